@@ -1,0 +1,3 @@
+//! Trebuchet, a UCI chess engine: the engine object, the protocol and the command line.
+
+pub mod cli;

@@ -1,0 +1,5 @@
+//! The `trebuchet` program.
+
+fn main() -> std::process::ExitCode {
+    trebuchet::cli::main()
+}

@@ -1,0 +1,22 @@
+//! Trebuchet's evaluators, and the trait through which the search calls them or your own.
+
+use trebuchet_movegen::{Change, Position};
+
+/// Judges quiet positions for the search. Each search thread works on its own clone.
+///
+/// Only [`evaluate`](Self::evaluate) is required. The other methods follow the search through
+/// the tree, for evaluators that update their state move by move.
+pub trait Evaluator: Clone + Send + Sync + 'static {
+    /// A search starts at `root`.
+    fn reset(&mut self, _root: &Position) {}
+
+    /// The search plays a move. Only record it and catch up in `evaluate`, since many positions
+    /// are never evaluated. A pass is not announced.
+    fn push(&mut self, _change: Change) {}
+
+    /// The search takes back the last move that it pushed.
+    fn pop(&mut self) {}
+
+    /// The worth of `position` to the side to move, in centipawns.
+    fn evaluate(&mut self, position: &Position) -> i32;
+}

@@ -1,0 +1,146 @@
+//! Making moves.
+
+use super::{PAWN_PART, Position};
+use crate::{Bitboard, Color, Move, Piece, Role, Square, attacks, cpu, zobrist};
+
+/// What a move does to the board: enough for an evaluator to update itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The move.
+    pub mv: Move,
+    /// The piece that moves, as it was before any promotion.
+    pub mover: Piece,
+    /// What it captures, on [`Move::victim_square`].
+    pub victim: Option<Role>,
+}
+
+impl Position {
+    /// What the legal move `mv` does to the board.
+    #[inline(always)]
+    pub fn change(&self, mv: Move) -> Change {
+        Change { mv, mover: self.mover(mv), victim: self.victim(mv) }
+    }
+
+    /// The position after `mv`, which must be [legal](Self::is_legal) here.
+    #[must_use]
+    #[inline(always)]
+    pub fn play(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.apply(mv);
+        next
+    }
+
+    /// The position with the turn handed over, unless the side to move is in check.
+    #[inline(always)]
+    pub fn pass(&self) -> Option<Self> {
+        if self.in_check() {
+            return None;
+        }
+        let mut next = *self;
+        next.end_turn();
+        next.find_checks_and_pins();
+        Some(next)
+    }
+
+    /// The [`key`](Self::key) after `mv`, unless it promotes or changes a right to castle or to
+    /// capture en passant. That is good enough to prefetch a table's entry.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let mover = self.mover(mv);
+        let victim = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
+        let step = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
+        self.key ^ zobrist::BLACK_TO_MOVE ^ step ^ victim
+    }
+
+    #[inline]
+    fn apply(&mut self, mv: Move) {
+        debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
+        cpu::dispatch(
+            #[inline(always)]
+            move || self.apply_inline(mv),
+        );
+    }
+
+    #[inline(always)]
+    fn apply_inline(&mut self, mv: Move) {
+        let (us, from, to, mover) = (self.side_to_move, mv.from(), mv.to(), self.mover(mv));
+        self.end_turn();
+        self.lift(mover, from);
+        if mv.is_castle() {
+            let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets());
+            self.lift(rook, to);
+            self.put(rook, rook_to);
+            self.put(mover, king_to);
+        } else {
+            if let Some(victim) = self.piece_at(mv.victim_square()) {
+                self.lift(victim, mv.victim_square());
+                self.halfmove_clock = 0;
+            }
+            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), to);
+        }
+
+        let is_king = mover.role() == Role::King;
+        let vacated = if is_king { Bitboard::relative_rank(us, 0) } else { from.bit() };
+        self.set_castling_rooks(self.castling_rooks & !(vacated | to.bit()));
+        self.find_checks_and_pins();
+
+        let is_pawn = mover.role() == Role::Pawn;
+        self.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock };
+        let enemy_pawn_beside = (to.bit().beside() & self.pieces(!us, Role::Pawn)).any();
+        if is_pawn & (from.index() ^ to.index() == 16) & enemy_pawn_beside {
+            self.offer_en_passant(from.forward(us));
+        }
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        if let Some(square) = self.en_passant.take() {
+            self.key ^= zobrist::right(square);
+        }
+        let move_is_complete = u32::from(self.side_to_move == Color::Black);
+        self.fullmove_number = self.fullmove_number.saturating_add(move_is_complete);
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        self.side_to_move = !self.side_to_move;
+        self.key ^= zobrist::BLACK_TO_MOVE;
+    }
+
+    #[inline(always)]
+    pub(super) fn set_castling_rooks(&mut self, rooks: Bitboard) {
+        for square in self.castling_rooks ^ rooks {
+            self.key ^= zobrist::right(square);
+        }
+        self.castling_rooks = rooks;
+    }
+
+    #[cold]
+    pub(super) fn offer_en_passant(&mut self, square: Square) {
+        let us = self.side_to_move;
+        let capturers = attacks::pawn(!us, square) & self.pieces(us, Role::Pawn);
+        if capturers.filter(|&from| self.en_passant_is_safe(from, square)).count() > 0 {
+            self.en_passant = Some(square);
+            self.key ^= zobrist::right(square);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.board[square.index()] = Some(piece);
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.board[square.index()] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        let key = zobrist::piece(piece, square);
+        let part = if piece.role() == Role::Pawn { PAWN_PART } else { piece.color().index() };
+        self.by_role[piece.role().index()] ^= square.bit();
+        self.by_color[piece.color().index()] ^= square.bit();
+        self.key ^= key;
+        self.part_keys[part] ^= key;
+    }
+}

@@ -1,0 +1,69 @@
+//! Attacks, checks and pins.
+
+use super::Position;
+use crate::{Bitboard, Color, Role, Square, attacks};
+
+impl Position {
+    /// The pieces of both sides that attack `square` if only `occupied` squares block.
+    #[inline(always)]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        attacks::pawn(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
+            | attacks::pawn(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders()
+            | attacks::rook(square, occupied) & self.straight_sliders()
+            | attacks::king(square) & self.by_role(Role::King)
+    }
+
+    /// Every square that `color` attacks. Its sliders see through the other king, which cannot
+    /// escape along their line.
+    #[inline(always)]
+    pub fn attacked_by(&self, color: Color) -> Bitboard {
+        let occupied = self.occupied() ^ self.pieces(!color, Role::King);
+        let mut attacked =
+            attacks::pawns(color, self.pieces(color, Role::Pawn)) | attacks::king(self.king(color));
+        for square in self.pieces(color, Role::Knight) {
+            attacked |= attacks::knight(square);
+        }
+        for square in self.by_color(color) & self.diagonal_sliders() {
+            attacked |= attacks::bishop(square, occupied);
+        }
+        for square in self.by_color(color) & self.straight_sliders() {
+            attacked |= attacks::rook(square, occupied);
+        }
+        attacked
+    }
+
+    #[inline(always)]
+    pub(super) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
+        let attackers = attacks::pawn(!by, square) & self.by_role(Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders()
+            | attacks::rook(square, occupied) & self.straight_sliders();
+        (attackers & self.by_color(by) & occupied).any()
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checks_and_pins(&mut self) {
+        (self.checkers, self.pinned) = self.checks_and_pins(self.side_to_move);
+    }
+
+    /// The pieces that check `us`, and those of ours that are pinned.
+    #[inline(always)]
+    pub(super) fn checks_and_pins(&self, us: Color) -> (Bitboard, Bitboard) {
+        let (king, theirs) = (self.king(us), self.by_color(!us));
+        let leapers = attacks::pawn(us, king) & self.by_role(Role::Pawn)
+            | attacks::knight(king) & self.by_role(Role::Knight);
+        let aimed_sliders = attacks::diagonals(king) & self.diagonal_sliders()
+            | attacks::straights(king) & self.straight_sliders();
+
+        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        for slider in aimed_sliders & theirs {
+            let blockers = attacks::between(king, slider) & self.occupied();
+            checkers |= if blockers.is_empty() { slider.bit() } else { Bitboard::EMPTY };
+            pinned |= if blockers.has_many() { Bitboard::EMPTY } else { blockers };
+        }
+        (checkers, pinned & !theirs)
+    }
+}

@@ -1,0 +1,1 @@
+//! Trebuchet's multithreaded search, generic over the evaluator.

@@ -1,0 +1,1 @@
+//! Matches between UCI programs, with Elo, SPRT and SPSA.

@@ -1,0 +1,1 @@
+//! Trebuchet's self-play data, tuner and network trainer.

@@ -1,0 +1,1 @@
+//! Pawn endings as sums of combinatorial games.

@@ -1,0 +1,1 @@
+//! Analysis tables, study solutions and test suites.
