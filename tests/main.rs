@@ -1,0 +1,3 @@
+//! Black-box tests of the `trebuchet` program, one module a topic.
+
+mod support;

@@ -1,0 +1,35 @@
+//! What the black-box tests share.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_trebuchet");
+
+pub fn run(arguments: &[&str]) -> Output {
+    Command::new(BINARY).args(arguments).output().expect("the program starts")
+}
+
+/// What a command that must succeed prints.
+pub fn stdout(arguments: &[&str]) -> String {
+    let output = run(arguments);
+    assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).expect("the output is UTF-8")
+}
+
+/// What a command prints with `--json`.
+pub fn json(arguments: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&stdout(&[arguments, &["--json"]].concat())).expect("the output is JSON")
+}
+
+/// The message of a command that must fail without a panic.
+pub fn failure(arguments: &[&str]) -> String {
+    let output = run(arguments);
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments:?}: {message}");
+    message
+}
+
+/// A path in the folder of public test data.
+pub fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("TREBUCHET_DATA").expect("TREBUCHET_DATA is set")).join(path)
+}
