@@ -1,6 +1,11 @@
 //! Trebuchet's evaluators, and the trait through which the search calls them or your own.
 
+mod shannon;
+mod structure;
+
 use trebuchet_movegen::{Change, Position};
+
+pub use shannon::Shannon;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.
 ///
