@@ -1,1 +1,3 @@
 //! Matches between UCI programs, with Elo, SPRT and SPSA.
+
+pub mod client;
