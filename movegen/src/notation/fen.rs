@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use super::text;
 use crate::{Bitboard, Color, Piece, Position, Role, Setup, SetupError, Square};
 
 /// Why a text is not a position.
@@ -72,7 +73,7 @@ impl FromStr for Position {
 }
 
 fn is_dash(field: &str) -> bool {
-    field.chars().all(|sign| "-–—‑−".contains(sign))
+    field.chars().all(text::is_dash)
 }
 
 fn parse_board(field: &str) -> Result<[Option<Piece>; 64], FenError> {
@@ -111,7 +112,7 @@ fn castling_rook(setup: &Setup, flag: char) -> Result<Option<Square>, FenError> 
         'k' => Ok(rooks.last().filter(|&rook| Some(rook) > king)),
         'q' => Ok(rooks.first().filter(|&rook| Some(rook) < king)),
         file @ 'a'..='h' => Ok(Some(Square::new(file as u8 - b'a', 0).relative_to(color))),
-        '-' => Ok(None),
+        dash if text::is_dash(dash) => Ok(None),
         _ => Err(unexpected(flag, "a castling right")),
     }
 }

@@ -1,8 +1,13 @@
-//! Positions and moves as text.
+//! Positions and moves as text, and the files that hold them.
 
+mod castling;
 mod diagram;
+pub mod epd;
 mod fen;
+pub mod pgn;
 mod san;
+pub mod starts;
+pub mod text;
 mod uci;
 
 pub use fen::FenError;

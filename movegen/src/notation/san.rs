@@ -1,6 +1,7 @@
 //! Standard algebraic notation: written strictly, read as people type it.
 
 use super::MoveError;
+use super::text::is_dash;
 use crate::{Color, Move, Position, Role, Square};
 
 impl Position {
@@ -82,8 +83,9 @@ impl Pattern {
         let is_annotation = |sign: char| "+#!?†‡".contains(sign) || sign.is_whitespace();
         let text = text.trim_start().trim_end_matches(is_annotation);
         let text = text.trim_end_matches("e.p.").trim_end_matches(is_annotation);
+        let is_filler = |sign: char| "x×:=/()\u{fe0e}\u{fe0f}".contains(sign) || is_dash(sign);
         let plain: String =
-            text.chars().filter(|&sign| !"x×:=/()-–—‑−".contains(sign)).map(plain_letter).collect();
+            text.chars().filter(|&sign| !is_filler(sign)).map(plain_letter).collect();
         match plain.as_str() {
             "OO" => Some(Self::Castle { short: true }),
             "OOO" => Some(Self::Castle { short: false }),
