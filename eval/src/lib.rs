@@ -1,10 +1,14 @@
 //! Trebuchet's evaluators, and the trait through which the search calls them or your own.
 
+mod classical;
 mod shannon;
 mod structure;
 
 use trebuchet_movegen::{Change, Position};
 
+#[doc(hidden)]
+pub use classical::tuning;
+pub use classical::{Classical, Weights, WeightsError};
 pub use shannon::Shannon;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.
