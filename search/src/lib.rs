@@ -1,1 +1,41 @@
 //! Trebuchet's multithreaded search, generic over the evaluator.
+//!
+//! The search never prints: it emits [`Event`]s and returns a [`Report`].
+//!
+//! ```
+//! use trebuchet_movegen::Game;
+//! use trebuchet_search::{Control, Limits, Request, Searcher};
+//!
+//! let game = Game::new("6k1/8/6K1/8/8/8/8/R7 w".parse()?);
+//! let request = Request::new(game, Limits::depth(4));
+//! let report = Searcher::new().search(&request, &Control::new(), |_event| {});
+//! assert_eq!(report.score().mate_in(), Some(1));
+//! # Ok::<(), trebuchet_movegen::notation::FenError>(())
+//! ```
+
+mod alphabeta;
+mod choice;
+mod clock;
+mod control;
+mod history;
+mod job;
+mod monitor;
+mod params;
+mod picker;
+mod report;
+mod request;
+mod score;
+mod searcher;
+mod table;
+mod threads;
+mod worker;
+
+pub use choice::{Algorithm, EvaluatorKind, UnknownName};
+pub use clock::Clock;
+pub use control::Control;
+pub use params::{ParamError, ParamSpec, Params};
+pub use report::{Event, Line, Report, Stats};
+pub use request::{Limits, Request};
+pub use score::{Bound, Depth, MAX_DEPTH, Score};
+pub use searcher::{ResourceError, Searcher};
+pub use threads::STACK_SIZE;

@@ -1,0 +1,116 @@
+//! What can be known about a node before any move is tried.
+
+use trebuchet_eval::Evaluator;
+
+use super::Search;
+use super::node::{Node, NodeKind};
+use crate::history::{Arrival, Surroundings};
+use crate::score::MAX_PLY;
+use crate::table::Entry;
+use crate::{MAX_DEPTH, Score};
+
+impl<E: Evaluator> Search<'_, E> {
+    /// A draw, the end of the stack, or a window that even an instant mate would miss.
+    #[inline(always)]
+    pub(super) fn end_of_line<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+        let ply = self.path.ply();
+        if N::IS_PV {
+            self.path.clear_variation();
+            self.longest_line = self.longest_line.max(ply);
+        }
+        if self.path.is_draw(node.position) {
+            return Some(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Some(Score::from_centipawns(self.evaluator.evaluate(node.position)));
+        }
+        node.depth = node.depth.min(MAX_DEPTH);
+        node.alpha = node.alpha.max(Score::mated_in(ply));
+        node.beta = node.beta.min(Score::mating_in(ply + 1));
+        (node.alpha >= node.beta).then_some(node.alpha)
+    }
+
+    #[inline(always)]
+    pub(super) fn consult_table(&self, node: &mut Node) {
+        if self.params.use_table {
+            node.entry = self.table.probe(node.position, self.path.ply());
+            node.was_pv |= node.entry.is_some_and(|entry| entry.was_pv);
+        }
+    }
+
+    /// An earlier search, at least as deep, has answered the question. The principal variation
+    /// is searched all the same, so that it is whole, and so is a position near the fifty-move
+    /// limit, of which the table knows nothing.
+    #[inline(always)]
+    pub(super) fn table_cutoff<N: NodeKind>(&self, node: &Node) -> Option<Score> {
+        let entry = node.entry.filter(|_| !N::IS_PV && node.excluded.is_none())?;
+        let is_reliable = entry.depth >= node.depth && node.position.halfmove_clock() < 90;
+        entry.score_settling(node.beta).filter(|_| is_reliable)
+    }
+
+    /// Fills in the node's static evaluation.
+    #[inline(always)]
+    pub(super) fn appraise(&mut self, node: &mut Node) {
+        if node.in_check() {
+            return;
+        }
+        node.raw_eval = match node.entry {
+            Some(entry) => entry.raw_eval,
+            None => Score::from_centipawns(self.evaluator.evaluate(node.position)),
+        };
+        node.eval = self.corrected(node);
+        let sharper = node.entry.and_then(|entry| entry.score_settling(node.eval));
+        node.estimate = sharper.filter(|score| !score.is_decisive()).unwrap_or(node.eval);
+    }
+
+    /// An advantage that makes no progress fades as the fifty-move limit nears.
+    #[inline(always)]
+    fn corrected(&self, node: &Node) -> Score {
+        if !self.params.use_correction {
+            return node.raw_eval;
+        }
+        let clock = i32::from(node.position.halfmove_clock().min(100));
+        let faded = node.raw_eval.centipawns() * (256 - clock) / 256;
+        let correction = self.corrections.get(node.position, self.last_two_moves(), &self.params);
+        Score::from_centipawns(faded + correction)
+    }
+
+    #[inline(always)]
+    pub(super) fn compare_with_ancestors(&mut self, node: &mut Node) {
+        self.path.here().eval = (!node.in_check()).then_some(node.eval);
+        if node.in_check() {
+            return;
+        }
+        let earlier = self.path.ago(2).eval.or(self.path.ago(4).eval);
+        node.improving = earlier.is_none_or(|earlier| node.eval > earlier);
+        if node.entry.is_none() {
+            self.learn_from_evaluation(node);
+            self.remember_evaluation(node);
+        }
+    }
+
+    /// Prepares what only a node whose moves are searched needs.
+    #[inline(always)]
+    pub(super) fn survey(&mut self, node: &mut Node) {
+        node.surroundings = Surroundings {
+            threats: node.position.attacked_by(!node.position.side_to_move()),
+            earlier: [self.path.ago(1).arrival, self.path.ago(2).arrival, self.path.ago(4).arrival],
+        };
+        self.path.ahead(1).killer = None;
+        self.path.ahead(2).cutoffs = 0;
+    }
+
+    /// Saves the evaluation in case the node is pruned and met again.
+    #[inline(always)]
+    pub(super) fn remember_evaluation(&self, node: &Node) {
+        let (raw_eval, was_pv) = (node.raw_eval, node.was_pv);
+        let entry =
+            Entry { best_move: None, score: Score::DRAW, bound: None, depth: 0, raw_eval, was_pv };
+        self.table.store(node.position, 0, entry);
+    }
+
+    #[inline(always)]
+    pub(super) fn last_two_moves(&self) -> [Arrival; 2] {
+        [self.path.ago(1).arrival, self.path.ago(2).arrival]
+    }
+}

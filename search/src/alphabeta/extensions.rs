@@ -1,0 +1,68 @@
+//! Singular extensions: searching more deeply the one move on which a node depends.
+
+use trebuchet_eval::Evaluator;
+
+use super::Search;
+use super::node::{Node, NodeKind, Scout, Task};
+use crate::monitor::Stopped;
+use crate::score::Window;
+use crate::table::Entry;
+use crate::{Bound, Depth, Score};
+
+/// What a search without the table's move says about that move.
+pub(super) enum Singularity {
+    /// Search it so many plies deeper, or less deeply if it has equals.
+    Extend(Depth),
+    /// Another move reaches beta as well, so surely one of the two will hold.
+    MultiCut(Score),
+}
+
+impl<E: Evaluator> Search<'_, E> {
+    #[inline(always)]
+    pub(super) fn singularity<N: NodeKind>(&mut self, node: &Node) -> Result<Singularity, Stopped> {
+        let Some(entry) = node.entry.filter(|entry| self.may_be_singular(node, entry)) else {
+            return Ok(Singularity::Extend(0));
+        };
+        let params = &self.params;
+        let bar = entry.score - params.singular_margin * node.depth / 16;
+        let task = Task::new(Window::reaching(bar), (node.depth - 1) / 2, node.expects_cutoff);
+        let rival =
+            self.search::<Scout>(node.position, Task { excluded: entry.best_move, ..task })?;
+
+        Ok(if rival < bar {
+            Singularity::Extend(self.singular_extension::<N>(&entry, bar - rival))
+        } else if rival >= node.beta && !N::IS_PV && !rival.is_decisive() {
+            Singularity::MultiCut(rival)
+        } else if entry.score >= node.beta || node.expects_cutoff {
+            Singularity::Extend(if N::IS_PV { -1 } else { -2 })
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+
+    /// Lines stop growing at twice the iteration's depth, or the search could explode.
+    #[inline(always)]
+    pub(super) fn may_extend(&self) -> bool {
+        self.params.use_extensions && (self.path.ply() as Depth) < 2 * self.root_depth
+    }
+
+    #[inline(always)]
+    fn may_be_singular(&self, node: &Node, entry: &Entry) -> bool {
+        node.depth >= self.params.singular_depth
+            && node.excluded.is_none()
+            && self.may_extend()
+            && entry.best_move.is_some()
+            && entry.depth >= node.depth - 3
+            && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+            && !entry.score.is_decisive()
+    }
+
+    /// The further the rivals fall short, the longer the extension.
+    #[inline(always)]
+    fn singular_extension<N: NodeKind>(&self, entry: &Entry, shortfall: i32) -> Depth {
+        let is_quiet = entry.best_move.is_some_and(|mv| !mv.is_noisy());
+        let double = !N::IS_PV && shortfall > self.params.double_extension_margin;
+        let triple = double && is_quiet && shortfall > self.params.triple_extension_margin;
+        1 + Depth::from(double) + Depth::from(triple)
+    }
+}

@@ -1,0 +1,116 @@
+//! Selective alpha-beta. Read `deepening`, then `tree`; the other modules hold the rules that
+//! those two call by name.
+
+mod appraisal;
+mod deepening;
+mod extensions;
+mod learning;
+mod move_pruning;
+mod node;
+mod node_pruning;
+mod path;
+mod quiescence;
+mod reductions;
+mod root;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Move, Position};
+
+use crate::history::{Corrections, MoveHistory, QuietKey};
+use crate::job::Job;
+use crate::monitor::{Monitor, Stopped};
+use crate::table::Table;
+use crate::{Depth, Params, Score};
+use path::Path;
+
+/// The value of a subtree, unless the search was stopped inside it.
+type Searched = Result<Score, Stopped>;
+
+/// What a thread keeps from one search to the next.
+pub(crate) struct Memory {
+    history: MoveHistory,
+    corrections: Corrections,
+    /// Kept only to save its allocation.
+    path: Box<Path>,
+}
+
+impl Memory {
+    pub fn new() -> Self {
+        Self { history: MoveHistory::new(), corrections: Corrections::new(), path: Path::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.corrections.clear();
+    }
+}
+
+/// One thread's search of one root.
+pub(crate) struct Search<'a, E> {
+    job: &'a Job,
+    params: Params,
+    table: &'a Table,
+    monitor: Monitor<'a>,
+    evaluator: &'a mut E,
+    history: &'a mut MoveHistory,
+    corrections: &'a mut Corrections,
+    path: &'a mut Path,
+    /// The depth of the current iteration.
+    root_depth: Depth,
+    longest_line: usize,
+    /// No pass is tried nearer the root than this, while a pass is being verified.
+    first_ply_for_null_move: usize,
+}
+
+impl<'a, E: Evaluator> Search<'a, E> {
+    pub fn new(
+        job: &'a Job,
+        monitor: Monitor<'a>,
+        evaluator: &'a mut E,
+        memory: &'a mut Memory,
+    ) -> Self {
+        let Memory { history, corrections, path } = memory;
+        path.begin(&job.request.game);
+        evaluator.reset(job.request.game.position());
+        if job.request.seed != 0 {
+            history.perturb(job.request.seed);
+        }
+        Self {
+            job,
+            params: job.params,
+            table: &job.table,
+            monitor,
+            evaluator,
+            history,
+            corrections,
+            path,
+            root_depth: 0,
+            longest_line: 0,
+            first_ply_for_null_move: 0,
+        }
+    }
+
+    /// Steps down the tree. Every call is matched by `take_back`, unless the search stops.
+    #[inline(always)]
+    fn play(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        quiet_key: Option<QuietKey>,
+    ) -> Result<Position, Stopped> {
+        self.monitor.count_node()?;
+        self.table.prefetch(position.likely_key_after(mv));
+        self.evaluator.push(position.change(mv));
+        self.path.push(position, mv, quiet_key);
+        Ok(position.play(mv))
+    }
+
+    #[inline(always)]
+    fn take_back(&mut self) {
+        self.path.pop();
+        self.evaluator.pop();
+    }
+}

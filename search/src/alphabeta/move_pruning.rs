@@ -1,0 +1,83 @@
+//! Ways to dismiss a move without playing it.
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Move, Position, attacks};
+
+use super::Search;
+use super::node::{Node, Trial};
+use super::reductions::ONE_PLY;
+use crate::{Depth, Score};
+
+const HISTORY_PRUNING_DEPTH: Depth = 5;
+
+pub(super) enum Verdict {
+    Search,
+    Skip,
+    /// Skip this move and every later quiet one.
+    SkipQuiets,
+}
+
+impl<E: Evaluator> Search<'_, E> {
+    /// Nothing is pruned until some move escapes mate, so every mate that is reported is proven.
+    #[inline(always)]
+    pub(super) fn prune_move(&self, node: &Node, trial: &Trial, best_score: Score) -> Verdict {
+        if best_score.is_loss() || !node.mover_has_officers() {
+            return Verdict::Search;
+        }
+        if trial.mv.is_noisy() {
+            let margin = self.params.noisy_exchange_margin * node.depth + trial.history / 64;
+            return self.exchange_pruning(node, trial.mv, margin);
+        }
+        if self.is_too_late(node, trial) {
+            return Verdict::SkipQuiets;
+        }
+        let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
+        if self.is_futile(node, depth) && !checks_directly(node.position, trial.mv) {
+            return Verdict::SkipQuiets;
+        }
+        if self.has_bad_history(node, trial) {
+            return Verdict::Skip;
+        }
+        self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
+    }
+
+    /// Late-move pruning: near the leaves, if the first few quiet moves fail, so will the rest.
+    #[inline(always)]
+    fn is_too_late(&self, node: &Node, trial: &Trial) -> bool {
+        let params = &self.params;
+        let patience = params.late_move_base + params.late_move_growth * node.depth * node.depth;
+        let weight = if node.improving { 100 } else { 200 };
+        params.use_late_move_pruning && weight * (trial.number - 1) >= patience
+    }
+
+    /// Futility pruning: too far below alpha for a quiet move to make up in `depth` plies.
+    #[inline(always)]
+    fn is_futile(&self, node: &Node, depth: Depth) -> bool {
+        let params = &self.params;
+        let margin = params.futility_margin + params.futility_margin_per_ply * depth;
+        let applies = params.use_futility && depth <= params.futility_depth && !node.in_check();
+        applies && node.eval + margin <= node.alpha
+    }
+
+    /// History pruning: the move has failed again and again.
+    #[inline(always)]
+    fn has_bad_history(&self, node: &Node, trial: &Trial) -> bool {
+        self.params.use_late_move_pruning
+            && node.depth <= HISTORY_PRUNING_DEPTH
+            && trial.history < -self.params.history_pruning_margin * node.depth
+    }
+
+    /// The move gives away more than `margin`, with too little depth left to win it back.
+    #[inline(always)]
+    fn exchange_pruning(&self, node: &Node, mv: Move, margin: i32) -> Verdict {
+        let loses = self.params.use_exchange_pruning && !node.position.exchange_gains(mv, -margin);
+        if loses { Verdict::Skip } else { Verdict::Search }
+    }
+}
+
+/// Whether the piece that moves gives check. Discovered checks are too rare to pay for here.
+#[inline(always)]
+pub(super) fn checks_directly(position: &Position, mv: Move) -> bool {
+    let reach = attacks::of(position.mover(mv), mv.to(), position.occupied() ^ mv.from().bit());
+    reach.contains(position.king(!position.side_to_move()))
+}

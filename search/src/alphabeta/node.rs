@@ -1,0 +1,142 @@
+//! What is known about the node being searched, and about the move being tried there.
+
+use trebuchet_movegen::{Bitboard, Move, Position};
+
+use crate::history::{Arrival, QuietKey, Surroundings};
+use crate::score::Window;
+use crate::table::Entry;
+use crate::{Bound, Depth, Score};
+
+/// Whether a node needs an exact score and a line, known at compile time.
+pub(super) trait NodeKind {
+    const IS_PV: bool;
+}
+
+/// A node on the principal variation.
+pub(super) enum Pv {}
+
+/// A node searched with a null window, only to prove a bound.
+pub(super) enum Scout {}
+
+impl NodeKind for Pv {
+    const IS_PV: bool = true;
+}
+
+impl NodeKind for Scout {
+    const IS_PV: bool = false;
+}
+
+/// What the parent asks of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub window: Window,
+    pub depth: Depth,
+    /// Whether the node is expected to fail high.
+    pub expects_cutoff: bool,
+    /// The move to leave out, to see whether it is the only good one.
+    pub excluded: Option<Move>,
+}
+
+impl Task {
+    #[inline(always)]
+    pub fn new(window: Window, depth: Depth, expects_cutoff: bool) -> Self {
+        Self { window, depth, expects_cutoff, excluded: None }
+    }
+}
+
+pub(super) struct Node<'a> {
+    pub position: &'a Position,
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub expects_cutoff: bool,
+    pub excluded: Option<Move>,
+    /// What the table knew on entry.
+    pub entry: Option<Entry>,
+    /// Whether the node is on a principal variation, or has been.
+    pub was_pv: bool,
+    /// The evaluator's verdict. Like the two below, it is meaningless in check.
+    pub raw_eval: Score,
+    /// The verdict after corrections.
+    pub eval: Score,
+    /// The best guess without searching: `eval`, or the table's score where that is sharper.
+    pub estimate: Score,
+    /// Whether `eval` is better than at the mover's last turn.
+    pub improving: bool,
+    pub surroundings: Surroundings,
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub fn new<N: NodeKind>(position: &'a Position, task: Task) -> Self {
+        Self {
+            position,
+            alpha: task.window.alpha,
+            beta: task.window.beta,
+            depth: task.depth,
+            expects_cutoff: task.expects_cutoff,
+            excluded: task.excluded,
+            entry: None,
+            was_pv: N::IS_PV,
+            raw_eval: Score::DRAW,
+            eval: Score::DRAW,
+            estimate: Score::DRAW,
+            improving: false,
+            surroundings: Surroundings { threats: Bitboard::EMPTY, earlier: [Arrival::NONE; 3] },
+        }
+    }
+
+    #[inline(always)]
+    pub fn window(&self) -> Window {
+        Window { alpha: self.alpha, beta: self.beta }
+    }
+
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.position.in_check()
+    }
+
+    #[inline(always)]
+    pub fn table_move(&self) -> Option<Move> {
+        self.entry.and_then(|entry| entry.best_move)
+    }
+
+    /// With only pawns left, zugzwang is common and no move can be dismissed as pointless.
+    #[inline(always)]
+    pub fn mover_has_officers(&self) -> bool {
+        self.position.officers(self.position.side_to_move()).any()
+    }
+}
+
+/// A move about to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Trial {
+    pub mv: Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    /// Its record in the history tables.
+    pub history: i32,
+    /// Where that record is, if the move is quiet.
+    pub quiet_key: Option<QuietKey>,
+}
+
+/// The best that the moves of a node have achieved so far.
+#[derive(Clone, Copy)]
+pub(super) struct Best {
+    pub score: Score,
+    /// `None` while no move has beaten alpha.
+    pub mv: Option<Move>,
+}
+
+impl Best {
+    pub const NOTHING: Self = Self { score: Window::FULL.alpha, mv: None };
+
+    #[inline(always)]
+    pub fn bound(&self, beta: Score) -> Bound {
+        match self.mv {
+            _ if self.score >= beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        }
+    }
+}

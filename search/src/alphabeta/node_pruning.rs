@@ -1,0 +1,130 @@
+//! Ways to dismiss a whole node without searching its moves in full.
+
+use trebuchet_eval::Evaluator;
+
+use super::Search;
+use super::node::{Best, Node, NodeKind, Scout, Task};
+use super::reductions::ONE_PLY;
+use crate::monitor::Stopped;
+use crate::picker::Picker;
+use crate::score::Window;
+use crate::{Bound, Depth, Score};
+
+type Pruned = Result<Option<Score>, Stopped>;
+
+const RAZORING_DEPTH: Depth = 4;
+const NULL_MOVE_DEPTH: Depth = 3;
+const NULL_MOVE_VERIFICATION_DEPTH: Depth = 12;
+const PROBCUT_REDUCTION: Depth = 4;
+
+impl<E: Evaluator> Search<'_, E> {
+    /// None of these guesses may stand in for a proof, so none applies while a mate is at stake.
+    #[inline(always)]
+    pub(super) fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Pruned {
+        if N::IS_PV || node.in_check() || node.excluded.is_some() || node.beta.is_decisive() {
+            return Ok(None);
+        }
+        if let Some(score) = self.reverse_futility(node) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.razoring(node)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node)
+    }
+
+    /// So far above beta that no quiet reply should bring the score back.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node) -> Option<Score> {
+        let params = &self.params;
+        let margin = params.reverse_futility_margin * node.depth
+            - params.reverse_futility_improving * i32::from(node.improving);
+        let applies = params.use_reverse_futility && node.depth <= params.reverse_futility_depth;
+        (applies && !node.was_pv && node.estimate - margin.max(0) >= node.beta)
+            .then(|| node.estimate.softened_toward(node.beta))
+    }
+
+    /// So far below alpha that only a capture could help.
+    #[inline(always)]
+    fn razoring(&mut self, node: &Node) -> Pruned {
+        let is_hopeless = node.estimate + self.params.razoring_margin * node.depth < node.alpha;
+        if !(self.params.use_razoring && node.depth <= RAZORING_DEPTH && is_hopeless) {
+            return Ok(None);
+        }
+        let score = self.quiesce::<Scout>(node.position, node.window())?;
+        Ok((score <= node.alpha).then_some(score))
+    }
+
+    /// Still above beta after passing, so a real move should be too, except in zugzwang.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node) -> Pruned {
+        let params = &self.params;
+        let margin = params.null_move_margin - params.null_move_margin_per_ply * node.depth;
+        let is_promising = node.estimate >= node.beta && node.eval >= node.beta + margin;
+        let may_pass = self.path.ago(1).played.is_some()
+            && self.path.ply() >= self.first_ply_for_null_move
+            && node.mover_has_officers();
+        if !(params.use_null_move && node.depth >= NULL_MOVE_DEPTH && is_promising && may_pass) {
+            return Ok(None);
+        }
+        let Some(child) = node.position.pass() else { return Ok(None) };
+        let reduction = params.null_move_reduction
+            + params.null_move_reduction_per_ply * node.depth
+            + (params.null_move_reduction_per_point * (node.estimate - node.beta)).min(3 * ONE_PLY);
+        let depth = node.depth - reduction / ONE_PLY;
+
+        self.table.prefetch(child.key());
+        self.monitor.count_node()?;
+        self.path.push_pass(node.position);
+        let score = -self.search::<Scout>(&child, Task::new(-node.window(), depth, false))?;
+        self.path.pop();
+
+        let holds = score >= node.beta && self.verify_null_move(node, depth)?;
+        Ok(holds.then_some(if score.is_win() { node.beta } else { score }))
+    }
+
+    /// A deep cut-off must also hold with real moves, or zugzwang would be missed for ever.
+    #[inline(always)]
+    fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
+        if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.first_ply_for_null_move > 0 {
+            return Ok(true);
+        }
+        self.first_ply_for_null_move = self.path.ply() + 1 + 3 * depth.max(0) as usize / 4;
+        let score = self.search::<Scout>(node.position, Task::new(node.window(), depth, false));
+        self.first_ply_for_null_move = 0;
+        Ok(score? >= node.beta)
+    }
+
+    /// A capture that beats beta by far in a shallow search should beat it in a deep one.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node) -> Pruned {
+        let target = node.beta + self.params.probcut_margin;
+        let depth = node.depth - PROBCUT_REDUCTION;
+        let table_objects = node.entry.is_some_and(|entry| {
+            entry.bound.is_some() && entry.depth > depth && entry.score < target
+        });
+        if !self.params.use_probcut || depth <= 0 || table_objects || target.is_decisive() {
+            return Ok(None);
+        }
+        let window = -Window::reaching(target);
+        let mut picker = Picker::all(node.table_move(), None);
+        picker.keep_to_gains(target - node.eval);
+        while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+            let child = self.play(node.position, mv, None)?;
+            let mut score = -self.quiesce::<Scout>(&child, window)?;
+            if score >= target {
+                score = -self
+                    .search::<Scout>(&child, Task::new(window, depth, !node.expects_cutoff))?;
+            }
+            self.take_back();
+            if score >= target {
+                self.store(node, Best { score, mv: Some(mv) }, Bound::Lower, depth + 1);
+                return Ok(Some(if score.is_win() { score } else { score - (target - node.beta) }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,99 @@
+//! Quiescence: captures are played out, so that only quiet positions are evaluated.
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Move, Position, Role, cpu};
+
+use super::move_pruning::checks_directly;
+use super::node::{Best, Node, NodeKind, Task};
+use super::{Search, Searched};
+use crate::picker::Picker;
+use crate::score::Window;
+use crate::{Bound, Score};
+
+/// After this many captures have failed, only recaptures, checks and promotions are tried.
+const PATIENCE: u32 = 2;
+
+impl<E: Evaluator> Search<'_, E> {
+    #[inline]
+    pub(super) fn quiesce<N: NodeKind>(&mut self, position: &Position, window: Window) -> Searched {
+        cpu::dispatch(
+            #[inline(always)]
+            move || {
+                self.quiesce_node::<N>(&mut Node::new::<N>(position, Task::new(window, 0, false)))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_node<N: NodeKind>(&mut self, node: &mut Node) -> Searched {
+        if let Some(score) = self.end_of_line::<N>(node) {
+            return Ok(score);
+        }
+        self.consult_table(node);
+        if let Some(score) = self.table_cutoff::<N>(node) {
+            return Ok(score);
+        }
+        self.appraise(node);
+
+        // Out of check, the mover may stand pat instead of capturing.
+        let standing =
+            if node.in_check() { Score::mated_in(self.path.ply()) } else { node.estimate };
+        if standing >= node.beta {
+            if node.entry.is_none() {
+                self.remember_evaluation(node);
+            }
+            return Ok(standing.softened_toward(node.beta));
+        }
+        node.alpha = node.alpha.max(standing);
+
+        let mut best = Best { score: standing, mv: None };
+        let mut picker = Picker::all(node.table_move(), None);
+        if node.in_check() {
+            self.survey(node);
+        } else if self.params.use_exchange_pruning {
+            picker.keep_to_gains(-self.params.quiescence_exchange_margin);
+        } else {
+            picker.skip_quiets();
+        }
+
+        let mut tried = 0;
+        while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+            if let Some(ceiling) = self.futile_capture(node, mv, tried) {
+                best.score = best.score.max(ceiling);
+                continue;
+            }
+            tried += 1;
+            let child = self.play(node.position, mv, None)?;
+            let score = -self.quiesce::<N>(&child, -node.window())?;
+            self.take_back();
+            self.credit::<N>(node, &mut best, mv, score);
+            if score >= node.beta {
+                break;
+            }
+            // One escape from check shows that it is not mate; the other quiet ones can wait.
+            if self.params.use_late_move_pruning && !best.score.is_loss() {
+                picker.skip_quiets();
+            }
+        }
+
+        let bound = if best.score >= node.beta { Bound::Lower } else { Bound::Upper };
+        self.store(node, best, bound, 0);
+        Ok(best.score)
+    }
+
+    /// The most that a capture can be expected to reach, if that is too little to try it.
+    #[inline(always)]
+    fn futile_capture(&self, node: &Node, mv: Move, tried: u32) -> Option<Score> {
+        let is_recapture = self.path.ago(1).played.is_some_and(|last| last.to() == mv.to());
+        if node.in_check() || is_recapture || mv.promotion().is_some() {
+            return None;
+        }
+        let gain = node.position.victim(mv).map_or(0, Role::value);
+        let ceiling = node.eval + self.params.quiescence_futility_margin + gain;
+        let is_futile = self.params.use_futility && ceiling <= node.alpha;
+        let is_late = self.params.use_late_move_pruning && tried >= PATIENCE;
+        ((is_futile || is_late) && !checks_directly(node.position, mv)).then(|| {
+            if is_futile { Score::from_centipawns(ceiling.centipawns()) } else { node.estimate }
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Searching less deeply what is less likely to matter.
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Move, Position};
+
+use super::Search;
+use super::node::{Node, NodeKind, Trial};
+use crate::{Depth, Score};
+
+/// Reductions are added up in fractions of a ply.
+pub(super) const ONE_PLY: i32 = 1024;
+
+const INTERNAL_REDUCTION_DEPTH: Depth = 4;
+
+impl<E: Evaluator> Search<'_, E> {
+    /// Late-move reductions: the depth at which a move must first prove itself, if it must.
+    #[inline(always)]
+    pub(super) fn reduced_depth<N: NodeKind>(
+        &self,
+        node: &Node,
+        trial: &Trial,
+        child: &Position,
+        depth: Depth,
+    ) -> Option<Depth> {
+        let params = &self.params;
+        if !params.use_late_move_reductions || node.depth < 2 || trial.number == 1 {
+            return None;
+        }
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let reduction = self.usual_reduction(node, trial)
+            + when(node.expects_cutoff, params.reduction_cut_node)
+            + when(
+                node.table_move().is_some_and(Move::is_noisy),
+                params.reduction_noisy_table_move,
+            )
+            + when(self.path.ago(0).cutoffs > 2, params.reduction_easy_refutations)
+            - when(N::IS_PV, params.reduction_pv)
+            - when(node.was_pv, params.reduction_former_pv)
+            - when(child.in_check(), params.reduction_check)
+            - when(self.path.ago(1).killer == Some(trial.mv), params.reduction_killer)
+            - (params.reduction_uncertainty * (node.eval - node.raw_eval).abs()).min(ONE_PLY);
+        Some((depth - reduction / ONE_PLY).min(depth).max(1))
+    }
+
+    /// The part of the reduction that depends on the move's place and record.
+    #[inline(always)]
+    pub(super) fn usual_reduction(&self, node: &Node, trial: &Trial) -> i32 {
+        let params = &self.params;
+        let lateness = log2(node.depth) * log2(trial.number) * params.reduction_growth / (64 * 64);
+        params.reduction_base
+            + lateness
+            + i32::from(!node.improving) * params.reduction_not_improving
+            - i32::from(trial.mv.is_noisy()) * params.reduction_noisy
+            - trial.history * params.reduction_history / 1024
+    }
+
+    /// A reduced move that beat alpha is searched again: deeper if it surprised, less so if it
+    /// barely passed.
+    #[inline(always)]
+    pub(super) fn research_adjustment(
+        &self,
+        node: &Node,
+        score: Score,
+        best_score: Score,
+    ) -> Depth {
+        let surprised = score > best_score + self.params.deeper_research_margin + 2 * node.depth;
+        let barely_passed = score < best_score + self.params.shallower_research_margin;
+        let may_shorten = node.depth > 2 && self.path.ply() > 1;
+        Depth::from(surprised && self.may_extend()) - Depth::from(barely_passed && may_shorten)
+    }
+
+    /// A node that should matter, yet has no move in the table, did not matter last time.
+    #[inline(always)]
+    pub(super) fn internal_reduction<N: NodeKind>(&self, node: &Node) -> Depth {
+        Depth::from(
+            self.params.use_internal_reductions
+                && (N::IS_PV || node.expects_cutoff)
+                && node.depth >= INTERNAL_REDUCTION_DEPTH
+                && node.table_move().is_none(),
+        )
+    }
+
+    /// Corrects the parent's reduction now that the move's effect on the evaluation is known.
+    #[inline(always)]
+    pub(super) fn hindsight<N: NodeKind>(&self, node: &Node) -> Depth {
+        let parent = self.path.ago(1);
+        let applies = !N::IS_PV && !node.in_check() && node.excluded.is_none();
+        let Some(before) = parent.eval.filter(|_| applies) else { return 0 };
+        let our_gain = node.eval - -before;
+        let underrated = parent.reduction >= 3 && our_gain < 0;
+        let overrated = parent.reduction >= 1 && our_gain > self.params.hindsight_margin;
+        Depth::from(underrated) - Depth::from(overrated && node.depth >= 2)
+    }
+}
+
+/// In 64ths. Integers keep the search the same on every platform.
+#[inline(always)]
+fn log2(number: i32) -> i32 {
+    static LOGARITHMS: [u16; 256] = {
+        let mut table = [0; 256];
+        let mut number = 1usize;
+        while number < 256 {
+            // The eighth power has eight times as many bits; then interpolate the last three.
+            let power = (number as u128).pow(8);
+            table[number] = (8 * power.ilog2() + (8 * power >> power.ilog2()) as u32 - 8) as u16;
+            number += 1;
+        }
+        table
+    };
+    LOGARITHMS[(number as usize).min(255)].into()
+}

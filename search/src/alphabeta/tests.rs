@@ -1,0 +1,75 @@
+//! The search against plain minimax.
+
+use rand::prelude::*;
+use std::sync::Arc;
+
+use trebuchet_eval::Shannon;
+use trebuchet_movegen::{Game, Position};
+
+use super::node::Pv;
+use super::{Memory, Search};
+use crate::job::Job;
+use crate::monitor::Monitor;
+use crate::score::Window;
+use crate::table::Table;
+use crate::{Control, Depth, Limits, Params, Request, Score};
+
+fn with_plain_search<R>(position: &Position, depth: Depth, work: fn(Search<Shannon>) -> R) -> R {
+    let params =
+        Params { use_table: false, use_correction: false, ..Params::default().full_width() };
+    let request = Request::new(Game::new(*position), Limits::depth(depth));
+    let job = Job::new(&request, params, &Arc::new(Table::minimal()), &Control::new(), 1);
+    let (mut listener, mut evaluator) = (|_: crate::Event<'_>| {}, Shannon);
+    work(Search::new(
+        &job,
+        Monitor::new(&job, 0, &mut listener),
+        &mut evaluator,
+        &mut Memory::new(),
+    ))
+}
+
+/// Every move to the full depth, with no window, over the search's own quiescence.
+fn minimax(search: &mut Search<Shannon>, position: &Position, depth: Depth) -> Score {
+    if depth == 0 {
+        return search.quiesce::<Pv>(position, Window::FULL).unwrap();
+    }
+    let ply = search.path.ply();
+    if ply > 0 && search.path.is_draw(position) {
+        return Score::DRAW;
+    }
+    let scores = position.legal_moves().into_iter().map(|mv| {
+        let child = search.play(position, mv, None).unwrap();
+        let score = -minimax(search, &child, depth - 1);
+        search.take_back();
+        score
+    });
+    scores.max().unwrap_or(if position.in_check() { Score::mated_in(ply) } else { Score::DRAW })
+}
+
+/// Random play until few pieces are left, since an unpruned quiescence explodes on full boards.
+fn sparse_position(rng: &mut StdRng, men: u32) -> Position {
+    let mut game = Game::default();
+    while game.position().occupied().len() > men {
+        game.play(*game.position().legal_moves().choose(rng).unwrap());
+        if game.outcome().is_some() {
+            game = Game::default();
+        }
+    }
+    *game.position()
+}
+
+#[test]
+fn without_its_shortcuts_the_search_equals_minimax() {
+    let mut rng = StdRng::seed_from_u64(1950);
+    for (men, depth, positions) in [(20, 2, 20), (14, 3, 20), (9, 4, 12), (5, 5, 6)] {
+        for _ in 0..positions {
+            let position = sparse_position(&mut rng, men);
+            let expected = with_plain_search(&position, depth, |mut search| {
+                let request = &search.job.request;
+                minimax(&mut search, request.game.position(), request.limits.depth.unwrap())
+            });
+            let found = with_plain_search(&position, depth, |search| search.deepen().score());
+            assert_eq!(found, expected, "{position} at depth {depth}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Correction history: by how much the search has disagreed with the evaluator in positions with
+//! the same pawns, the same officers or the same last two moves.
+
+use trebuchet_movegen::{Color, Position};
+
+use super::{Arrival, Tally, blank_rows};
+use crate::{Depth, Params};
+
+const SLOTS: usize = 16_384;
+const FEATURES: usize = 4;
+
+pub(crate) struct Corrections {
+    /// By feature; within a row, the side to move is the lowest bit.
+    tallies: Box<[[Tally; 2 * SLOTS]; FEATURES]>,
+}
+
+impl Corrections {
+    pub fn new() -> Self {
+        Self { tallies: blank_rows() }
+    }
+
+    pub fn clear(&mut self) {
+        self.tallies.as_flattened_mut().fill(Tally::default());
+    }
+
+    /// The centipawns to add to the evaluation.
+    #[inline(always)]
+    pub fn get(&self, position: &Position, last_moves: [Arrival; 2], params: &Params) -> i32 {
+        let slots = slots(position, last_moves);
+        let tally = |feature: usize| self.tallies[feature][slots[feature]].get();
+        let sum = params.correction_pawn_weight * tally(0)
+            + params.correction_officer_weight * (tally(1) + tally(2))
+            + params.correction_sequence_weight * tally(3);
+        sum / (Tally::LIMIT / 2)
+    }
+
+    /// Learns that a search to `depth` found `error` centipawns more than was expected.
+    #[inline(always)]
+    pub fn learn(
+        &mut self,
+        position: &Position,
+        last_moves: [Arrival; 2],
+        error: i32,
+        depth: Depth,
+        params: &Params,
+    ) {
+        let bonus = error * depth * params.correction_rate / 16;
+        for (row, slot) in self.tallies.iter_mut().zip(slots(position, last_moves)) {
+            row[slot].add(bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn slots(position: &Position, [last, before]: [Arrival; 2]) -> [usize; FEATURES] {
+    let slot = |key: u64| 2 * (key as usize % SLOTS) + position.side_to_move().index();
+    let sequence = (last.index() * Arrival::COUNT + before.index()) as u64;
+    [
+        slot(position.pawn_key()),
+        slot(position.non_pawn_key(Color::White)),
+        slot(position.non_pawn_key(Color::Black)),
+        slot(sequence.wrapping_mul(0x9e37_79b9) >> 16),
+    ]
+}

@@ -1,0 +1,69 @@
+//! What a thread learns as it searches: which moves tend to work, and where the evaluator errs.
+
+mod correction;
+mod moves;
+
+use trebuchet_movegen::{Move, Piece};
+
+pub(crate) use correction::Corrections;
+pub(crate) use moves::{MoveHistory, QuietKey, Surroundings};
+
+/// A running record of success, between −`LIMIT` and `LIMIT`.
+#[derive(Clone, Copy, Default)]
+struct Tally(i16);
+
+impl Tally {
+    const LIMIT: i32 = 16_384;
+
+    #[inline(always)]
+    fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    /// The nearer the limit, the less a bonus adds, so old news fades and nothing overflows.
+    #[inline(always)]
+    fn add(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-Self::LIMIT / 4, Self::LIMIT / 4);
+        self.0 += (bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
+    }
+}
+
+/// A piece and the square that it went to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Arrival(u16);
+
+impl Arrival {
+    /// Stands for a pass, and for the moves before the root. No pawn arrives on its first rank.
+    pub const NONE: Self = Self(0);
+    const COUNT: usize = 12 * 64;
+
+    #[inline(always)]
+    pub fn new(piece: Piece, mv: Move) -> Self {
+        Self((64 * piece.index() + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// `N` rows of blank tallies, built on the heap because they would overflow a stack.
+fn blank_rows<const M: usize, const N: usize>() -> Box<[[Tally; M]; N]> {
+    let rows = vec![[Tally::default(); M]; N].into_boxed_slice();
+    rows.try_into().unwrap_or_else(|_| unreachable!("there are N rows"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tally_approaches_its_limit_and_never_passes_it() {
+        for sign in [1, -1] {
+            let mut tally = Tally::default();
+            (0..1000).for_each(|_| tally.add(sign * 1_000_000));
+            assert_eq!(tally.get(), sign * Tally::LIMIT);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What all threads of one search share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crossbeam::utils::CachePadded;
+
+use crate::table::Table;
+use crate::{Control, Params, Request, Stats};
+
+pub(crate) struct Job {
+    pub request: Request,
+    pub params: Params,
+    pub table: Arc<Table>,
+    pub control: Control,
+    /// Raised when the main thread is done, or a limit is reached.
+    finished: AtomicBool,
+    nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
+}
+
+impl Job {
+    pub fn new(
+        request: &Request,
+        params: Params,
+        table: &Arc<Table>,
+        control: &Control,
+        threads: usize,
+    ) -> Self {
+        Self {
+            request: request.clone(),
+            params,
+            table: Arc::clone(table),
+            control: control.clone(),
+            finished: AtomicBool::new(false),
+            nodes_by_thread: (0..threads).map(|_| CachePadded::default()).collect(),
+        }
+    }
+
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finished.load(Relaxed) || self.control.is_stopped()
+    }
+
+    pub fn publish_nodes(&self, thread: usize, nodes: u64) {
+        self.nodes_by_thread[thread].store(nodes, Relaxed);
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes_by_thread.iter().map(|nodes| nodes.load(Relaxed)).sum()
+    }
+
+    pub fn stats(&self) -> Stats {
+        let (elapsed, hashfull) = (self.control.elapsed(), self.table.fullness());
+        Stats { nodes: self.nodes(), elapsed, hashfull }
+    }
+}

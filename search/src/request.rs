@@ -1,0 +1,71 @@
+//! What to search, and for how long.
+
+use std::time::Duration;
+
+use trebuchet_movegen::{Game, Move};
+
+use crate::{Algorithm, Clock, Depth};
+
+/// When a search ends: at the first limit reached. With none it runs until it is stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last iteration.
+    pub depth: Option<Depth>,
+    /// The nodes of all threads together. The first iteration may overrun a tiny limit.
+    pub nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// The time to use, all of it.
+    pub time: Option<Duration>,
+    /// The mover's clock, from which the search allots its own time.
+    pub clock: Option<Clock>,
+    /// Look only for a mate within this many moves, by either side.
+    pub mate: Option<u32>,
+}
+
+impl Limits {
+    /// Only a limit on depth.
+    pub fn depth(depth: Depth) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// Only a limit on nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Only a limit on time.
+    pub fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+}
+
+/// One search to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The position and its history.
+    pub game: Game,
+    /// When to stop.
+    pub limits: Limits,
+    /// How to search.
+    pub algorithm: Algorithm,
+    /// How many of the best moves get a line and an exact score.
+    pub lines: usize,
+    /// The only moves to consider, if not all.
+    pub root_moves: Option<Vec<Move>>,
+    /// Any number but zero varies the order of moves that look alike, for independent samples.
+    pub seed: u64,
+}
+
+impl Request {
+    /// A search for the one best move.
+    pub fn new(game: Game, limits: Limits) -> Self {
+        Self { game, limits, algorithm: Algorithm::default(), lines: 1, root_moves: None, seed: 0 }
+    }
+
+    pub(crate) fn allows(&self, mv: Move) -> bool {
+        self.root_moves.as_ref().is_none_or(|moves| moves.contains(&mv))
+    }
+}

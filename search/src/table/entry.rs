@@ -1,0 +1,82 @@
+//! What the table remembers about a position, and its packing into one word.
+
+use trebuchet_movegen::Move;
+
+use crate::{Bound, Depth, Score};
+
+/// What a search found out about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub best_move: Option<Move>,
+    pub score: Score,
+    /// `None` if the position was only evaluated, and `score` means nothing.
+    pub bound: Option<Bound>,
+    pub depth: Depth,
+    /// The evaluator's own verdict, before corrections. Meaningless in check.
+    pub raw_eval: Score,
+    /// Whether the position has ever been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// The score, if it settles on which side of `threshold` the true value lies.
+    #[inline(always)]
+    pub fn score_settling(&self, threshold: Score) -> Option<Score> {
+        self.bound.is_some_and(|bound| bound.settles(self.score, threshold)).then_some(self.score)
+    }
+}
+
+/// Searches are numbered modulo this.
+pub(super) const GENERATIONS: u8 = 32;
+
+/// From the lowest bit: move 16, score 16, evaluation 16, depth 8, bound 2, pv 1, generation 5.
+#[derive(Clone, Copy)]
+pub(super) struct Packed(pub u64);
+
+impl Packed {
+    #[inline(always)]
+    pub fn new(entry: &Entry, ply: usize, generation: u8) -> Self {
+        Self(
+            u64::from(entry.best_move.map_or(0, Move::bits))
+                | u64::from(entry.score.to_stored(ply) as u16) << 16
+                | u64::from(entry.raw_eval.centipawns() as u16) << 32
+                | u64::from(entry.depth as u8) << 48
+                | entry.bound.map_or(0, |bound| bound as u64) << 56
+                | u64::from(entry.was_pv) << 58
+                | u64::from(generation) << 59,
+        )
+    }
+
+    #[inline(always)]
+    pub fn unpack(self, ply: usize, halfmove_clock: u8) -> Entry {
+        Entry {
+            best_move: self.best_move(),
+            score: Score::from_stored((self.0 >> 16) as i16, ply, halfmove_clock),
+            raw_eval: Score::DRAW + i32::from((self.0 >> 32) as i16),
+            depth: self.depth(),
+            bound: match self.0 >> 56 & 3 {
+                0 => None,
+                1 => Some(Bound::Lower),
+                2 => Some(Bound::Upper),
+                _ => Some(Bound::Exact),
+            },
+            was_pv: self.0 >> 58 & 1 == 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn best_move(self) -> Option<Move> {
+        Move::from_bits(self.0 as u16)
+    }
+
+    #[inline(always)]
+    pub fn depth(self) -> Depth {
+        Depth::from((self.0 >> 48) as u8)
+    }
+
+    /// How many searches ago it was written.
+    #[inline(always)]
+    pub fn age(self, generation: u8) -> i32 {
+        i32::from(generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS)
+    }
+}

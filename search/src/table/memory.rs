@@ -1,0 +1,57 @@
+//! Getting a large block of memory without being killed for it.
+
+/// `length` default values with every page touched, or `None` if the memory is not there.
+pub(super) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
+    let bytes = length.checked_mul(size_of::<T>())?;
+    // Linux grants more than it has, and kills the process that touches it.
+    if available_bytes().is_some_and(|available| bytes as u64 > available) {
+        return None;
+    }
+    let mut block = Vec::new();
+    block.try_reserve_exact(length).ok()?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(block.spare_capacity_mut());
+    block.resize_with(length, T::default);
+    Some(block)
+}
+
+/// The lesser of the machine's free memory and its container's limit, where Linux tells them.
+fn available_bytes() -> Option<u64> {
+    let number_after = |path: &str, label: &str| -> Option<u64> {
+        let text = std::fs::read_to_string(path).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let limits = [
+        number_after("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes * 1024),
+        number_after("/sys/fs/cgroup/memory.max", ""),
+        number_after("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
+    ];
+    limits.into_iter().flatten().min()
+}
+
+/// With small pages nearly every probe of the table would also miss the TLB.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn ask_for_huge_pages<T>(block: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = block.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    if let Some(length) = size_of_val(block).checked_sub(skipped) {
+        // SAFETY: the range lies inside `block`, and this advice changes none of its contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
+/// Starts to fetch `value` into the cache.
+#[inline(always)]
+pub(super) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

@@ -1,0 +1,143 @@
+//! The searcher as a library user sees it.
+
+use std::time::Duration;
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Game, Position};
+use trebuchet_search::{Control, Event, Limits, Report, Request, Score, Searcher};
+
+const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
+
+fn request(fen: &str, moves: &str, limits: Limits) -> Request {
+    let mut game = Game::new(fen.parse().expect("the FEN is legal"));
+    for san in moves.split_whitespace() {
+        game.play(game.position().parse_san(san).expect("the move is legal"));
+    }
+    Request::new(game, limits)
+}
+
+fn search(request: &Request) -> Report {
+    Searcher::new().search(request, &Control::new(), |_| {})
+}
+
+fn best_san(request: &Request, report: &Report) -> String {
+    request.game.position().san(report.best_move().expect("there is a move"))
+}
+
+#[test]
+fn every_mate_score_comes_with_a_whole_mating_line() {
+    let fens = [
+        "r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w",
+        "8/8/8/3k4/8/8/1R6/R3K3 w",
+        "4k3/8/3K4/8/8/8/8/7R b",
+    ];
+    for fen in fens {
+        let (request, mut mates) = (request(fen, "", Limits::nodes(300_000)), 0);
+        let mut check = |report: &Report| {
+            let Some(plies) = report.score().plies_to_mate() else { return };
+            let end =
+                report.best_line().iter().fold(*request.game.position(), |at, &mv| at.play(mv));
+            assert!(end.is_checkmate() && report.best_line().len() == plies as usize, "{report:?}");
+            mates += 1;
+        };
+        let result = Searcher::new().search(&request, &Control::new(), |event| {
+            if let Event::Iteration(report) = event {
+                check(report);
+            }
+        });
+        check(&result);
+        assert!(mates > 0, "{fen}");
+    }
+}
+
+#[test]
+fn mate_outranks_the_fifty_move_rule() {
+    let report = search(&request("6k1/8/6K1/8/8/8/8/R7 w - - 99 120", "", Limits::depth(5)));
+    assert_eq!(report.score().mate_in(), Some(1));
+}
+
+#[test]
+fn the_fifty_move_rule_draws_a_slower_win() {
+    let report = search(&request("8/8/8/3k4/8/8/8/R3K3 w - - 96 120", "", Limits::depth(10)));
+    assert_eq!(report.score(), Score::DRAW);
+}
+
+#[test]
+fn the_losing_side_takes_a_third_repetition_from_the_game() {
+    let shuffle = "Kh8 Qb1 Kg8 Qa1 Kh8 Qb1 Kg8 Qa1";
+    let request = request("6k1/5ppp/8/8/8/8/P4PPP/Q5K1 b", shuffle, Limits::depth(8));
+    let report = search(&request);
+    assert_eq!((best_san(&request, &report).as_str(), report.score()), ("Kh8", Score::DRAW));
+}
+
+#[test]
+fn a_limit_on_mate_sees_through_zugzwang() {
+    let mut request = request("kbK5/pp6/1P6/8/8/8/8/R7 w", "", Limits::default());
+    request.limits.mate = Some(2);
+    let report = search(&request);
+    assert_eq!((best_san(&request, &report).as_str(), report.score().mate_in()), ("Ra6", Some(2)));
+}
+
+#[test]
+fn the_table_solves_the_lasker_reichhelm_position() {
+    let request = request("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", "", Limits::nodes(1_000_000));
+    assert_eq!(best_san(&request, &search(&request)), "Kb1");
+}
+
+#[test]
+fn several_lines_are_sorted_and_distinct() {
+    let mut request = request(KIWIPETE, "", Limits::depth(6));
+    request.lines = 500;
+    let lines = search(&request).lines;
+    let first_moves: std::collections::HashSet<_> =
+        lines.iter().map(|line| line.moves[0]).collect();
+    assert_eq!((lines.len(), first_moves.len()), (48, 48));
+    assert!(lines.is_sorted_by(|better, worse| better.score >= worse.score));
+}
+
+#[test]
+fn one_thread_repeats_itself_after_clearing_unless_it_is_seeded() {
+    let (mut searcher, mut request) = (Searcher::new(), request(KIWIPETE, "", Limits::depth(9)));
+    let nodes = [0, 0, 7].map(|seed| {
+        request.seed = seed;
+        searcher.clear();
+        searcher.search(&request, &Control::new(), |_| {}).stats.nodes
+    });
+    assert!(nodes[0] == nodes[1] && nodes[0] != nodes[2], "{nodes:?}");
+}
+
+#[test]
+fn one_thread_stops_exactly_at_its_node_limit() {
+    assert_eq!(search(&request(KIWIPETE, "", Limits::nodes(12_345))).stats.nodes, 12_345);
+}
+
+#[test]
+fn a_search_without_time_still_has_a_move() {
+    let queens = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w";
+    for fen in [KIWIPETE, queens] {
+        let request = request(fen, "", Limits::time(Duration::ZERO));
+        assert!(request.game.position().is_legal(search(&request).best_move().unwrap()));
+    }
+}
+
+#[test]
+fn helpers_outlive_changes_of_size_and_evaluator() {
+    #[derive(Clone)]
+    struct Headcount;
+
+    impl Evaluator for Headcount {
+        fn evaluate(&mut self, position: &Position) -> i32 {
+            let men = |color| position.by_color(color).len() as i32;
+            100 * (men(position.side_to_move()) - men(!position.side_to_move()))
+        }
+    }
+
+    let request = request("4k3/7p/8/3q4/8/8/7P/3RK3 w", "", Limits::depth(6));
+    let mut searcher = Searcher::new();
+    for threads in [4, 2, 3] {
+        searcher.set_threads(threads).unwrap();
+        searcher.set_hash(threads).unwrap();
+        searcher.set_custom_evaluator(Headcount);
+        assert_eq!(best_san(&request, &searcher.search(&request, &Control::new(), |_| {})), "Rxd5");
+    }
+}
