@@ -1,1 +1,3 @@
 //! Trebuchet's self-play data, tuner and network trainer.
+
+pub mod tune;

@@ -1,0 +1,128 @@
+//! Fits the classical evaluator's weights to the results of games.
+//!
+//! A score is read as a forecast of the result. Starting from Shannon's values, Adam lowers the
+//! cross-entropy of those forecasts, plus a penalty that keeps rarely seen weights plausible.
+
+mod adam;
+mod corpus;
+mod model;
+mod prior;
+mod report;
+#[cfg(test)]
+mod tests;
+
+use std::f32::consts::PI;
+use std::thread;
+
+use trebuchet_eval::Weights;
+use trebuchet_eval::tuning::{MATERIAL, TERMS, Topic};
+
+use adam::Adam;
+pub use corpus::Corpus;
+use corpus::{BATCHES, PARTS, Samples};
+use model::{Model, Table, ZEROS};
+use prior::Prior;
+pub use report::{Losses, Report};
+
+/// The first steps, as a share of each term's spread. They shrink to nothing along a cosine.
+const RATE: f32 = 0.03;
+/// The positions of a game share one result, and tell about as much as this many games would
+/// with one position each.
+const EVIDENCE_PER_GAME: f32 = 4.0;
+/// The share of the passes after which the scale is left alone, so that the weights can settle.
+const CALIBRATION: f32 = 0.75;
+const FIRST_SCALE: f32 = 150.0;
+const MIN_SCALE: f32 = 30.0;
+const MAX_SCALE: f32 = 1500.0;
+
+/// How to fit.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Passes over all positions.
+    pub epochs: u32,
+    /// Multiplies the pull toward Shannon's values and smooth tables.
+    pub regularisation: f32,
+    /// Threads, of which at most eight are used. Their number does not change the result.
+    pub threads: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { epochs: 40, regularisation: 1.0, threads: 1 }
+    }
+}
+
+/// The games hold no position to learn from.
+#[derive(Debug, thiserror::Error)]
+#[error("there are no quiet positions to learn from")]
+#[non_exhaustive]
+pub struct NoPositions;
+
+/// Learns weights from `corpus`, and calls `after_epoch` after each pass.
+pub fn fit(
+    corpus: &Corpus,
+    settings: Settings,
+    mut after_epoch: impl FnMut(),
+) -> Result<(Weights, Report), NoPositions> {
+    if corpus.fitted_positions == 0 {
+        return Err(NoPositions);
+    }
+    let mut model = Model::new(&Weights::shannon(), FIRST_SCALE);
+    let (mut adam, prior) = (Adam::new(), Prior::new());
+    let strength = settings.regularisation / (EVIDENCE_PER_GAME * corpus.fitted_games as f32);
+    for epoch in 0..settings.epochs {
+        let done = |batch| (epoch as f32 + batch as f32 / BATCHES as f32) / settings.epochs as f32;
+        for batch in 0..BATCHES {
+            let mut gradient = mean_gradient(&model, corpus.batch(batch), settings.threads);
+            prior.add_gradient(&model.values, strength, &mut gradient);
+            adam.step(&mut model.values, &gradient, RATE * (1.0 + (PI * done(batch)).cos()) / 2.0);
+        }
+        if done(BATCHES) <= CALIBRATION {
+            keep_pawn_at_100(&mut model);
+        }
+        after_epoch();
+    }
+    let weights = model.to_weights();
+    let report = Report::new(corpus, &weights, model.scale);
+    Ok((weights, report))
+}
+
+fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Table {
+    let mut sums = vec![ZEROS; PARTS];
+    let share = PARTS.div_ceil(threads.max(1));
+    let work = |(parts, sums): (&[Samples], &mut [Table])| {
+        for (part, sum) in parts.iter().zip(sums) {
+            part.iter().for_each(|sample| model.add_gradient(&sample, sum));
+        }
+    };
+    thread::scope(|scope| {
+        let mut jobs = batch.chunks(share).zip(sums.chunks_mut(share));
+        let own = jobs.next();
+        for job in jobs {
+            scope.spawn(move || work(job));
+        }
+        own.map(work);
+    });
+    let count = batch.iter().map(Samples::len).sum::<usize>().max(1) as f32;
+    std::array::from_fn(|weight| {
+        [0, 1].map(|stage| sums.iter().map(|sum| sum[weight][stage]).sum::<f32>() / count)
+    })
+}
+
+/// Changes the unit of weights and scale alike, which leaves the forecasts much as they were.
+/// The search's margins are in centipawns, so a pawn has to stay near 100.
+fn keep_pawn_at_100(model: &mut Model) {
+    let [middlegame, endgame] = model.values[MATERIAL.at(0)];
+    let wanted = 100.0 / ((middlegame + endgame) / 2.0).clamp(80.0, 125.0);
+    let factor = (model.scale * wanted).clamp(MIN_SCALE, MAX_SCALE) / model.scale;
+    model.scale *= factor;
+    for term in
+        TERMS.iter().filter(|term| !matches!(term.topic, Topic::Danger | Topic::Drawishness))
+    {
+        model.values[term.weights()]
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|value| *value *= factor);
+    }
+}
