@@ -1,6 +1,7 @@
 //! Trebuchet's evaluators, and the trait through which the search calls them or your own.
 
 mod classical;
+mod explanation;
 mod shannon;
 mod structure;
 
@@ -9,6 +10,7 @@ use trebuchet_movegen::{Change, Position};
 #[doc(hidden)]
 pub use classical::tuning;
 pub use classical::{Classical, Weights, WeightsError};
+pub use explanation::{ExplainedTerm, Explanation};
 pub use shannon::Shannon;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.

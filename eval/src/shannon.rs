@@ -2,7 +2,7 @@
 
 use trebuchet_movegen::{Color, Position, Role, cpu};
 
-use crate::{Evaluator, structure};
+use crate::{Evaluator, ExplainedTerm, Explanation, structure};
 
 /// What a doubled, backward or isolated pawn is worth, in centipawns.
 pub(crate) const WEAK_PAWN: i32 = -50;
@@ -19,6 +19,19 @@ pub(crate) const MOVE: i32 = 10;
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shannon;
+
+impl Shannon {
+    /// The score of `position`, with what each term of the formula gives each side.
+    pub fn explain(&self, position: &Position) -> Explanation {
+        let counts = Color::ALL.map(|color| counts(position, color));
+        let term = |(index, (name, weight)): (usize, (_, i32))| {
+            ExplainedTerm::new(name, counts.map(|side| side[index] as i32 * weight))
+        };
+        let terms: Vec<_> = TERMS.into_iter().enumerate().map(term).collect();
+        let cp = terms.iter().map(|term| term.cp).sum();
+        Explanation::new("shannon", position, terms, cp)
+    }
+}
 
 impl Evaluator for Shannon {
     fn evaluate(&mut self, position: &Position) -> i32 {

@@ -6,7 +6,7 @@ use super::drawishness::{can_force_mate, has_wrong_corner};
 use super::geometry::{from_edge, rank_for};
 use super::pair::CENTIPAWN;
 use super::terms::MATERIAL;
-use super::{Weights, king_and_pawn};
+use super::{MAX_SCORE, Weights, king_and_pawn};
 
 /// What a certain win adds to the material, so that it is preferred to a likely one.
 const CERTAINTY: i32 = 400;
@@ -50,7 +50,7 @@ impl Known {
         });
         let advance: usize = position.by_role(Role::Pawn).map(|pawn| rank_for(strong, pawn)).sum();
         let progress = PAWN_STEP * advance as i32 + mating_net(position, strong);
-        strong.sign() * (CERTAINTY + material.sum::<i32>() + progress)
+        strong.sign() * MAX_SCORE.min(CERTAINTY + material.sum::<i32>() + progress)
     }
 }
 

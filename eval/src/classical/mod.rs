@@ -6,6 +6,7 @@
 mod bare_king;
 mod cache;
 mod drawishness;
+mod explain;
 mod geometry;
 mod king;
 mod king_and_pawn;
@@ -65,7 +66,7 @@ impl Classical {
     fn for_white(&mut self, position: &Position) -> i32 {
         let weights = &*self.weights;
         if let Some(known) = Known::of(position) {
-            return known.score(position, weights).clamp(-MAX_SCORE, MAX_SCORE);
+            return known.score(position, weights);
         }
         let skeleton = self.cache.skeleton(position, weights);
         let (mut worth, mut danger) = ([Sum::new(weights); 2], [Sum::new(weights); 2]);

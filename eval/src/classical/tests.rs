@@ -71,6 +71,17 @@ fn the_cache_changes_no_score() {
 }
 
 #[test]
+fn explanations_add_up_to_the_score() {
+    let mut classical = Classical::with_weights(random_weights(40.0));
+    for position in positions().iter().step_by(7) {
+        let explanation = classical.explain(position);
+        assert_eq!(explanation.cp, classical.for_white(position), "{explanation}");
+        let rounding = explanation.terms.iter().find(|term| term.name == "Rounding");
+        assert!(rounding.is_none_or(|term| term.cp.abs() <= 10), "{explanation}");
+    }
+}
+
+#[test]
 fn every_term_occurs() {
     let mut seen = [false; WEIGHT_COUNT];
     for trace in positions().iter().filter_map(Trace::of) {
