@@ -60,7 +60,8 @@ mod x86 {
     #[inline(always)]
     #[expect(unsafe_code)]
     pub(super) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
-        if has_v3() {
+        // Debug builds keep to one copy, which halves the time to compile them.
+        if !cfg!(debug_assertions) && has_v3() {
             // SAFETY: every feature that `with_v3` enables has been detected.
             unsafe { with_v3(work) }
         } else {

@@ -62,8 +62,10 @@ choice! {
 choice! {
     /// A built-in evaluator. The default is the strongest.
     EvaluatorKind {
-        /// Shannon's formula of 1950.
+        /// Shannon's formula completed, with weights learnt from self-play.
         #[default]
+        Classical = "classical",
+        /// Shannon's formula of 1950.
         Shannon = "shannon",
     }
 }

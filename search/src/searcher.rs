@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trebuchet_eval::{Evaluator, Shannon};
+use trebuchet_eval::{Classical, Evaluator, Shannon};
 
 use crate::job::Job;
 use crate::table::Table;
@@ -103,6 +103,11 @@ impl Searcher {
         self.rebuild(built_in(kind));
     }
 
+    /// Switches to the classical evaluator with other weights than the built-in ones.
+    pub fn set_classical(&mut self, classical: Classical) {
+        self.rebuild(worker::factory(classical));
+    }
+
     /// Switches to an evaluator of your own, and forgets what the last one thought.
     pub fn set_custom_evaluator(&mut self, evaluator: impl Evaluator) {
         self.rebuild(worker::factory(evaluator));
@@ -178,6 +183,7 @@ impl Default for Searcher {
 
 fn built_in(kind: EvaluatorKind) -> Factory {
     match kind {
+        EvaluatorKind::Classical => worker::factory(Classical::default()),
         EvaluatorKind::Shannon => worker::factory(Shannon),
     }
 }

@@ -1,5 +1,7 @@
 //! The command line: one module for each subcommand.
 
+mod datagen;
+mod evaluator_args;
 mod terminal;
 
 use std::io::{self, Write};
@@ -16,7 +18,9 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Datagen(datagen::Arguments),
+}
 
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
@@ -34,7 +38,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else {
         return Ok(());
     };
-    match command {}
+    match command {
+        Command::Datagen(arguments) => datagen::run(arguments),
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

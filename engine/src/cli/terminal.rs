@@ -60,3 +60,18 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or_else(|| "expected a number of seconds, such as 0.5".to_owned())
 }
+
+/// The `--threads` flag of a job that uses every core unless told otherwise.
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Threads {
+    /// Threads to use [default: every core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(super) fn count(self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+}

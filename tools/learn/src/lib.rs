@@ -1,3 +1,5 @@
 //! Trebuchet's self-play data, tuner and network trainer.
 
+pub mod data;
+pub mod datagen;
 pub mod tune;

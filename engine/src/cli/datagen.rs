@@ -1,0 +1,71 @@
+//! `trebuchet datagen`: self-play into a file of games.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+use trebuchet_learn::datagen::{Plan, Run, Totals};
+
+use super::evaluator_args::EvaluatorArgs;
+use super::terminal::{self, Format};
+
+/// Play games against itself, to tune and train on
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  trebuchet datagen games.tbg --positions 1000000 --seed 1\n\n\
+    Run the same command again to resume. Files made with different seeds can be joined with cat.")]
+pub(super) struct Arguments {
+    /// The file to create or add to
+    output: PathBuf,
+    /// Stop when the file holds this many usable positions from this seed
+    #[arg(long, default_value_t = 1_000_000)]
+    positions: u64,
+    /// Nodes a move; the iteration that passes this number is finished
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Decides every game
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: terminal::Threads,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { output, positions, nodes, seed, threads, evaluator, format } = arguments;
+    let evaluator = evaluator.load()?;
+    let run =
+        Run::resume(&output, Plan::new(positions, nodes, seed, threads.count()), terminal::warn)?;
+
+    let (before, started) = (run.totals().positions, Instant::now());
+    let hourly_rate = |totals: &Totals| {
+        ((totals.positions - before) as f64 * 3600.0 / started.elapsed().as_secs_f64()) as u64
+    };
+    let bar = terminal::progress_bar(positions).with_position(before);
+    bar.reset_eta();
+    let totals =
+        run.play(&|searcher| evaluator.install(searcher), terminal::interrupt_flag(), |totals| {
+            bar.set_position(totals.positions);
+            bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
+        })?;
+    bar.finish_and_clear();
+    format.print(&Summary { totals, positions_per_hour: hourly_rate(&totals) })
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    totals: Totals,
+    positions_per_hour: u64,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Totals { games, positions, white_wins, black_wins, draws, .. } = self.totals;
+        writeln!(f, "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn")?;
+        write!(f, "{positions} usable positions, {} an hour", self.positions_per_hour)
+    }
+}
