@@ -8,6 +8,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use trebuchet_movegen::Role;
+use trebuchet_movegen::notation::text::{Lines, ReadError};
 
 use super::pair::{CENTIPAWN, Pair};
 use super::term::Term;
@@ -63,9 +64,10 @@ impl Weights {
 
     /// Reads a file that `trebuchet tune` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_FILE_SIZE).read_to_end(&mut bytes)?;
-        String::from_utf8_lossy(&bytes).parse()
+        let unreadable = |error: ReadError| io::Error::other(error.cause().to_owned());
+        let lines = Lines::new("", File::open(path)?.take(MAX_FILE_SIZE)).map_err(unreadable)?;
+        let lines: Result<String, _> = lines.map(|line| Ok(line?.text + "\n")).collect();
+        lines.map_err(unreadable)?.parse()
     }
 
     /// The middlegame and endgame value of one weight, in centipawns.
