@@ -1,3 +1,5 @@
 //! Black-box tests of the `trebuchet` program, one module a topic.
 
+mod eval;
 mod support;
+mod tune;

@@ -1,8 +1,10 @@
 //! The command line: one module for each subcommand.
 
 mod datagen;
+mod eval;
 mod evaluator_args;
 mod terminal;
+mod tune;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,6 +22,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Datagen(datagen::Arguments),
+    Eval(eval::Arguments),
+    Tune(tune::Arguments),
 }
 
 /// Runs the program with the arguments of this process.
@@ -40,6 +44,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
     match command {
         Command::Datagen(arguments) => datagen::run(arguments),
+        Command::Eval(arguments) => eval::run(arguments),
+        Command::Tune(arguments) => tune::run(arguments),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -34,6 +34,10 @@ pub enum WeightsError {
     /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// One of the other errors, with the file that it is about.
+    #[error("{path}: {cause}")]
+    #[expect(missing_docs)]
+    File { path: PathBuf, cause: Box<WeightsError> },
     /// The text is something else.
     #[error("not a file of weights, which begins with `{HEADER}`")]
     NotWeights,
@@ -64,6 +68,12 @@ impl Weights {
 
     /// Reads a file that `trebuchet tune` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
+        let path = path.as_ref();
+        Self::read(path)
+            .map_err(|cause| WeightsError::File { path: path.into(), cause: cause.into() })
+    }
+
+    fn read(path: &Path) -> Result<Self, WeightsError> {
         let unreadable = |error: ReadError| io::Error::other(error.cause().to_owned());
         let lines = Lines::new("", File::open(path)?.take(MAX_FILE_SIZE)).map_err(unreadable)?;
         let lines: Result<String, _> = lines.map(|line| Ok(line?.text + "\n")).collect();

@@ -1,0 +1,39 @@
+//! `trebuchet eval`: a position's static score, term by term.
+
+use anyhow::{Context, bail};
+use trebuchet_eval::{Classical, Shannon};
+use trebuchet_movegen::Position;
+use trebuchet_search::EvaluatorKind;
+
+use super::evaluator_args::{ChosenEvaluator, EvaluatorArgs};
+use super::terminal::Format;
+
+/// Explain a position's score, term by term
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  trebuchet eval \"8/5pk1/8/3P4/8/8/5PK1/8 w\" --evaluator shannon"
+)]
+pub(super) struct Arguments {
+    /// The position [default: the start]
+    fen: Vec<String>,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let position = match &arguments.fen[..] {
+        [] => Position::start(),
+        fields => fields.join(" ").parse().context("cannot read the FEN")?,
+    };
+    let explanation = match arguments.evaluator.load()? {
+        ChosenEvaluator::Classical(classical) => classical.explain(&position),
+        ChosenEvaluator::BuiltIn(EvaluatorKind::Classical) => {
+            Classical::default().explain(&position)
+        }
+        ChosenEvaluator::BuiltIn(EvaluatorKind::Shannon) => Shannon.explain(&position),
+        ChosenEvaluator::BuiltIn(other) => bail!("the evaluator `{other}` cannot explain itself"),
+    };
+    arguments.format.print(&explanation)
+}

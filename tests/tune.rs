@@ -1,0 +1,76 @@
+//! `trebuchet tune`.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::support::{failure, json, run, stdout};
+
+/// A folder with some quick self-play games in it.
+struct Folder {
+    directory: TempDir,
+    games: String,
+    weights: String,
+}
+
+impl Folder {
+    fn with_positions(positions: &str) -> Self {
+        let directory = tempfile::tempdir().unwrap();
+        let path = |name| directory.path().join(name).to_str().unwrap().to_owned();
+        let (games, weights) = (path("games.tbg"), path("weights.txt"));
+        stdout(&["datagen", &games, "--positions", positions, "--nodes", "50", "--threads", "1"]);
+        Self { directory, games, weights }
+    }
+
+    fn tune(&self) -> [&str; 6] {
+        ["tune", &self.games, "--output", &self.weights, "--epochs", "2"]
+    }
+}
+
+#[test]
+fn self_play_yields_weights_that_fit_better_and_load() {
+    let folder = Folder::with_positions("5000");
+    let report = json(&folder.tune());
+    assert!(report["fitted"]["learned"].as_f64() < report["fitted"]["shannon"].as_f64());
+    assert!(report["held_out"]["games"].as_u64() > Some(0));
+
+    // Only the move tells the sides apart at the start, which is all middlegame.
+    let terms = report["terms"].as_array().unwrap();
+    let tempo = terms.iter().find(|term| term["name"] == "Having the move").unwrap();
+    let start = json(&["eval", "--evaluator", "classical", "--weights", &folder.weights]);
+    assert_eq!(start["cp"], tempo["middlegame"].as_f64().unwrap() as i64);
+
+    assert!(stdout(&folder.tune()).contains("| Queen            |    9.00 |"));
+    assert_eq!(fs::read_dir(&folder.directory).unwrap().count(), 2);
+}
+
+#[test]
+fn a_damaged_game_is_named_and_the_rest_are_used() {
+    let folder = Folder::with_positions("500");
+    let games = || json(&folder.tune())["fitted"]["games"].as_u64().unwrap();
+    let (whole, bytes) = (games(), fs::read(&folder.games).unwrap());
+    fs::write(&folder.games, &bytes[..bytes.len() - 1]).unwrap();
+    assert_eq!(games(), whole - 1);
+    assert!(String::from_utf8_lossy(&run(&folder.tune()).stderr).contains("is cut short"));
+}
+
+#[test]
+fn games_are_never_overwritten_with_weights() {
+    let Folder { directory: _directory, games, .. } = Folder::with_positions("100");
+    let before = fs::read(&games).unwrap();
+    assert!(failure(&["tune", &games, "--output", &games]).contains("other than weights"));
+    assert_eq!(fs::read(&games).unwrap(), before);
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let folder = Folder::with_positions("100");
+    let nowhere = format!("{}/absent/weights.txt", folder.directory.path().display());
+    assert!(failure(&["tune", &folder.games, "--output", &nowhere]).contains("cannot write"));
+    assert!(failure(&["tune", &nowhere, "--output", &folder.weights]).contains(&nowhere));
+    let no_number = [&folder.tune()[..], &["--regularisation", "NaN"]].concat();
+    assert!(failure(&no_number).contains("from 0 to 1000"));
+    fs::write(&folder.games, "").unwrap();
+    assert!(failure(&folder.tune()).contains("no quiet positions"));
+    assert!(!fs::exists(&folder.weights).unwrap());
+}
