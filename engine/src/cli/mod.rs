@@ -3,6 +3,7 @@
 mod datagen;
 mod eval;
 mod evaluator_args;
+mod r#match;
 mod terminal;
 mod tune;
 
@@ -24,6 +25,8 @@ enum Command {
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
+    /// Play games between UCI programs, and measure the difference in Elo
+    Match(r#match::Arguments),
 }
 
 /// Runs the program with the arguments of this process.
@@ -46,6 +49,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
+        Command::Match(arguments) => r#match::run(arguments),
     }
 }
 

@@ -7,6 +7,7 @@ use std::io;
 use std::process::{Child, Command};
 
 /// The means to end a child and its descendants.
+#[cfg(unix)]
 pub(super) struct Tether(());
 
 #[cfg(unix)]
@@ -40,16 +41,26 @@ impl Tether {
     }
 }
 
+/// A job, whose processes Windows ends when its handle is closed, as it is if we are killed.
+#[cfg(windows)]
+pub(super) struct Tether(win32job::Job);
+
 #[cfg(windows)]
 impl Tether {
     pub(super) fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
-        use std::os::windows::process::CommandExt;
+        use std::os::windows::{io::AsRawHandle, process::CommandExt};
 
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        Ok((command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, Self(())))
+        let mut limits = win32job::ExtendedLimitInfo::new();
+        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        // A child that cannot join the job can still be killed by itself.
+        let _ = job.assign_process(child.as_raw_handle() as isize);
+        Ok((child, Self(job)))
     }
 
     pub(super) fn kill(self, child: &mut Child) {
+        drop(self.0);
         let _ = child.kill();
     }
 }

@@ -1,0 +1,62 @@
+//! Playing games: the players, their clocks, the referee and the tables that run side by side.
+
+mod adjudication;
+mod clock;
+mod hall;
+mod pgn;
+mod player;
+mod record;
+mod referee;
+mod table;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+pub use adjudication::{Adjudication, DrawRule, WinRule};
+pub use clock::{Pace, TimeControl};
+pub(crate) use hall::{Director, Hall};
+pub use player::Player;
+pub use record::GameRecord;
+pub(crate) use record::{Fault, Fixture, OpenPairs};
+
+use crate::Openings;
+use crate::client::{Client, ClientError};
+
+/// How games are played, whoever plays them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// Where games start, and whether they are Chess960.
+    pub openings: Openings,
+    /// When a game ends early. By default it never does.
+    pub adjudication: Adjudication,
+    /// How many games are played at once.
+    pub concurrency: usize,
+    /// How far a clock may fall below zero, or a fixed time be overrun.
+    pub margin: Duration,
+    /// A file to which each game is added as it ends.
+    pub pgn: Option<PathBuf>,
+}
+
+impl Conditions {
+    fn start<'a>(&self, player: &Player, halt: &'a AtomicBool) -> Result<Client<'a>, ClientError> {
+        let mut client = Client::start(&player.program, halt)?;
+        if self.openings.is_chess960() {
+            client.set_chess960(true)?;
+        }
+        Ok(client)
+    }
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self {
+            openings: Openings::generated(1),
+            adjudication: Adjudication::default(),
+            concurrency: 1,
+            margin: Duration::from_millis(100),
+            pgn: None,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The results of a match so far.
+
+mod text;
+
+use std::time::Duration;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use trebuchet_movegen::Color;
+
+use crate::play::Fault;
+use crate::stats::{Pentanomial, Sprt, Verdict};
+use crate::{GameRecord, Match};
+
+/// One player's results. A game counts towards the pentanomial once its pair is complete.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Results {
+    /// Games won.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost.
+    pub losses: u64,
+    /// The pairs, from which Elo is reckoned.
+    pub pentanomial: Pentanomial,
+}
+
+impl Results {
+    /// The share of the points, from 0 to 1, and NaN before the first game.
+    pub fn score(&self) -> f64 {
+        (self.wins as f64 + self.draws as f64 / 2.0) / (self.wins + self.draws + self.losses) as f64
+    }
+
+    fn add(&mut self, game: &GameRecord, side: Color, whites_pair: Option<usize>) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][game.half_points(side)] += 1;
+        if let Some(half_points) = whites_pair {
+            let own = if side == Color::White { half_points } else { 4 - half_points };
+            self.pentanomial.0[own] += 1;
+        }
+    }
+}
+
+impl Serialize for Results {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("wins", &self.wins)?;
+        map.serialize_entry("draws", &self.draws)?;
+        map.serialize_entry("losses", &self.losses)?;
+        map.serialize_entry("score", &self.score())?;
+        map.serialize_entry("pentanomial", &self.pentanomial)?;
+        map.serialize_entry("elo", &self.pentanomial.elo())?;
+        map.serialize_entry("normalized_elo", &self.pentanomial.normalized_elo())?;
+        map.serialize_entry("superiority", &self.pentanomial.superiority())?;
+        map.end()
+    }
+}
+
+/// A player against all of its opponents together.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PlayerStanding {
+    /// Its name, which no other player has.
+    pub name: String,
+    /// Its limits, in words.
+    limits: String,
+    /// Its results.
+    #[serde(flatten)]
+    pub results: Results,
+    #[serde(flatten)]
+    effort: Effort,
+}
+
+/// Totals over the moves for which a player reported both depth and nodes.
+#[derive(Clone, Copy, Debug, Default)]
+struct Effort {
+    moves: f64,
+    depth: f64,
+    nodes: f64,
+    time: Duration,
+}
+
+impl Effort {
+    fn mean_depth(&self) -> f64 {
+        self.depth / self.moves
+    }
+
+    fn nodes_per_second(&self) -> f64 {
+        self.nodes / self.time.as_secs_f64()
+    }
+}
+
+impl Serialize for Effort {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map([("mean_depth", self.mean_depth()), ("nps", self.nodes_per_second())])
+    }
+}
+
+/// The games between two players.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// Their places in [`Standing::players`].
+    pub players: [usize; 2],
+    /// The results of the first.
+    #[serde(flatten)]
+    pub results: Results,
+}
+
+/// A game that ended by a player's failure.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The number of the game.
+    pub game: u64,
+    /// The player's place in [`Standing::players`].
+    pub player: usize,
+    /// `time`, `illegal move`, `hang` or `crash`.
+    pub kind: &'static str,
+    /// What happened, in words.
+    pub reason: String,
+}
+
+/// How far a sequential test has come.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SprtStanding {
+    #[serde(flatten)]
+    test: Sprt,
+    /// The log-likelihood ratio.
+    pub llr: f64,
+    /// The accepted hypothesis, once there is one.
+    pub verdict: Option<Verdict>,
+}
+
+/// The state of a match. It displays as a report.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The games that have ended.
+    pub games: u64,
+    /// The players, in the order in which they were given.
+    pub players: Vec<PlayerStanding>,
+    /// Each two opponents.
+    pub pairings: Vec<Pairing>,
+    /// The test, if there is one.
+    pub sprt: Option<SprtStanding>,
+    /// Every forfeit.
+    pub forfeits: Vec<Forfeit>,
+}
+
+impl Standing {
+    /// What the sequential test has decided, if there is one and it has.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.sprt?.verdict
+    }
+
+    pub(crate) fn new(contest: &Match, names: &[String], pairings: &[[usize; 2]]) -> Self {
+        let results = Results::default();
+        let players = contest.players.iter().zip(names).map(|(player, name)| PlayerStanding {
+            name: name.clone(),
+            limits: player.pace.to_string(),
+            results,
+            effort: Effort::default(),
+        });
+        Self {
+            games: 0,
+            players: players.collect(),
+            pairings: pairings.iter().map(|&players| Pairing { players, results }).collect(),
+            sprt: contest.sprt.map(|test| SprtStanding { test, llr: 0.0, verdict: None }),
+            forfeits: Vec::new(),
+        }
+    }
+
+    /// `whites_pair` is what the White player took from the pair, if this game completes it.
+    pub(crate) fn add(&mut self, game: &GameRecord, pairing: usize, whites_pair: Option<usize>) {
+        self.games += 1;
+        let player_of = |side: Color| game.fixture.players[side.index()];
+        let pairing = &mut self.pairings[pairing];
+        for side in Color::ALL {
+            self.players[player_of(side)].results.add(game, side, whites_pair);
+            if player_of(side) == pairing.players[0] {
+                pairing.results.add(game, side, whites_pair);
+            }
+        }
+        if let Some(sprt) = &mut self.sprt {
+            sprt.llr = sprt.test.log_likelihood_ratio(&pairing.results.pentanomial);
+            sprt.verdict = sprt.test.verdict(&pairing.results.pentanomial);
+        }
+        for played in &game.moves {
+            let (Some(depth), Some(nodes)) = (played.depth, played.nodes) else { continue };
+            let effort = &mut self.players[player_of(played.mover)].effort;
+            effort.moves += 1.0;
+            effort.depth += f64::from(depth);
+            effort.nodes += nodes as f64;
+            effort.time += played.elapsed;
+        }
+        self.forfeits.extend(game.fault().map(|(side, fault)| Forfeit {
+            game: game.number(),
+            player: player_of(side),
+            kind: match fault {
+                Fault::Time => "time",
+                Fault::IllegalMove(_) => "illegal move",
+                Fault::Hang(_) => "hang",
+                Fault::Crash(_) => "crash",
+            },
+            reason: fault.to_string(),
+        }));
+    }
+}
