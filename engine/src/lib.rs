@@ -1,3 +1,8 @@
 //! Trebuchet, a UCI chess engine: the engine object, the protocol and the command line.
 
+mod bench;
 pub mod cli;
+mod engine;
+mod uci;
+
+pub use engine::{Engine, OptionError};

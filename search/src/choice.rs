@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use trebuchet_eval::{Classical, Explanation, Shannon};
+use trebuchet_movegen::Position;
+
 /// A name that is none of the choices.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{found}` is not one of {choices}")]
@@ -67,5 +70,15 @@ choice! {
         Classical = "classical",
         /// Shannon's formula of 1950.
         Shannon = "shannon",
+    }
+}
+
+impl EvaluatorKind {
+    /// How this evaluator, with its built-in weights, arrives at its score.
+    pub fn explain(self, position: &Position) -> Explanation {
+        match self {
+            Self::Classical => Classical::default().explain(position),
+            Self::Shannon => Shannon.explain(position),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: one module for each subcommand.
 
+mod bench;
 mod datagen;
 mod eval;
 mod evaluator_args;
@@ -7,10 +8,14 @@ mod r#match;
 mod terminal;
 mod tune;
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::{Parser, Subcommand};
+use trebuchet_search::STACK_SIZE;
+
+use crate::uci;
 
 /// A UCI chess engine. With no arguments it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -22,6 +27,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Arguments),
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
@@ -31,7 +37,7 @@ enum Command {
 
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    match on_a_deep_stack(|| run(Arguments::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -43,14 +49,21 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else {
-        return Ok(());
+        return Ok(uci::serve(BufReader::new(io::stdin()))?);
     };
     match command {
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
         Command::Match(arguments) => r#match::run(arguments),
     }
+}
+
+/// The main thread of a Windows program has too little stack for a search.
+fn on_a_deep_stack(work: fn() -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let thread = thread::Builder::new().stack_size(STACK_SIZE).spawn(work)?;
+    thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -1,0 +1,127 @@
+//! The engine as its options make it, apart from any protocol.
+
+pub(crate) mod options;
+
+use std::time::Duration;
+
+use trebuchet_eval::Explanation;
+use trebuchet_movegen::{Game, Position};
+use trebuchet_search::{
+    Algorithm, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
+};
+
+pub use options::OptionError;
+
+/// A searcher that is set up by the names and values of the UCI options.
+///
+/// ```
+/// use trebuchet::Engine;
+/// use trebuchet_movegen::Game;
+/// use trebuchet_search::{Control, Limits};
+///
+/// let mut engine = Engine::new();
+/// engine.set_option("MultiPV", "3")?;
+/// let request = engine.request(Game::default(), Limits::depth(4));
+/// assert_eq!(engine.analyse(&request, &Control::new(), |_event| {}).lines.len(), 3);
+/// # Ok::<(), trebuchet::OptionError>(())
+/// ```
+pub struct Engine {
+    searcher: Searcher,
+    evaluator: EvaluatorKind,
+    algorithm: Algorithm,
+    lines: usize,
+    overhead: Duration,
+    chess960: bool,
+    messages: Vec<String>,
+}
+
+impl Engine {
+    const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
+
+    /// An engine with every option at its default.
+    pub fn new() -> Self {
+        Self {
+            searcher: Searcher::new(),
+            evaluator: EvaluatorKind::default(),
+            algorithm: Algorithm::default(),
+            lines: 1,
+            overhead: Self::DEFAULT_OVERHEAD,
+            chess960: false,
+            messages: Vec::new(),
+        }
+    }
+
+    /// Forgets all earlier searches.
+    pub fn new_game(&mut self) {
+        self.searcher.clear();
+    }
+
+    /// The search that the options ask for, with `Move Overhead` taken off its time.
+    pub fn request(&self, game: Game, mut limits: Limits) -> Request {
+        limits.time = limits.time.map(|time| time.saturating_sub(self.overhead));
+        if let Some(clock) = &mut limits.clock {
+            clock.overhead = self.overhead;
+        }
+        let mut request = Request::new(game, limits);
+        (request.algorithm, request.lines) = (self.algorithm, self.lines);
+        request
+    }
+
+    /// Searches at full strength on this thread, which needs a stack of
+    /// [`STACK_SIZE`](trebuchet_search::STACK_SIZE).
+    pub fn analyse(
+        &mut self,
+        request: &Request,
+        control: &Control,
+        listener: impl FnMut(Event<'_>),
+    ) -> Report {
+        self.searcher.search(request, control, listener)
+    }
+
+    /// What the user should know of the calls since the last time, such as a smaller table than
+    /// was asked for.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    pub(crate) fn explain(&self, position: &Position) -> Explanation {
+        self.evaluator.explain(position)
+    }
+
+    pub(crate) fn is_chess960(&self) -> bool {
+        self.chess960
+    }
+
+    pub(crate) fn has_many_lines(&self) -> bool {
+        self.lines > 1
+    }
+
+    fn set_evaluator(&mut self, kind: EvaluatorKind) {
+        if std::mem::replace(&mut self.evaluator, kind) != kind {
+            self.searcher.set_evaluator(kind);
+        }
+    }
+
+    /// One search's scores in the table would mislead another.
+    fn set_algorithm(&mut self, algorithm: Algorithm) {
+        if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
+            self.searcher.clear();
+        }
+    }
+
+    fn set_hash(&mut self, megabytes: usize) {
+        let shortfall = self.searcher.set_hash(megabytes).err();
+        self.messages.extend(shortfall.map(|error| error.to_string()));
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        let shortfall = self.searcher.set_threads(threads).err();
+        self.messages.extend(shortfall.map(|error| error.to_string()));
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}

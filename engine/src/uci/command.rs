@@ -1,0 +1,118 @@
+//! From a line to a command.
+
+use trebuchet_movegen::notation::text::MAX_LINE;
+use trebuchet_search::Depth;
+
+use super::go::Go;
+use super::input::Line;
+
+pub(super) enum Command {
+    Stop,
+    PonderHit,
+    Quit,
+    Task(Task),
+}
+
+/// A command that waits for its turn.
+pub(super) enum Task {
+    Uci,
+    IsReady,
+    NewGame,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    /// The words after `position`, or why they were not read.
+    Position(Result<String, String>),
+    Go(Box<Go>),
+    Perft(u32),
+    Bench(Option<Depth>),
+    Display,
+    Eval,
+    Help,
+    Complain(String),
+}
+
+impl Command {
+    /// Unknown words before the command are skipped, as UCI demands.
+    pub fn parse(line: &Line) -> Option<Self> {
+        let command = Self::find(&line.text);
+        if !line.is_cut {
+            return command;
+        }
+        let reason = format!("the line is longer than {} MiB", MAX_LINE >> 20);
+        Some(Self::Task(match command {
+            Some(Self::Task(Task::Position(_))) => Task::Position(Err(reason)),
+            _ => Task::Complain(reason),
+        }))
+    }
+
+    fn find(text: &str) -> Option<Self> {
+        let (first, _) = split_word(text)?;
+        let mut rest = text;
+        while let Some((word, arguments)) = split_word(rest) {
+            rest = arguments;
+            let task = match word.to_ascii_lowercase().as_str() {
+                "stop" => return Some(Self::Stop),
+                "ponderhit" => return Some(Self::PonderHit),
+                "quit" => return Some(Self::Quit),
+                "debug" | "register" => return None,
+                "uci" => Task::Uci,
+                "isready" => Task::IsReady,
+                "ucinewgame" => Task::NewGame,
+                "setoption" => set_option(arguments),
+                "position" => Task::Position(Ok(arguments.into())),
+                "go" => go(arguments),
+                "bench" => bench(arguments),
+                "d" => Task::Display,
+                "eval" => Task::Eval,
+                "help" => Task::Help,
+                _ => continue,
+            };
+            return Some(Self::Task(task));
+        }
+        Some(Self::Task(Task::Complain(format!("`{first}` is not a command: try `help`"))))
+    }
+}
+
+/// The first word, and all that follows it.
+fn split_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    (!text.is_empty()).then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
+}
+
+/// The value is the rest of the line as it stands, since it may be a path.
+fn set_option(mut rest: &str) -> Task {
+    let mut name = Vec::new();
+    while let Some((word, after)) = split_word(rest) {
+        rest = after;
+        if word.eq_ignore_ascii_case("value") {
+            break;
+        } else if !(name.is_empty() && word.eq_ignore_ascii_case("name")) {
+            name.push(word);
+        }
+    }
+    Task::SetOption { name: name.join(" "), value: rest.trim().into() }
+}
+
+fn go(arguments: &str) -> Task {
+    /// No deeper count would ever end, and the recursion must fit the stack.
+    const DEEPEST_PERFT: u32 = 64;
+    let Some(("perft", depth)) = split_word(arguments) else {
+        return Task::Go(Box::new(Go::parse(arguments)));
+    };
+    match depth.trim().parse() {
+        Ok(depth @ 0..=DEEPEST_PERFT) => Task::Perft(depth),
+        _ => Task::Complain(format!("`go perft` needs a depth from 0 to {DEEPEST_PERFT}")),
+    }
+}
+
+fn bench(arguments: &str) -> Task {
+    match arguments.trim() {
+        "" => Task::Bench(None),
+        depth => match depth.parse() {
+            Ok(depth @ 1..) => Task::Bench(Some(depth)),
+            _ => Task::Complain(format!("`bench` takes only a depth, not `{depth}`")),
+        },
+    }
+}
