@@ -33,12 +33,15 @@ pub(super) fn read_fen(fen: &str, declared: bool) -> Result<Settled, FenError> {
     })
 }
 
-/// Whether the back rank is still full, or holds a bishop that cannot have walked there.
+/// Whether a back rank with such a right is still full, or a bishop stands on its back rank where
+/// it can neither have started in standard chess nor have walked.
 fn shows_chess960(position: &Position, color: Color) -> bool {
     let back_rank = Bitboard::relative_rank(color, 0);
     let mut strays =
         position.pieces(color, Role::Bishop) & back_rank & !(Bitboard::file(2) | Bitboard::file(5));
     let is_walled_in =
         |bishop| (attacks::pawn(color, bishop) & !position.pieces(color, Role::Pawn)).is_empty();
-    position.by_color(color) & back_rank == back_rank || Iterator::any(&mut strays, is_walled_in)
+    let rights = position.castling_rooks() ^ position.with_standard_castling().castling_rooks();
+    let is_full = position.by_color(color) & back_rank == back_rank;
+    is_full && (rights & back_rank).any() || Iterator::any(&mut strays, is_walled_in)
 }

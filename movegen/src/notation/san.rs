@@ -42,12 +42,13 @@ impl Position {
     /// The legal move with this algebraic notation, short or long. Figurines, `0-0`, `e8Q`,
     /// annotations and missing or needless signs of capture and check are all accepted.
     pub fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
-        let pattern = Pattern::parse(text).ok_or_else(|| MoveError::Unreadable(text.into()))?;
+        let plain = plain_letters(text);
+        let pattern = Pattern::parse(&plain).ok_or_else(|| MoveError::Unreadable(text.into()))?;
         let mut matches = self.legal_moves().into_iter().filter(|&mv| pattern.fits(self, mv));
         match (matches.next(), matches.next()) {
             (Some(mv), None) => Ok(mv),
             (Some(_), Some(_)) => Err(MoveError::Ambiguous(text.into())),
-            (None, _) => self.parse_uci(text).map_err(|_| MoveError::Illegal(text.into())),
+            (None, _) => self.parse_uci(&plain).map_err(|_| MoveError::Illegal(text.into())),
         }
     }
 
@@ -79,24 +80,20 @@ enum Pattern {
 }
 
 impl Pattern {
-    fn parse(text: &str) -> Option<Self> {
-        let is_annotation = |sign: char| "+#!?†‡".contains(sign) || sign.is_whitespace();
-        let text = text.trim_start().trim_end_matches(is_annotation);
-        let text = text.trim_end_matches("e.p.").trim_end_matches(is_annotation);
-        let is_filler = |sign: char| "x×:=/()\u{fe0e}\u{fe0f}".contains(sign) || is_dash(sign);
-        let plain: String =
-            text.chars().filter(|&sign| !is_filler(sign)).map(plain_letter).collect();
-        match plain.as_str() {
+    fn parse(plain: &str) -> Option<Self> {
+        match plain {
             "OO" => Some(Self::Castle { short: true }),
             "OOO" => Some(Self::Castle { short: false }),
-            _ if plain.is_ascii() => Self::parse_step(&plain),
+            _ if plain.is_ascii() => Self::parse_step(plain),
             _ => None,
         }
     }
 
     fn parse_step(mut text: &str) -> Option<Self> {
         let mut role = Role::Pawn;
-        if let Some(letter) = text.chars().next().filter(char::is_ascii_uppercase) {
+        // A small `b` is a file, but the other initials can mean nothing else.
+        let is_initial = |letter: &char| letter.is_ascii_uppercase() || "nrqk".contains(*letter);
+        if let Some(letter) = text.chars().next().filter(is_initial) {
             (role, text) = (Role::from_letter(letter)?, &text[1..]);
         }
         let mut promotion = None;
@@ -127,6 +124,15 @@ impl Pattern {
             }
         }
     }
+}
+
+/// The letters and digits that name the move, without its punctuation.
+fn plain_letters(text: &str) -> String {
+    let is_annotation = |sign: char| "+#!?†‡".contains(sign) || sign.is_whitespace();
+    let text = text.trim_start().trim_end_matches(is_annotation);
+    let text = text.trim_end_matches("e.p.").trim_end_matches("ep").trim_end_matches(is_annotation);
+    let is_filler = |sign: char| "x×:=/()\u{fe0e}\u{fe0f}".contains(sign) || is_dash(sign);
+    text.chars().filter(|&sign| !is_filler(sign)).map(plain_letter).collect()
 }
 
 fn plain_letter(sign: char) -> char {

@@ -5,7 +5,8 @@ use crate::{Bitboard, Move, Role, attacks, cpu};
 
 impl Position {
     /// Whether the legal move `mv` gains at least `threshold` centipawns, by [`Role::value`],
-    /// when each side recaptures with its cheapest piece or stops. Pins are ignored.
+    /// when each side recaptures with its cheapest piece or stops. Pins are ignored, and so is
+    /// a promotion by a recapture.
     #[inline]
     pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
         cpu::dispatch(
@@ -26,7 +27,7 @@ impl Position {
             return false;
         }
         // What the side that has just captured has to spare if it loses the capturing piece.
-        let mut surplus = gain - threshold - landed.value();
+        let mut surplus = gain.saturating_sub(threshold) - landed.value();
         if surplus >= 0 {
             return true;
         }

@@ -1,0 +1,79 @@
+//! The rules that end a game.
+
+use trebuchet_movegen::{Color, Game, Outcome, Position};
+
+use crate::samples::position;
+
+/// The outcome after the last move, when there was none before it.
+fn outcome(fen: &str, moves: &str) -> Option<Outcome> {
+    let mut game = Game::new(position(fen));
+    for san in moves.split_whitespace() {
+        assert_eq!(game.outcome(), None, "before {san} in {moves}");
+        game.play(game.position().parse_san(san).unwrap());
+    }
+    game.outcome()
+}
+
+#[test]
+fn a_side_without_moves_is_mated_or_stalemated() {
+    let start = Position::start().to_string();
+    assert_eq!(outcome(&start, "f3 e5 g4 Qh4"), Some(Outcome::Checkmate { winner: Color::Black }));
+    assert_eq!(outcome("7k/8/6K1/8/8/8/8/5Q2 w", "Qf7"), Some(Outcome::Stalemate));
+}
+
+#[test]
+fn the_hundredth_quiet_ply_draws_unless_it_mates() {
+    let fen = "7k/8/6K1/8/8/8/1P6/R7 w - - 99 80";
+    assert_eq!(outcome(fen, "Ra2"), Some(Outcome::FiftyMoves));
+    assert_eq!(outcome(fen, "Ra8"), Some(Outcome::Checkmate { winner: Color::White }));
+    assert_eq!(outcome(fen, "b3"), None);
+}
+
+#[test]
+fn the_third_occurrence_draws() {
+    let start = Position::start().to_string();
+    assert_eq!(outcome(&start, "Nf3 Nf6 Ng1 Ng8 Nc3 Nc6 Nb1 Nb8"), Some(Outcome::Repetition));
+}
+
+#[test]
+fn a_position_with_other_rights_is_no_repetition() {
+    let shuffle = "Rh2 Kd8 Rh1 Ke8 Rh2 Kd8 Rh1 Ke8";
+    assert_eq!(outcome("4k3/8/8/8/8/8/8/4K2R w -", shuffle), Some(Outcome::Repetition));
+    assert_eq!(outcome("4k3/8/8/8/8/8/8/4K2R w K", shuffle), None);
+}
+
+#[test]
+fn only_a_legal_en_passant_capture_makes_a_position_differ() {
+    let shuffle = "e4 Ka3 Kg1 Ka4 Kh1 Ka3 Kg1 Ka4 Kh1";
+    assert_eq!(outcome("8/8/8/8/k2p4/8/4P3/7K w", shuffle), None);
+    assert_eq!(outcome("8/8/8/8/k2p3R/8/4P3/7K w", shuffle), Some(Outcome::Repetition));
+}
+
+#[test]
+fn no_repetition_reaches_across_a_pass() {
+    let mut game = Game::default();
+    for _ in 0..6 {
+        assert!(game.pass());
+    }
+    assert_eq!(game.outcome(), None);
+    assert!(!Game::new(position("R6k/8/8/8/8/8/8/K7 b")).pass());
+}
+
+#[test]
+fn material_is_insufficient_only_where_no_mate_exists() {
+    for (men, dead) in [
+        ("8", true),
+        ("N7", true),
+        ("b7", true),
+        ("B1b1B3", true),
+        ("Bb6", false),
+        ("NN6", false),
+        ("Nn6", false),
+        ("Nb6", false),
+        ("P7", false),
+        ("R7", false),
+    ] {
+        let fen = format!("7k/8/8/8/{men}/8/8/1K6 b");
+        assert_eq!(outcome(&fen, ""), dead.then_some(Outcome::InsufficientMaterial), "{fen}");
+    }
+}
