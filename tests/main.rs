@@ -1,5 +1,7 @@
 //! Black-box tests of the `trebuchet` program, one module a topic.
 
 mod eval;
+mod perft;
+mod suite;
 mod support;
 mod tune;

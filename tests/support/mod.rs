@@ -33,3 +33,23 @@ pub fn failure(arguments: &[&str]) -> String {
 pub fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("TREBUCHET_DATA").expect("TREBUCHET_DATA is set")).join(path)
 }
+
+/// A temporary file whose name ends in `suffix`.
+pub fn file_with(suffix: &str, content: impl AsRef<[u8]>) -> TemporaryFile {
+    let path = tempfile::Builder::new()
+        .suffix(suffix)
+        .tempfile()
+        .expect("the folder is writable")
+        .into_temp_path();
+    std::fs::write(&path, content).expect("the folder is writable");
+    TemporaryFile(path)
+}
+
+/// A file that is removed when this is dropped.
+pub struct TemporaryFile(tempfile::TempPath);
+
+impl TemporaryFile {
+    pub fn name(&self) -> &str {
+        self.0.to_str().expect("the temporary folder has a UTF-8 name")
+    }
+}

@@ -5,6 +5,9 @@ mod datagen;
 mod eval;
 mod evaluator_args;
 mod r#match;
+mod perft;
+mod search_args;
+mod suite;
 mod terminal;
 mod tune;
 
@@ -28,6 +31,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Bench(bench::Arguments),
+    Perft(perft::Arguments),
+    Suite(suite::Arguments),
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
@@ -53,6 +58,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
     match command {
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Perft(arguments) => perft::run(&arguments),
+        Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),

@@ -119,6 +119,8 @@ fn split_fen(mut rest: &str) -> (Vec<&str>, &str) {
     loop {
         rest = rest.trim_start();
         let end = rest.find(|sign: char| sign == ';' || sign.is_whitespace());
+        // Some files lose the space between the en-passant dash and the clock.
+        let end = if fields.len() == 3 && rest.starts_with('-') { Some(1) } else { end };
         let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
         let is_field = match fields.len() {
             // Only a known opcode ends the FEN early, so that a mistyped field is an error.

@@ -14,7 +14,7 @@ pub enum FenError {
     #[error("the FEN is empty")]
     Empty,
     /// The board does not have eight ranks.
-    #[error("the board has {0} ranks, not 8")]
+    #[error("the board needs 8 ranks, not {0}")]
     RankCount(usize),
     /// A rank, counted from 1, does not have eight squares.
     #[error("rank {0} does not have 8 squares")]

@@ -36,7 +36,7 @@ fn a_semicolon_in_quotes_is_text() {
 
 #[test]
 fn counters_come_from_the_fields_or_the_operations() {
-    for rest in ["w - - 12 40", "w - - hmvc 12; fmvn 40;", "w - - 12 40 hmvc 3;"] {
+    for rest in ["w - - 12 40", "w - -12 40", "w - - hmvc 12; fmvn 40;", "w - - 12 40 hmvc 3;"] {
         assert_eq!(
             record(&format!("{BOARD} {rest}")).position.to_string(),
             format!("{BOARD} w - - 12 40")
@@ -53,7 +53,7 @@ fn a_bad_record_is_named_and_the_rest_are_used() {
     let expected = [
         Ok(3),
         Err("file:4: `x` is not a castling right".into()),
-        Err("file:5: the board has 1 ranks, not 8".into()),
+        Err("file:5: the board needs 8 ranks, not 1".into()),
         Ok(7),
     ];
     assert_eq!(read.collect::<Vec<_>>(), expected);

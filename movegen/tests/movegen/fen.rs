@@ -30,7 +30,7 @@ fn loose_fens_are_read_and_impossible_rights_dropped() {
 fn a_bad_fen_is_refused_with_its_cause() {
     for (fen, cause) in [
         ("", "the FEN is empty"),
-        ("8/8/8 w", "the board has 3 ranks, not 8"),
+        ("8/8/8 w", "the board needs 8 ranks, not 3"),
         ("4k4/8/8/8/8/8/8/4K3", "rank 8 does not have 8 squares"),
         ("4k3/8/8/8/8/8/8/4K2X", "`X` is not a piece"),
         ("4k3/8/8/8/8/8/8/4K3 x", "`x` is not a side to move (w or b)"),

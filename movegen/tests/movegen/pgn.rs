@@ -74,7 +74,7 @@ fn a_bad_game_is_named_and_the_next_is_read() {
             "[White Tal]\n[Black \"b\"]\n1. e4 *",
             "2: `[White Tal]` is not a tag like [Name \"value\"]",
         ),
-        ("[FEN \"8/8\"]\n1. e4 *", "1: the FEN tag: the board has 2 ranks, not 8"),
+        ("[FEN \"8/8\"]\n1. e4 *", "1: the FEN tag: the board needs 8 ranks, not 2"),
         ("[Variant \"Atomic\"]\n1. e4 *", "1: the variant `Atomic` is neither chess nor Chess960"),
     ] {
         let text = format!("[Event \"bad\"]\n{bad}\n\n[Event \"good\"]\n1. d4 *");

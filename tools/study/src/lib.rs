@@ -1,1 +1,3 @@
 //! Analysis tables, study solutions and test suites.
+
+pub mod suite;

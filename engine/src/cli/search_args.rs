@@ -1,0 +1,64 @@
+//! The flags that choose a search, an evaluator and limits, shared by the commands that search.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::value_parser;
+use trebuchet_search::{Algorithm, Depth, Limits, MAX_DEPTH, Searcher};
+
+use super::evaluator_args::EvaluatorArgs;
+use super::terminal;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchArgs {
+    /// Stop after this iteration
+    #[arg(long, value_parser = value_parser!(Depth).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<Depth>,
+    /// Stop after this many nodes
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Stop after this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = terminal::seconds)]
+    time: Option<Duration>,
+    /// How to search
+    #[arg(long, default_value_t, ignore_case = true, value_parser = algorithms())]
+    pub(super) search: Algorithm,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+    /// Threads that search together [default: 1]
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=Searcher::MAX_THREADS as u64))]
+    threads: Option<usize>,
+    /// The size of the hash table [default: 16]
+    #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    hash: Option<usize>,
+}
+
+fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
+    let names = Algorithm::ALL.iter().map(|choice| choice.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Algorithm>())
+}
+
+impl SearchArgs {
+    /// The limits given, of which the first reached ends a search, or `default` if there is none.
+    pub(super) fn limits_or(&self, default: Limits) -> Limits {
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes, limits.time) = (self.depth, self.nodes, self.time);
+        if limits == Limits::default() { default } else { limits }
+    }
+
+    /// Too little memory or too few threads is an error, as it would skew a measurement.
+    pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
+        let mut searcher = Searcher::new();
+        self.evaluator.load()?.install(&mut searcher);
+        searcher.set_hash(self.hash.unwrap_or(Searcher::DEFAULT_HASH))?;
+        searcher.set_threads(self.threads.unwrap_or(1))?;
+        Ok(searcher)
+    }
+
+    /// `--threads` and `--hash`, if they were given, as the options of a UCI program.
+    pub(super) fn uci_options(&self) -> impl Iterator<Item = (String, String)> {
+        let options = [("Threads", self.threads), ("Hash", self.hash)].into_iter();
+        options.filter_map(|(name, value)| Some((name.into(), value?.to_string())))
+    }
+}
