@@ -28,7 +28,7 @@ pub use report::{Losses, Report};
 const RATE: f32 = 0.03;
 /// The positions of a game share one result, and tell about as much as this many games would
 /// with one position each.
-const EVIDENCE_PER_GAME: f32 = 4.0;
+const EVIDENCE_PER_GAME: f32 = 8.0;
 /// The share of the passes after which the scale is left alone, so that the weights can settle.
 const CALIBRATION: f32 = 0.75;
 const FIRST_SCALE: f32 = 150.0;

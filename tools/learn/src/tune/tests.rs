@@ -92,7 +92,7 @@ fn the_weights_behind_the_results_are_recovered() {
     let mut truth = Weights::shannon();
     truth.set(MATERIAL.at(1), [450.0; 2]);
     truth.set(ISOLATED.at(0), [0.0; 2]);
-    let settings = Settings { epochs: 16, regularisation: 16.0, threads: 1 };
+    let settings = Settings { epochs: 16, regularisation: 32.0, threads: 1 };
     let (learned, report) = fit(&corpus_judged_by(truth, 1500), settings, || {}).unwrap();
     for (weight, expected) in
         [(MATERIAL.at(0), 100.0), (MATERIAL.at(1), 450.0), (ISOLATED.at(0), 0.0)]
