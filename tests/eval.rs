@@ -79,6 +79,6 @@ fn weights_are_read_from_a_file() {
 
 #[test]
 fn bad_input_is_refused_with_its_cause() {
-    assert!(failure(&["eval", "8/8/8 w"]).contains("3 ranks"));
+    assert!(failure(&["eval", "8/8/8 w"]).contains("8 ranks, not 3"));
     assert!(failure(&["eval", "--evaluator", "oracle"]).contains("shannon"));
 }

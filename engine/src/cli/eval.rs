@@ -1,9 +1,7 @@
 //! `trebuchet eval`: a position's static score, term by term.
 
-use anyhow::{Context, bail};
-use trebuchet_eval::{Classical, Shannon};
+use anyhow::Context;
 use trebuchet_movegen::Position;
-use trebuchet_search::EvaluatorKind;
 
 use super::evaluator_args::{ChosenEvaluator, EvaluatorArgs};
 use super::terminal::Format;
@@ -29,11 +27,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
     let explanation = match arguments.evaluator.load()? {
         ChosenEvaluator::Classical(classical) => classical.explain(&position),
-        ChosenEvaluator::BuiltIn(EvaluatorKind::Classical) => {
-            Classical::default().explain(&position)
-        }
-        ChosenEvaluator::BuiltIn(EvaluatorKind::Shannon) => Shannon.explain(&position),
-        ChosenEvaluator::BuiltIn(other) => bail!("the evaluator `{other}` cannot explain itself"),
+        ChosenEvaluator::BuiltIn(kind) => kind.explain(&position),
     };
     arguments.format.print(&explanation)
 }
