@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crossbeam::utils::CachePadded;
 
 use crate::table::Table;
-use crate::{Control, Params, Request, Stats};
+use crate::tablebase::Probing;
+use crate::{Control, Params, Request, Stats, Tablebases};
 
 pub(crate) struct Job {
     pub request: Request,
     pub params: Params,
     pub table: Arc<Table>,
+    pub tablebases: Probing,
     pub control: Control,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
@@ -23,11 +25,14 @@ impl Job {
         request: &Request,
         params: Params,
         table: &Arc<Table>,
+        tablebases: &Tablebases,
         control: &Control,
         threads: usize,
     ) -> Self {
+        let mut request = request.clone();
         Self {
-            request: request.clone(),
+            tablebases: Probing::begin(tablebases, &mut request),
+            request,
             params,
             table: Arc::clone(table),
             control: control.clone(),
@@ -54,6 +59,6 @@ impl Job {
 
     pub fn stats(&self) -> Stats {
         let (elapsed, hashfull) = (self.control.elapsed(), self.table.fullness());
-        Stats { nodes: self.nodes(), elapsed, hashfull }
+        Stats { nodes: self.nodes(), elapsed, hashfull, tablebase_hits: self.tablebases.hits() }
     }
 }

@@ -27,6 +27,7 @@ mod request;
 mod score;
 mod searcher;
 mod table;
+mod tablebase;
 mod threads;
 mod worker;
 
@@ -38,4 +39,5 @@ pub use report::{Event, Line, Report, Stats};
 pub use request::{Limits, Request};
 pub use score::{Bound, Depth, MAX_DEPTH, Score};
 pub use searcher::{ResourceError, Searcher};
+pub use tablebase::Tablebases;
 pub use threads::STACK_SIZE;

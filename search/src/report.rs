@@ -38,6 +38,8 @@ pub struct Stats {
     pub elapsed: Duration,
     /// How much of the table this search has filled, in thousandths.
     pub hashfull: u32,
+    /// Positions found in the endgame tables.
+    pub tablebase_hits: u64,
 }
 
 impl Stats {

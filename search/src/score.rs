@@ -22,6 +22,7 @@ impl Score {
     pub(crate) const INFINITY: Self = Self(Self::MATE + 1);
     const MATE: i32 = 32_000;
     const SLOWEST_MATE: i32 = Self::MATE - MAX_PLY as i32;
+    const TABLEBASE_WIN: i32 = 20_000;
     const LARGEST_ESTIMATE: i32 = 15_000;
 
     /// An estimate, clamped so that it is never taken for a proven result.
@@ -42,7 +43,18 @@ impl Score {
         Self(plies as i32 - Self::MATE)
     }
 
-    /// The score as a number. Mates lie near ±32,000.
+    /// For a result of 1, 0 or -1 that the endgame tables give so many plies from the root.
+    pub(crate) const fn from_tablebase(result: i32, plies: usize) -> Self {
+        Self(result * (Self::TABLEBASE_WIN - plies as i32))
+    }
+
+    /// Plies to the endgame tables, if it is their win or loss.
+    #[inline(always)]
+    pub(crate) fn plies_to_tablebase(self) -> Option<i32> {
+        Some(Self::TABLEBASE_WIN - self.0.abs()).filter(|&plies| plies >= 0 && self.is_decisive())
+    }
+
+    /// The score as a number. Mates lie near ±32,000, and tablebase wins near ±20,000.
     #[inline(always)]
     pub const fn centipawns(self) -> i32 {
         self.0
@@ -98,7 +110,7 @@ impl Score {
             return score;
         }
         let reach = (100 - i32::from(halfmove_clock)).min((MAX_PLY - ply) as i32);
-        if score.plies_to_mate().is_some_and(|plies| plies > reach) {
+        if score.plies_to_mate().or(score.plies_to_tablebase()).is_some_and(|plies| plies > reach) {
             return Self::from_centipawns(score.0);
         }
         score - score.0.signum() * ply as i32

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::table::Table;
 use crate::threads::Helper;
 use crate::worker::{self, Factory, Worker};
-use crate::{Control, EvaluatorKind, Event, Params, Report, Request};
+use crate::{Control, EvaluatorKind, Event, Params, Report, Request, Tablebases};
 
 /// The machine could not give what was asked. The searcher goes on with less.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,7 @@ pub struct Searcher {
     table: Arc<Table>,
     megabytes: usize,
     params: Params,
+    tablebases: Tablebases,
     factory: Factory,
     main: Box<dyn Worker>,
     helpers: Vec<Helper>,
@@ -58,6 +59,7 @@ impl Searcher {
             table: Arc::new(Table::minimal()),
             megabytes: 0,
             params: Params::default(),
+            tablebases: Tablebases::default(),
             main: factory(),
             factory,
             helpers: Vec::new(),
@@ -118,6 +120,11 @@ impl Searcher {
         &mut self.params
     }
 
+    /// The endgame tables of later searches. [`clear`](Self::clear) forgets what others said.
+    pub fn tablebases_mut(&mut self) -> &mut Tablebases {
+        &mut self.tablebases
+    }
+
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_blank, true) {
@@ -147,11 +154,14 @@ impl Searcher {
     ) -> Report {
         let params =
             if request.limits.mate.is_some() { self.params.full_width() } else { self.params };
-        let job = Arc::new(Job::new(request, params, &self.table, control, 1 + self.helpers.len()));
+        let threads = 1 + self.helpers.len();
+        let job =
+            Arc::new(Job::new(request, params, &self.table, &self.tablebases, control, threads));
         self.is_blank = false;
         self.table.begin_search();
         self.helpers.iter().for_each(|helper| helper.start_search(&job));
-        let mut best = self.main.search(&job, 0, listener);
+        let mut relay = |event: Event<'_>| job.tablebases.relay(&request.game, event, listener);
+        let mut best = self.main.search(&job, 0, &mut relay);
         job.finish();
         let may_take_over = request.lines <= 1 && request.limits.depth.is_none();
         for report in self.wait_for_helpers() {
@@ -159,7 +169,7 @@ impl Searcher {
                 best = Report { depth: report.depth.max(best.depth), ..report };
             }
         }
-        Report { stats: job.stats(), ..best }
+        job.tablebases.correct(&request.game, Report { stats: job.stats(), ..best })
     }
 
     fn rebuild(&mut self, factory: Factory) {

@@ -3,6 +3,7 @@
 
 mod appraisal;
 mod deepening;
+mod endgame;
 mod extensions;
 mod learning;
 mod move_pruning;

@@ -18,7 +18,8 @@ fn with_plain_search<R>(position: &Position, depth: Depth, work: fn(Search<Shann
     let params =
         Params { use_table: false, use_correction: false, ..Params::default().full_width() };
     let request = Request::new(Game::new(*position), Limits::depth(depth));
-    let job = Job::new(&request, params, &Arc::new(Table::minimal()), &Control::new(), 1);
+    let (table, tablebases) = (Arc::new(Table::minimal()), Default::default());
+    let job = Job::new(&request, params, &table, &tablebases, &Control::new(), 1);
     let (mut listener, mut evaluator) = (|_: crate::Event<'_>| {}, Shannon);
     work(Search::new(
         &job,

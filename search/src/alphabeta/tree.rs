@@ -40,6 +40,10 @@ impl<E: Evaluator> Search<'_, E> {
         if let Some(score) = self.table_cutoff::<N>(node) {
             return Ok(score);
         }
+        let known = self.consult_tablebases(node);
+        if let Some(score) = known.and_then(|known| self.tablebase_cutoff(node, known)) {
+            return Ok(score);
+        }
 
         self.appraise(node);
         self.compare_with_ancestors(node);
@@ -56,6 +60,7 @@ impl<E: Evaluator> Search<'_, E> {
         let Some(best) = self.search_moves::<N>(node, extension)? else {
             return Ok(self.score_without_moves(node));
         };
+        let best = known.map_or(best, |known| known.bounding(best));
         self.remember(node, best);
         Ok(best.score)
     }

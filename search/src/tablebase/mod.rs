@@ -1,0 +1,121 @@
+//! Syzygy endgame tables: `files` reads them, `root` picks the moves that keep the result, and
+//! [`Probing`] answers for positions inside the tree.
+
+mod files;
+mod root;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use shakmaty_syzygy::Wdl;
+use trebuchet_movegen::Position;
+
+use crate::{Request, Score};
+use files::Files;
+use root::Ranking;
+
+/// A set of Syzygy tables, and how to use them. The default has none. Clones share the files.
+#[derive(Clone)]
+pub struct Tablebases {
+    files: Option<Arc<Files>>,
+    /// Positions with more men than this are not looked up.
+    pub probe_limit: u32,
+    /// Whether a win that takes too long for the fifty-move rule counts as a draw.
+    pub fifty_move_rule: bool,
+}
+
+impl Tablebases {
+    /// The most men that any table has.
+    pub const MAX_MEN: u32 = 7;
+
+    /// Uses the tables in `folders` instead of those before. What cannot be used is left out,
+    /// and named by [`take_problems`](Self::take_problems).
+    pub fn open(&mut self, folders: impl IntoIterator<Item = impl AsRef<Path>>) {
+        self.files = Some(Arc::new(Files::open(folders)));
+    }
+
+    /// The number of files with results, and of those with distances to zeroing.
+    pub fn file_counts(&self) -> (usize, usize) {
+        self.files.as_ref().map_or((0, 0), |files| files.counts())
+    }
+
+    /// The most men of any table that was found.
+    pub fn largest(&self) -> u32 {
+        self.files.as_ref().map_or(0, |files| files.largest())
+    }
+
+    /// The folders and tables found missing or damaged since the last call. Each is named once.
+    pub fn take_problems(&self) -> Vec<String> {
+        self.files.as_ref().map(|files| files.take_problems()).unwrap_or_default()
+    }
+
+    /// 1 for a win, 0 for a draw and -1 for a loss.
+    fn result(&self, wdl: Wdl) -> i32 {
+        match wdl {
+            Wdl::CursedWin | Wdl::BlessedLoss if self.fifty_move_rule => 0,
+            _ => wdl.signum(),
+        }
+    }
+
+    fn reach(&self) -> u32 {
+        self.largest().min(self.probe_limit)
+    }
+}
+
+impl Default for Tablebases {
+    fn default() -> Self {
+        Self { files: None, probe_limit: Self::MAX_MEN, fifty_move_rule: true }
+    }
+}
+
+/// The tables as one search uses them.
+pub(crate) struct Probing {
+    tables: Tablebases,
+    /// The most men with which the tree is looked up: 0 if it is not.
+    men: u32,
+    /// Present if the root itself is in the tables.
+    ranking: Option<Ranking>,
+    hits: AtomicU64,
+}
+
+impl Probing {
+    /// Narrows the request's moves to those that keep the root's result.
+    pub fn begin(tables: &Tablebases, request: &mut Request) -> Self {
+        let is_wanted = request.limits.mate.is_none();
+        let ranking = is_wanted.then(|| Ranking::new(tables, request)).flatten();
+        if let Some(ranking) = &ranking {
+            request.root_moves = Some(ranking.best_moves(request.lines));
+        }
+        // Once the root's moves are safe, looking up the tree would only hide the mate.
+        let is_needed = ranking.as_ref().is_none_or(|ranking| !ranking.knows_distances);
+        let men = if is_wanted && is_needed { tables.reach() } else { 0 };
+        let hits = AtomicU64::new(ranking.as_ref().map_or(0, Ranking::len) as u64);
+        Self { tables: tables.clone(), men, ranking, hits }
+    }
+
+    /// The value of a position `ply` plies from the root. The tables' results hold only just
+    /// after a capture or a pawn move.
+    #[inline(always)]
+    pub fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
+        if position.occupied().len() > self.men || position.halfmove_clock() != 0 {
+            return None;
+        }
+        self.look_up(position, ply)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&self, position: &Position, ply: usize) -> Option<Score> {
+        if position.is_checkmate() {
+            return None;
+        }
+        let wdl = self.tables.files.as_ref()?.wdl(position)?;
+        self.hits.fetch_add(1, Relaxed);
+        Some(Score::from_tablebase(self.tables.result(wdl), ply))
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Relaxed)
+    }
+}
