@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use trebuchet_movegen::{Color, Position};
+use trebuchet_movegen::{Color, Position, Square};
 
 /// The rough bounds, in centipawns, for a position that is better and one that is won.
 const EDGE: u32 = 100;
@@ -27,10 +27,13 @@ pub struct Explanation {
     /// The evaluator's name.
     pub evaluator: &'static str,
     /// What was evaluated.
-    #[serde(rename = "fen", serialize_with = "as_fen")]
+    #[serde(rename = "fen", serialize_with = "as_text")]
     pub position: Position,
     /// The parts of the total, if the evaluator has any.
     pub terms: Vec<ExplainedTerm>,
+    /// What each piece is worth, if the evaluator has no terms.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<ExplainedPiece>,
     /// The total in centipawns, from White's side.
     pub cp: i32,
     /// The total in words, or how the game has ended.
@@ -48,6 +51,17 @@ pub struct ExplainedTerm {
     /// What it gives Black.
     pub black: i32,
     /// White's less Black's.
+    pub cp: i32,
+}
+
+/// What one piece is worth where it stands.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ExplainedPiece {
+    /// Where it stands.
+    #[serde(serialize_with = "as_text")]
+    pub square: Square,
+    /// The centipawns that its owner would lose without it.
     pub cp: i32,
 }
 
@@ -69,7 +83,37 @@ impl Explanation {
         terms: Vec<ExplainedTerm>,
         cp: i32,
     ) -> Self {
-        Self { evaluator, position: *position, terms, cp, verdict: verdict(position, cp) }
+        let verdict = verdict(position, cp);
+        Self { evaluator, position: *position, terms, pieces: Vec::new(), cp, verdict }
+    }
+
+    pub(crate) fn of_pieces(
+        evaluator: &'static str,
+        position: &Position,
+        worths: Vec<(Square, i32)>,
+        cp: i32,
+    ) -> Self {
+        let pieces = worths.into_iter().map(|(square, cp)| ExplainedPiece { square, cp }).collect();
+        Self { pieces, ..Self::new(evaluator, position, Vec::new(), cp) }
+    }
+
+    fn write_pieces(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "What each piece is worth to its owner, in pawns:")?;
+        for rank in (0..8).rev() {
+            let cells = (0..8).map(|file| self.cell(Square::new(file, rank)));
+            writeln!(f, "{} {}", rank + 1, cells.collect::<String>().trim_end())?;
+        }
+        let files: String = ('a'..='h').map(|file| format!(" {file:8}")).collect();
+        writeln!(f, "  {}\n", files.trim_end())
+    }
+
+    fn cell(&self, square: Square) -> String {
+        let letter = self.position.piece_at(square).map_or('.', |piece| piece.letter());
+        let piece = self.pieces.iter().find(|piece| piece.square == square);
+        format!(
+            " {letter} {:6}",
+            piece.map_or(String::new(), |piece| format!("{:.2}", pawns(piece.cp)))
+        )
     }
 }
 
@@ -90,8 +134,8 @@ fn verdict(position: &Position, cp: i32) -> String {
     }
 }
 
-fn as_fen<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(position)
+fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
 }
 
 fn pawns(cp: i32) -> f64 {
@@ -113,6 +157,9 @@ impl fmt::Display for Explanation {
                 writeln!(f, "{:16} {white:8.2} {black:8.2} {net:>8}", term.name)?;
             }
             writeln!(f)?;
+        }
+        if !self.pieces.is_empty() {
+            self.write_pieces(f)?;
         }
         write!(f, "Total ({}): {}, {}", self.evaluator, signed_pawns(self.cp), self.verdict)
     }

@@ -2,6 +2,7 @@
 
 mod classical;
 mod explanation;
+mod nnue;
 mod shannon;
 mod structure;
 
@@ -10,7 +11,10 @@ use trebuchet_movegen::{Change, Position};
 #[doc(hidden)]
 pub use classical::tuning;
 pub use classical::{Classical, Weights, WeightsError};
-pub use explanation::{ExplainedTerm, Explanation};
+pub use explanation::{ExplainedPiece, ExplainedTerm, Explanation};
+#[doc(hidden)]
+pub use nnue::layout;
+pub use nnue::{Network, NetworkError, Nnue};
 pub use shannon::Shannon;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.

@@ -3,9 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use trebuchet_eval::{Classical, Explanation, Shannon};
-use trebuchet_movegen::Position;
-
 /// A name that is none of the choices.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{found}` is not one of {choices}")]
@@ -65,20 +62,12 @@ choice! {
 choice! {
     /// A built-in evaluator. The default is the strongest.
     EvaluatorKind {
+        /// The neural network.
+        Nnue = "nnue",
         /// Shannon's formula completed, with weights learnt from self-play.
         #[default]
         Classical = "classical",
         /// Shannon's formula of 1950.
         Shannon = "shannon",
-    }
-}
-
-impl EvaluatorKind {
-    /// How this evaluator, with its built-in weights, arrives at its score.
-    pub fn explain(self, position: &Position) -> Explanation {
-        match self {
-            Self::Classical => Classical::default().explain(position),
-            Self::Shannon => Shannon.explain(position),
-        }
     }
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod alphabeta;
+mod built_in;
 mod choice;
 mod clock;
 mod control;
@@ -31,6 +32,7 @@ mod tablebase;
 mod threads;
 mod worker;
 
+pub use built_in::BuiltIn;
 pub use choice::{Algorithm, EvaluatorKind, UnknownName};
 pub use clock::Clock;
 pub use control::Control;

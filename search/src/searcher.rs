@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use trebuchet_eval::{Classical, Evaluator, Shannon};
+use trebuchet_eval::Evaluator;
 
 use crate::job::Job;
 use crate::table::Table;
 use crate::threads::Helper;
 use crate::worker::{self, Factory, Worker};
-use crate::{Control, EvaluatorKind, Event, Params, Report, Request, Tablebases};
+use crate::{BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases};
 
 /// The machine could not give what was asked. The searcher goes on with less.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +54,7 @@ impl Searcher {
 
     /// A searcher with one thread and the default evaluator.
     pub fn new() -> Self {
-        let factory = built_in(EvaluatorKind::default());
+        let factory = BuiltIn::from(EvaluatorKind::default()).into_factory();
         let mut searcher = Self {
             table: Arc::new(Table::minimal()),
             megabytes: 0,
@@ -101,13 +101,8 @@ impl Searcher {
     }
 
     /// Switches to a built-in evaluator, and forgets what the last one thought.
-    pub fn set_evaluator(&mut self, kind: EvaluatorKind) {
-        self.rebuild(built_in(kind));
-    }
-
-    /// Switches to the classical evaluator with other weights than the built-in ones.
-    pub fn set_classical(&mut self, classical: Classical) {
-        self.rebuild(worker::factory(classical));
+    pub fn set_evaluator(&mut self, evaluator: impl Into<BuiltIn>) {
+        self.rebuild(evaluator.into().into_factory());
     }
 
     /// Switches to an evaluator of your own, and forgets what the last one thought.
@@ -188,13 +183,6 @@ impl Searcher {
 impl Default for Searcher {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-fn built_in(kind: EvaluatorKind) -> Factory {
-    match kind {
-        EvaluatorKind::Classical => worker::factory(Classical::default()),
-        EvaluatorKind::Shannon => worker::factory(Shannon),
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut searcher = Searcher::new();
-    arguments.evaluator.load()?.install(&mut searcher);
+    searcher.set_evaluator(arguments.evaluator.load()?);
     searcher.set_hash(arguments.hash)?;
     searcher.set_threads(arguments.threads.into())?;
     let bench = Bench { depth: arguments.depth, algorithm: arguments.search };

@@ -1,11 +1,12 @@
 //! `trebuchet datagen`: self-play into a file of games.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
 use trebuchet_learn::datagen::{Plan, Run, Totals};
+use trebuchet_search::BuiltIn;
 
 use super::evaluator_args::EvaluatorArgs;
 use super::terminal::{self, Format};
@@ -36,27 +37,28 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { output, positions, nodes, seed, threads, evaluator, format } = arguments;
-    let evaluator = evaluator.load()?;
-    let run =
-        Run::resume(&output, Plan::new(positions, nodes, seed, threads.count()), terminal::warn)?;
+    let plan = Plan::new(positions, nodes, seed, threads.count());
+    format.print(&play(&output, plan, &evaluator.load()?)?)
+}
 
+pub(super) fn play(output: &Path, plan: Plan, evaluator: &BuiltIn) -> anyhow::Result<Summary> {
+    let run = Run::resume(output, plan, terminal::warn)?;
     let (before, started) = (run.totals().positions, Instant::now());
     let hourly_rate = |totals: &Totals| {
         ((totals.positions - before) as f64 * 3600.0 / started.elapsed().as_secs_f64()) as u64
     };
-    let bar = terminal::progress_bar(positions).with_position(before);
+    let bar = terminal::progress_bar(plan.positions).with_position(before);
     bar.reset_eta();
-    let totals =
-        run.play(&|searcher| evaluator.install(searcher), terminal::interrupt_flag(), |totals| {
-            bar.set_position(totals.positions);
-            bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
-        })?;
+    let totals = run.play(evaluator, terminal::interrupt_flag(), |totals| {
+        bar.set_position(totals.positions);
+        bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
+    })?;
     bar.finish_and_clear();
-    format.print(&Summary { totals, positions_per_hour: hourly_rate(&totals) })
+    Ok(Summary { totals, positions_per_hour: hourly_rate(&totals) })
 }
 
 #[derive(Serialize)]
-struct Summary {
+pub(super) struct Summary {
     #[serde(flatten)]
     totals: Totals,
     positions_per_hour: u64,

@@ -3,7 +3,7 @@
 use anyhow::Context;
 use trebuchet_movegen::Position;
 
-use super::evaluator_args::{ChosenEvaluator, EvaluatorArgs};
+use super::evaluator_args::EvaluatorArgs;
 use super::terminal::Format;
 
 /// Explain a position's score, term by term
@@ -25,9 +25,6 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         [] => Position::start(),
         fields => fields.join(" ").parse().context("cannot read the FEN")?,
     };
-    let explanation = match arguments.evaluator.load()? {
-        ChosenEvaluator::Classical(classical) => classical.explain(&position),
-        ChosenEvaluator::BuiltIn(kind) => kind.explain(&position),
-    };
+    let explanation = arguments.evaluator.load()?.explain(&position);
     arguments.format.print(&explanation)
 }

@@ -1,9 +1,10 @@
 //! The flags that choose an evaluator and the file of its weights.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use trebuchet_eval::{Classical, Weights};
-use trebuchet_search::{EvaluatorKind, Searcher};
+use anyhow::Context;
+use trebuchet_eval::{Classical, Network, Weights};
+use trebuchet_search::{BuiltIn, EvaluatorKind};
 
 #[derive(clap::Args, Clone)]
 pub(super) struct EvaluatorArgs {
@@ -15,29 +16,19 @@ pub(super) struct EvaluatorArgs {
     weights: Option<PathBuf>,
 }
 
-/// The chosen evaluator, with its file read and checked.
-pub(super) enum ChosenEvaluator {
-    BuiltIn(EvaluatorKind),
-    Classical(Box<Classical>),
-}
-
 impl EvaluatorArgs {
-    pub(super) fn load(&self) -> anyhow::Result<ChosenEvaluator> {
+    pub(super) fn load(&self) -> anyhow::Result<BuiltIn> {
         Ok(match (self.evaluator, &self.weights) {
-            (kind, None) => ChosenEvaluator::BuiltIn(kind),
+            (kind, None) => kind.into(),
+            (EvaluatorKind::Nnue, Some(path)) => BuiltIn::Nnue(load_network(path)?),
             (EvaluatorKind::Classical, Some(path)) => {
-                ChosenEvaluator::Classical(Box::new(Classical::with_weights(Weights::load(path)?)))
+                BuiltIn::Classical(Classical::with_weights(Weights::load(path)?))
             }
             (kind, Some(_)) => anyhow::bail!("the evaluator `{kind}` takes no --weights"),
         })
     }
 }
 
-impl ChosenEvaluator {
-    pub(super) fn install(&self, searcher: &mut Searcher) {
-        match self {
-            Self::BuiltIn(kind) => searcher.set_evaluator(*kind),
-            Self::Classical(classical) => searcher.set_classical(Classical::clone(classical)),
-        }
-    }
+pub(super) fn load_network(path: &Path) -> anyhow::Result<Network> {
+    Network::load(path).with_context(|| path.display().to_string())
 }

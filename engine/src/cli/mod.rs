@@ -4,11 +4,14 @@ mod bench;
 mod datagen;
 mod eval;
 mod evaluator_args;
+mod generation;
+mod learning;
 mod r#match;
 mod perft;
 mod search_args;
 mod suite;
 mod terminal;
+mod train;
 mod tune;
 
 use std::io::{self, BufReader, Write};
@@ -36,6 +39,8 @@ enum Command {
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
+    Train(train::Arguments),
+    Generation(generation::Arguments),
     /// Play games between UCI programs, and measure the difference in Elo
     Match(r#match::Arguments),
 }
@@ -62,6 +67,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Train(arguments) => train::run(arguments),
+        Command::Generation(arguments) => generation::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
         Command::Match(arguments) => r#match::run(arguments),
     }

@@ -50,7 +50,7 @@ impl SearchArgs {
     /// Too little memory or too few threads is an error, as it would skew a measurement.
     pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
         let mut searcher = Searcher::new();
-        self.evaluator.load()?.install(&mut searcher);
+        searcher.set_evaluator(self.evaluator.load()?);
         searcher.set_hash(self.hash.unwrap_or(Searcher::DEFAULT_HASH))?;
         searcher.set_threads(self.threads.unwrap_or(1))?;
         Ok(searcher)

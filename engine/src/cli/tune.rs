@@ -1,16 +1,13 @@
 //! `trebuchet tune`: the classical evaluator's weights, fitted to self-play games.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use trebuchet_eval::Weights;
-use trebuchet_learn::data::{DataError, GameReader};
+use trebuchet_learn::files;
 use trebuchet_learn::tune::{self, Corpus, Settings};
 
-use super::terminal::{Format, Threads, progress_bar, warn};
+use super::learning::{between, check_output, read_games};
+use super::terminal::{Format, Threads, progress_bar};
 
 /// Fit the classical evaluator's weights to the results of games
 #[derive(clap::Args)]
@@ -28,7 +25,7 @@ pub(super) struct Arguments {
     epochs: u32,
     /// Multiplies the pull toward Shannon's values and smooth tables
     #[arg(long, value_name = "FACTOR", default_value_t = Settings::default().regularisation)]
-    #[arg(value_parser = factor)]
+    #[arg(value_parser = between(0.0, 1000.0))]
     regularisation: f32,
     #[command(flatten)]
     threads: Threads,
@@ -38,9 +35,11 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let output = &arguments.output;
-    let unwritable = || format!("cannot write {}", output.display());
-    check_output(output).with_context(unwritable)?;
-    let corpus = read_games(&arguments.files)?;
+    check_output(output, |path| Weights::load(path).is_ok())?;
+    let mut corpus = Corpus::default();
+    read_games(&arguments.files, |game| {
+        corpus.add_game(game.samples().map(|sample| sample.position), game.winner);
+    })?;
 
     let mut settings = Settings::default();
     settings.epochs = arguments.epochs;
@@ -51,54 +50,6 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     bar.finish_and_clear();
 
     let (weights, report) = fitted?;
-    save(&weights, output).with_context(unwritable)?;
+    files::replace(output, |file| write!(file, "{weights}"))?;
     arguments.format.print(&report)
-}
-
-fn read_games(files: &[PathBuf]) -> anyhow::Result<Corpus> {
-    let mut corpus = Corpus::default();
-    let bar = progress_bar(files.len() as u64).with_message("files");
-    for path in files {
-        for game in GameReader::open(path)? {
-            match game {
-                Ok(game) => {
-                    corpus.add_game(game.samples().map(|sample| sample.position), game.winner)
-                }
-                Err(error @ DataError::Record { .. }) => bar.suspend(|| warn(error)),
-                Err(error) => return Err(error.into()),
-            }
-        }
-        bar.inc(1);
-    }
-    bar.finish_and_clear();
-    Ok(corpus)
-}
-
-/// Fails before the work rather than after it, and never lets weights replace games.
-fn check_output(output: &Path) -> anyhow::Result<()> {
-    if let Ok(metadata) = fs::metadata(output) {
-        ensure!(metadata.is_file(), "it is not a file");
-        let is_replaceable = metadata.len() == 0 || Weights::load(output).is_ok();
-        ensure!(is_replaceable, "it holds something other than weights");
-    }
-    File::create(draft_of(output))?;
-    Ok(fs::remove_file(draft_of(output))?)
-}
-
-fn save(weights: &Weights, output: &Path) -> io::Result<()> {
-    let mut draft = File::create(draft_of(output))?;
-    draft.write_all(weights.to_string().as_bytes())?;
-    draft.sync_all()?;
-    fs::rename(draft_of(output), output)
-}
-
-fn draft_of(output: &Path) -> OsString {
-    let mut name = output.as_os_str().to_owned();
-    name.push(format!(".{}.tmp", std::process::id()));
-    name
-}
-
-fn factor(text: &str) -> Result<f32, String> {
-    let factor = text.parse().ok().filter(|factor| (0.0..=1000.0).contains(factor));
-    factor.ok_or_else(|| "expected a number from 0 to 1000".to_owned())
 }

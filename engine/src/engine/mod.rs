@@ -4,10 +4,10 @@ pub(crate) mod options;
 
 use std::time::Duration;
 
-use trebuchet_eval::Explanation;
+use trebuchet_eval::{Explanation, Network};
 use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{
-    Algorithm, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
+    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
 };
 
 pub use options::OptionError;
@@ -28,6 +28,8 @@ pub use options::OptionError;
 pub struct Engine {
     searcher: Searcher,
     evaluator: EvaluatorKind,
+    /// The network that `EvalFile` named.
+    network: Option<Network>,
     algorithm: Algorithm,
     lines: usize,
     overhead: Duration,
@@ -43,6 +45,7 @@ impl Engine {
         Self {
             searcher: Searcher::new(),
             evaluator: EvaluatorKind::default(),
+            network: None,
             algorithm: Algorithm::default(),
             lines: 1,
             overhead: Self::DEFAULT_OVERHEAD,
@@ -85,7 +88,7 @@ impl Engine {
     }
 
     pub(crate) fn explain(&self, position: &Position) -> Explanation {
-        self.evaluator.explain(position)
+        self.chosen_evaluator().explain(position)
     }
 
     pub(crate) fn is_chess960(&self) -> bool {
@@ -98,7 +101,28 @@ impl Engine {
 
     fn set_evaluator(&mut self, kind: EvaluatorKind) {
         if std::mem::replace(&mut self.evaluator, kind) != kind {
-            self.searcher.set_evaluator(kind);
+            self.searcher.set_evaluator(self.chosen_evaluator());
+        }
+    }
+
+    /// No path means the built-in network. A bad file changes nothing.
+    fn set_network(&mut self, path: &str) {
+        match (!path.is_empty()).then(|| Network::load(path)).transpose() {
+            Ok(network) if network == self.network => {}
+            Ok(network) => {
+                self.network = network;
+                self.searcher.set_evaluator(self.chosen_evaluator());
+            }
+            Err(cause) => {
+                self.messages.push(format!("{path}: {cause}; the network stays as it was"))
+            }
+        }
+    }
+
+    fn chosen_evaluator(&self) -> BuiltIn {
+        match (self.evaluator, &self.network) {
+            (EvaluatorKind::Nnue, Some(network)) => BuiltIn::Nnue(network.clone()),
+            (kind, _) => kind.into(),
         }
     }
 

@@ -20,6 +20,7 @@ pub(crate) enum Kind {
     Button(fn(&mut Engine)),
     Check { default: bool, set: fn(&mut Engine, bool) },
     Spin { default: usize, min: usize, max: usize, set: fn(&mut Engine, usize) },
+    Text(fn(&mut Engine, &str)),
     Combo { default: &'static str, choices: Vec<&'static str>, set: fn(&mut Engine, usize) },
 }
 
@@ -49,6 +50,7 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         ("Ponder", check(false, |_, _| {})),
         ("Move Overhead", overhead),
         ("Evaluator", evaluators),
+        ("EvalFile", Kind::Text(Engine::set_network)),
         ("Search", searches),
         ("UCI_Chess960", check(false, |engine, on| engine.chess960 = on)),
     ];
@@ -85,6 +87,7 @@ impl Engine {
         let refusal = |expected: &str| refusal(name, expected, value);
         match kind {
             Kind::Button(press) => press(self),
+            Kind::Text(set) => set(self, if value == "<empty>" { "" } else { value }),
             Kind::Check { set, .. } => {
                 set(self, truth(value).ok_or_else(|| refusal("true or false"))?);
             }

@@ -26,7 +26,7 @@ mod view;
 mod weights;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use trebuchet_movegen::{Bitboard, Color, Position, cpu};
 
@@ -75,6 +75,13 @@ impl Classical {
         let black = worth[1].total - king::penalty(danger[1].total);
         conclude(position, weights, skeleton.passed, skeleton.worth + white - black)
     }
+}
+
+/// White's score in an ending against a bare king whose result is certain.
+#[inline(always)]
+pub(crate) fn known_ending(position: &Position) -> Option<i32> {
+    static WEIGHTS: LazyLock<Weights> = LazyLock::new(Weights::default);
+    Known::of(position).map(|known| known.score(position, &WEIGHTS))
 }
 
 /// Blends White's `advantage` by the phase, and keeps the share of it that counts.

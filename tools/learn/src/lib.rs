@@ -2,4 +2,6 @@
 
 pub mod data;
 pub mod datagen;
+pub mod files;
+pub mod train;
 pub mod tune;

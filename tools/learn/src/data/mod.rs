@@ -44,6 +44,13 @@ pub struct Ply {
     pub score: i16,
 }
 
+impl Ply {
+    pub(crate) fn is_usable_in(self, position: &Position) -> bool {
+        let is_estimate = self.score.saturating_abs() <= LARGEST_USABLE_SCORE;
+        !position.in_check() && !self.mv.is_noisy() && is_estimate
+    }
+}
+
 /// A quiet position with what became of it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -74,10 +81,7 @@ impl GameRecord {
     /// The positions that an evaluator can learn from: no check, no capture due, no mate in sight.
     pub fn samples(&self) -> impl Iterator<Item = Sample> {
         self.replay()
-            .filter(|(position, ply)| {
-                let is_estimate = ply.score.saturating_abs() <= LARGEST_USABLE_SCORE;
-                !position.in_check() && !ply.mv.is_noisy() && is_estimate
-            })
+            .filter(|(position, ply)| ply.is_usable_in(position))
             .map(|(position, ply)| Sample { position, score: ply.score, winner: self.winner })
     }
 

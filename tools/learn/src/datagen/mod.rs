@@ -11,7 +11,7 @@ use std::thread;
 use crossbeam::channel::bounded;
 use serde::Serialize;
 use trebuchet_movegen::Color;
-use trebuchet_search::{STACK_SIZE, Searcher};
+use trebuchet_search::{BuiltIn, STACK_SIZE, Searcher};
 
 use crate::data::{DataError, GameRecord, GameWriter};
 
@@ -97,10 +97,9 @@ impl Run {
     }
 
     /// Plays until the plan is met or `interrupted` is raised, and reports after each game.
-    /// `configure` gives each thread's searcher its evaluator.
     pub fn play(
         self,
-        configure: &(dyn Fn(&mut Searcher) + Sync),
+        evaluator: &BuiltIn,
         interrupted: &AtomicBool,
         mut report: impl FnMut(Totals),
     ) -> Result<Totals, DataError> {
@@ -121,7 +120,7 @@ impl Run {
                 let outbox = outbox.clone();
                 let player = move || {
                     let mut searcher = small_searcher(plan.nodes);
-                    configure(&mut searcher);
+                    searcher.set_evaluator(evaluator.clone());
                     // This ends when the receiver is dropped.
                     unplayed().try_for_each(|index| {
                         outbox.send(game::play(&mut searcher, plan.seed, index, plan.nodes)).ok()

@@ -1,0 +1,144 @@
+//! The accumulators of each position on the search's path, brought up to date only when asked.
+
+use trebuchet_movegen::{Bitboard, Change, Color, Piece, Position, Role};
+
+use super::Network;
+use super::kernels::{self, Block};
+use super::layout::View;
+
+#[derive(Clone)]
+pub(super) struct Accumulators {
+    network: Network,
+    /// One for the root, and one for each move since.
+    steps: Vec<Step>,
+    /// For each step, White's accumulator and then Black's.
+    neurons: Vec<Block>,
+    /// For each view, the last board that was summed afresh.
+    snapshots: [Snapshot; 4],
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// `None` at the root.
+    change: Option<Change>,
+    is_current: [bool; 2],
+}
+
+/// A similar board is usually far fewer rows away than an empty one.
+#[derive(Clone)]
+struct Snapshot {
+    pieces: [Bitboard; 12],
+    neurons: Vec<Block>,
+}
+
+impl Accumulators {
+    pub fn new(network: Network) -> Self {
+        let empty = Snapshot { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
+        let snapshots = std::array::from_fn(|_| empty.clone());
+        let mut accumulators = Self { network, steps: Vec::new(), neurons: Vec::new(), snapshots };
+        accumulators.reset();
+        accumulators
+    }
+
+    pub fn reset(&mut self) {
+        self.steps.clear();
+        self.steps.push(Step { change: None, is_current: [false; 2] });
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, change: Change) {
+        self.steps.push(Step { change: Some(change), is_current: [false; 2] });
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.steps.truncate((self.steps.len() - 1).max(1));
+    }
+
+    /// The mover's score in `position`, which the steps must have led to.
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        let (blocks, last) = (self.network.blocks(), self.steps.len() - 1);
+        if self.neurons.len() < 2 * blocks * (last + 1) {
+            self.neurons.resize(2 * blocks * (last + 1), Block::ZERO);
+        }
+        for side in Color::ALL {
+            self.catch_up(position, side);
+        }
+        let of = |side: Color| &self.neurons[(2 * last + side.index()) * blocks..][..blocks];
+        let mover = position.side_to_move();
+        self.network.score(of(mover), of(!mover), position.occupied().len())
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, position: &Position, side: Color) {
+        let (view, last) = (View::new(side, position.king(side)), self.steps.len() - 1);
+        let mut known = last;
+        while !self.steps[known].is_current[side.index()] {
+            if self.steps[known].change.is_none_or(|change| turns_view(change, side)) {
+                return self.refresh(position, side, view);
+            }
+            known -= 1;
+        }
+        for step in known + 1..=last {
+            self.advance(step, side, view);
+        }
+    }
+
+    /// Derives a step's accumulator from the one before it.
+    #[inline(always)]
+    fn advance(&mut self, step: usize, side: Color, view: View) {
+        let Some(Change { mv, mover, victim }) = self.steps[step].change else { return };
+        self.steps[step].is_current[side.index()] = true;
+        let blocks = self.network.blocks();
+        let (earlier, later) = self.neurons.split_at_mut((2 * step + side.index()) * blocks);
+        let (source, target) =
+            (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
+
+        let row = |piece, square| self.network.row(view.input(piece, square));
+        let lifted = row(mover, mv.from());
+        if mv.is_castle() {
+            let (rook, (king_to, rook_to)) =
+                (Piece::new(mover.color(), Role::Rook), mv.castling_targets());
+            let placed = [row(mover, king_to), row(rook, rook_to)];
+            return kernels::update(target, source, placed, [lifted, row(rook, mv.to())]);
+        }
+        let placed =
+            row(mv.promotion().map_or(mover, |role| Piece::new(mover.color(), role)), mv.to());
+        match victim {
+            None => kernels::update(target, source, [placed], [lifted]),
+            Some(role) => {
+                let taken = row(Piece::new(!mover.color(), role), mv.victim_square());
+                kernels::update(target, source, [placed], [lifted, taken]);
+            }
+        }
+    }
+
+    /// Sums the last step's accumulator from the board itself.
+    #[inline(always)]
+    fn refresh(&mut self, position: &Position, side: Color, view: View) {
+        let snapshot = &mut self.snapshots[view.index()];
+        for (piece, before) in Piece::ALL.into_iter().zip(&mut snapshot.pieces) {
+            let now = position.pieces(piece.color(), piece.role());
+            for square in std::mem::replace(before, now) ^ now {
+                let row = self.network.row(view.input(piece, square));
+                for (block, weights) in snapshot.neurons.iter_mut().zip(row) {
+                    if now.contains(square) { block.add(weights) } else { block.subtract(weights) }
+                }
+            }
+        }
+        let (blocks, last) = (self.network.blocks(), self.steps.len() - 1);
+        self.neurons[(2 * last + side.index()) * blocks..][..blocks]
+            .copy_from_slice(&snapshot.neurons);
+        self.steps[last].is_current[side.index()] = true;
+    }
+}
+
+/// Whether `side`'s king changes wings, which mirrors every one of its inputs.
+#[inline(always)]
+fn turns_view(Change { mv, mover, .. }: Change, side: Color) -> bool {
+    mover == Piece::new(side, Role::King) && {
+        let to = if mv.is_castle() { mv.castling_targets().0 } else { mv.to() };
+        View::new(side, mv.from()) != View::new(side, to)
+    }
+}

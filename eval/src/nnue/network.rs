@@ -1,0 +1,103 @@
+//! A network's weights, checked and laid out for the kernels.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use super::NetworkError;
+use super::kernels::{self, Block};
+use super::layout::*;
+
+/// A network's integers as the trainer and the file see them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quantised {
+    /// Neurons in each accumulator.
+    pub width: usize,
+    /// A row of `width` for each input, then one of biases.
+    pub hidden: Vec<i16>,
+    /// For each bucket, a row for the mover's accumulator and one for the opponent's.
+    pub output: Vec<i16>,
+    /// In units of `HIDDEN_UNIT × OUTPUT_UNIT`.
+    pub output_biases: [i32; BUCKETS],
+}
+
+/// The weights of a network. Clones share them.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Network {
+    blocks: usize,
+    hidden: Arc<[Block]>,
+    output: Arc<[Block]>,
+    output_biases: [i32; BUCKETS],
+}
+
+impl Network {
+    /// The network that is embedded in the program.
+    pub fn built_in() -> Self {
+        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+            let bytes = include_bytes!(env!("TREBUCHET_NETWORK"));
+            Network::from_bytes(bytes).expect("the build checks the embedded network")
+        });
+        NETWORK.clone()
+    }
+
+    /// The neurons in each accumulator.
+    pub fn width(&self) -> usize {
+        self.blocks * BLOCK
+    }
+
+    /// Refuses weights with which the arithmetic could overflow.
+    #[doc(hidden)]
+    pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
+        let Quantised { width, ref hidden, ref output, output_biases } = *quantised;
+        if !is_valid_width(width)
+            || hidden.len() != (INPUTS + 1) * width
+            || output.len() != 2 * BUCKETS * width
+        {
+            return Err(NetworkError::Width(width));
+        }
+        let pack = |weights: &[i16], limit: i16| {
+            let fits = weights.iter().all(|weight| (-limit..=limit).contains(weight));
+            let blocks = weights.as_chunks().0.iter().map(|&block| Block(block));
+            fits.then(|| blocks.collect()).ok_or(NetworkError::Range)
+        };
+        let (hidden, output) = (pack(hidden, MAX_HIDDEN_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
+        Ok(Self { blocks: width / BLOCK, hidden, output, output_biases })
+    }
+
+    #[doc(hidden)]
+    pub fn to_quantised(&self) -> Quantised {
+        let unpack = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
+        let (hidden, output) = (unpack(&self.hidden), unpack(&self.output));
+        Quantised { width: self.width(), hidden, output, output_biases: self.output_biases }
+    }
+
+    /// The blocks in one accumulator.
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> usize {
+        self.blocks
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, input: usize) -> &[Block] {
+        &self.hidden[input * self.blocks..][..self.blocks]
+    }
+
+    pub(super) fn biases(&self) -> &[Block] {
+        self.row(INPUTS)
+    }
+
+    /// The mover's score in centipawns.
+    #[inline(always)]
+    pub(super) fn score(&self, mover: &[Block], opponent: &[Block], men: u32) -> i32 {
+        let bucket = bucket(men);
+        let weights = &self.output[2 * bucket * self.blocks..][..2 * self.blocks];
+        let sum = kernels::weigh([mover, opponent], weights);
+        let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(HIDDEN_UNIT);
+        (biased * i64::from(CENTIPAWNS) / i64::from(HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT)) as i32
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Network").field("width", &self.width()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,167 @@
+//! The network against its plain definition, and its file against damage.
+
+use rand::prelude::*;
+use trebuchet_movegen::{Color, Position};
+
+use super::accumulators::Accumulators;
+use super::kernels::{self, Block};
+use super::layout::*;
+use super::*;
+
+fn filled(
+    width: usize,
+    mut hidden: impl FnMut() -> i16,
+    mut output: impl FnMut() -> i16,
+) -> Quantised {
+    Quantised {
+        width,
+        hidden: (0..(INPUTS + 1) * width).map(|_| hidden()).collect(),
+        output: (0..2 * BUCKETS * width).map(|_| output()).collect(),
+        output_biases: std::array::from_fn(|bucket| 1000 * bucket as i32 - 3000),
+    }
+}
+
+fn random_weights(width: usize) -> Quantised {
+    let [mut one, mut other] = [1, 2].map(StdRng::seed_from_u64);
+    filled(width, || one.random_range(-40..=50), || other.random_range(-127..=127))
+}
+
+/// The network's definition, from scratch and in 64 bits.
+fn reference(weights: &Quantised, position: &Position) -> i32 {
+    let (mover, width) = (position.side_to_move(), weights.width);
+    let bucket = bucket(position.occupied().len());
+    let mut sum = i64::from(weights.output_biases[bucket]) * 255;
+    for (half, side) in [mover, !mover].into_iter().enumerate() {
+        let view = View::new(side, position.king(side));
+        let input = |square| view.input(position.piece_at(square).unwrap(), square);
+        let rows: Vec<_> = position.occupied().map(input).chain([INPUTS]).collect();
+        for neuron in 0..width {
+            let level: i64 =
+                rows.iter().map(|row| i64::from(weights.hidden[row * width + neuron])).sum();
+            let weight = weights.output[(2 * bucket + half) * width + neuron];
+            sum += level.clamp(0, 255).pow(2) * i64::from(weight);
+        }
+    }
+    (sum * 250 / (255 * 255 * 64)) as i32
+}
+
+fn accumulators(weights: &Quantised) -> Accumulators {
+    Accumulators::new(Network::from_quantised(weights).unwrap())
+}
+
+#[test]
+fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
+    let (weights, mut rng) = (random_weights(128), StdRng::seed_from_u64(3));
+    let mut accumulators = accumulators(&weights);
+    let (mut castles, mut en_passants, mut promotions) = (0, 0, 0);
+    for game in 0..120 {
+        let start = if game % 2 == 0 {
+            Position::start()
+        } else {
+            Position::chess960(rng.random(), rng.random())
+        };
+        let mut line = vec![start];
+        accumulators.reset();
+        for _ in 0..400 {
+            let position = *line.last().unwrap();
+            if rng.random_bool(0.3) {
+                assert_eq!(
+                    accumulators.evaluate(&position),
+                    reference(&weights, &position),
+                    "{position}"
+                );
+            }
+            let moves = position.legal_moves();
+            let rare = moves.iter().find(|mv| mv.is_castle() || mv.is_en_passant());
+            match rare.or(moves.choose(&mut rng)) {
+                Some(&mv) if line.len() == 1 || rng.random_bool(0.75) => {
+                    castles += u32::from(mv.is_castle());
+                    en_passants += u32::from(mv.is_en_passant());
+                    promotions += u32::from(mv.promotion().is_some());
+                    accumulators.push(position.change(mv));
+                    line.push(position.play(mv));
+                }
+                _ => {
+                    accumulators.pop();
+                    line.pop();
+                }
+            }
+        }
+    }
+    assert!(
+        castles > 20 && en_passants > 20 && promotions > 20,
+        "{castles} {en_passants} {promotions}"
+    );
+}
+
+#[test]
+fn the_vector_kernel_equals_the_scalar_one() {
+    let mut rng = StdRng::seed_from_u64(4);
+    for blocks in 1..=MAX_WIDTH / BLOCK {
+        let mut random = |count: usize, limit: i16| -> Vec<Block> {
+            (0..count)
+                .map(|_| Block(std::array::from_fn(|_| rng.random_range(-limit..=limit))))
+                .collect()
+        };
+        let (own, other) = (random(blocks, 400), random(blocks, i16::MAX));
+        let weights = random(2 * blocks, MAX_OUTPUT_WEIGHT);
+        let neurons = [own.as_slice(), other.as_slice()];
+        assert_eq!(kernels::weigh(neurons, &weights), kernels::weigh_scalar(neurons, &weights));
+    }
+}
+
+#[test]
+fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
+    let boards = [
+        "rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w",
+        "qqqqqqqk/qqqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQQQ/KQQQQQQQ b",
+    ];
+    for (hidden, output) in [(1, 1), (1, -1), (-1, 1)] {
+        let weights =
+            filled(MAX_WIDTH, || hidden * MAX_HIDDEN_WEIGHT, || output * MAX_OUTPUT_WEIGHT);
+        for position in boards.map(|fen| fen.parse().unwrap()) {
+            assert_eq!(accumulators(&weights).evaluate(&position), reference(&weights, &position));
+        }
+    }
+}
+
+#[test]
+fn swapping_the_colours_or_the_wings_changes_nothing() {
+    let fen = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R2K3R w";
+    let setup = fen.parse::<Position>().unwrap().to_setup();
+    let scores = [setup.with_colors_swapped(), setup.mirrored(), setup]
+        .map(|setup| Nnue::default().evaluate(&Position::try_from(&setup).unwrap()));
+    assert_eq!(scores, [scores[0]; 3]);
+}
+
+#[test]
+fn inputs_are_numbered_as_version_one_of_the_file_has_them() {
+    let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
+    let knight = trebuchet_movegen::Piece::BlackKnight;
+    assert_eq!(View::new(Color::White, square("c1")).input(knight, square("b8")), 7 * 64 + 57);
+    assert_eq!(View::new(Color::Black, square("e8")).input(knight, square("b8")), 64 + 6);
+    assert_eq!([2, 4, 5, 28, 29, 64].map(bucket), [0, 0, 1, 6, 7, 7]);
+}
+
+#[test]
+fn a_file_comes_back_whole_and_any_damage_is_named() {
+    let weights = random_weights(64);
+    let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
+    assert_eq!(
+        bytes[..10],
+        [b"TBNN\x01\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+    );
+    assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
+
+    let refusal = |bytes: &[u8]| Network::from_bytes(bytes).unwrap_err().to_string();
+    let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 2], &bytes[at + 1..]].concat();
+    assert!(refusal(b"").contains("not a Trebuchet network"));
+    assert!(refusal(&bytes[..6]).contains("cut short"));
+    assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
+    assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
+    assert!(refusal(&flipped(4)).contains("version 3"));
+    assert!(refusal(&flipped(6)).contains("width 66"));
+    assert!(refusal(&flipped(5000)).contains("corrupt"));
+    let too_large = filled(64, || MAX_HIDDEN_WEIGHT + 1, || 0);
+    assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
+}

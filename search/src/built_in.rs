@@ -1,0 +1,49 @@
+//! The evaluators for which the search is compiled in this crate.
+
+use trebuchet_eval::{Classical, Explanation, Network, Nnue, Shannon};
+use trebuchet_movegen::Position;
+
+use crate::EvaluatorKind;
+use crate::worker::{self, Factory};
+
+/// A built-in evaluator with its weights.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum BuiltIn {
+    /// The neural evaluator with this network.
+    Nnue(Network),
+    /// The classical evaluator.
+    Classical(Classical),
+    /// Shannon's formula.
+    Shannon,
+}
+
+impl From<EvaluatorKind> for BuiltIn {
+    /// With the weights that ship.
+    fn from(kind: EvaluatorKind) -> Self {
+        match kind {
+            EvaluatorKind::Nnue => Self::Nnue(Network::built_in()),
+            EvaluatorKind::Classical => Self::Classical(Classical::default()),
+            EvaluatorKind::Shannon => Self::Shannon,
+        }
+    }
+}
+
+impl BuiltIn {
+    /// How it arrives at its score.
+    pub fn explain(&self, position: &Position) -> Explanation {
+        match self {
+            Self::Nnue(network) => Nnue::new(network.clone()).explain(position),
+            Self::Classical(classical) => classical.explain(position),
+            Self::Shannon => Shannon.explain(position),
+        }
+    }
+
+    pub(crate) fn into_factory(self) -> Factory {
+        match self {
+            Self::Nnue(network) => worker::factory(Nnue::new(network)),
+            Self::Classical(classical) => worker::factory(classical),
+            Self::Shannon => worker::factory(Shannon),
+        }
+    }
+}
