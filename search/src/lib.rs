@@ -37,7 +37,7 @@ pub use choice::{Algorithm, EvaluatorKind, UnknownName};
 pub use clock::Clock;
 pub use control::Control;
 pub use params::{ParamError, ParamSpec, Params};
-pub use report::{Event, Line, Report, Stats};
+pub use report::{Event, Intuition, Line, Report, Stats};
 pub use request::{Limits, Request};
 pub use score::{Bound, Depth, MAX_DEPTH, Score};
 pub use searcher::{ResourceError, Searcher};

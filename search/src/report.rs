@@ -14,7 +14,24 @@ pub struct Line {
     pub score: Score,
     /// Legal moves that stop where the game would. With an exact mate score they end in mate.
     pub moves: Vec<Move>,
+    /// What only the tree search with a policy knows of the move.
+    pub intuition: Option<Intuition>,
 }
+
+/// How the policy and the playouts of a tree search regard a root move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Intuition {
+    /// The probability, from 0 to 1, that the policy gave the move before any search.
+    pub policy: f32,
+    /// Its share of the root's visits, from 0 to 1.
+    pub visit_share: f32,
+    /// The full moves for which the game is expected to last, this one included.
+    pub moves_left: f32,
+}
+
+// No field is ever NaN.
+impl Eq for Intuition {}
 
 impl Line {
     pub(crate) fn new(game: &Game, score: Score, moves: &[Move]) -> Self {
@@ -24,7 +41,7 @@ impl Line {
             game.outcome().is_some()
         };
         let length = moves.iter().position(ends_game).map_or(moves.len(), |last| last + 1);
-        Self { score, moves: moves[..length].to_vec() }
+        Self { score, moves: moves[..length].to_vec(), intuition: None }
     }
 }
 

@@ -107,7 +107,7 @@ impl<E: Evaluator> Search<'_, E> {
         let has_moves = node.position.count_moves() > 0;
         let score = if has_moves { node.eval } else { self.score_without_moves(&node) };
         let moves = moves.first().map(RootMove::mv).into_iter().collect();
-        Report { lines: vec![Line { score, moves }], ..Report::default() }
+        Report { lines: vec![Line { score, moves, intuition: None }], ..Report::default() }
     }
 
     fn report_iteration(&self, best_moves: &[RootMove], previous: Report) -> Report {
