@@ -1,5 +1,6 @@
 //! Black-box tests of the `trebuchet` program, one module a topic.
 
+mod arena;
 mod eval;
 mod perft;
 mod suite;

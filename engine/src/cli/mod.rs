@@ -9,6 +9,7 @@ mod learning;
 mod r#match;
 mod perft;
 mod search_args;
+mod spsa;
 mod suite;
 mod terminal;
 mod train;
@@ -43,6 +44,7 @@ enum Command {
     Generation(generation::Arguments),
     /// Play games between UCI programs, and measure the difference in Elo
     Match(r#match::Arguments),
+    Spsa(spsa::Arguments),
 }
 
 /// Runs the program with the arguments of this process.
@@ -71,6 +73,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Generation(arguments) => generation::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
         Command::Match(arguments) => r#match::run(arguments),
+        Command::Spsa(arguments) => spsa::run(arguments),
     }
 }
 

@@ -17,6 +17,7 @@
 pub mod client;
 mod openings;
 mod play;
+pub mod spsa;
 mod standing;
 pub mod stats;
 mod tournament;

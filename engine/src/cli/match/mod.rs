@@ -25,6 +25,7 @@ Examples:
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 1_000_000;
 
+/// Play games between UCI programs, and measure the difference in Elo
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {

@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn nobody_starts_a_piece_down_that_cannot_be_taken_back() {
         for end in [Openings::generated(1), Openings::generated_chess960(1)].iter().flat_map(ends) {
-            let count = |side, role| end.pieces(side, role).count().cast_signed();
+            let count = |side, role| end.pieces(side, role).count() as i32;
             let lead =
                 |role: Role| role.value() * (count(Color::Black, role) - count(Color::White, role));
             let deficit: i32 = Role::ALL.map(lead).iter().sum::<i32>() - Role::Pawn.value();
