@@ -21,61 +21,23 @@ mod info;
 mod limits;
 mod options;
 mod process;
+mod program;
 mod tether;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
 use trebuchet_movegen::{Move, Position};
 
 pub use info::{Info, Score};
 pub use limits::{Clocks, Limits};
 use options::Declaration;
+pub(crate) use process::Delivery;
 use process::{Line, Process};
+pub use program::Program;
 
 const CHESS960: &str = "UCI_Chess960";
-
-/// A UCI program and how to set it up.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Program {
-    /// A path, or a name to look for on `PATH`.
-    pub command: PathBuf,
-    /// Its command-line arguments.
-    pub arguments: Vec<String>,
-    /// Its working directory, if not ours.
-    pub directory: Option<PathBuf>,
-    /// Names and values of options, which it must declare.
-    pub options: Vec<(String, String)>,
-    /// Options that are sent whether it declares them or not.
-    pub unchecked_options: Vec<(String, String)>,
-    /// How long it may take to answer `uci` or `isready`.
-    pub patience: Duration,
-}
-
-impl Program {
-    /// The program with no arguments and no options, and 30 seconds of patience.
-    pub fn new(command: impl Into<PathBuf>) -> Self {
-        Self {
-            command: command.into(),
-            arguments: Vec::new(),
-            directory: None,
-            options: Vec::new(),
-            unchecked_options: Vec::new(),
-            patience: Duration::from_secs(30),
-        }
-    }
-
-    /// Adds to [`options`](Self::options).
-    #[must_use]
-    pub fn option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.options.push((name.into(), value.into()));
-        self
-    }
-}
 
 /// What went wrong with a program. After any error but [`Option`](Self::Option) it has been ended.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,8 +87,17 @@ impl<'a> Client<'a> {
     /// Starts the program, sets its options and waits until it is ready.
     /// Raising `interrupt` cuts this and every later wait short.
     pub fn start(program: &Program, interrupt: &'a AtomicBool) -> Result<Self, ClientError> {
+        Self::start_with(program, Delivery::AtOnce, interrupt)
+    }
+
+    pub(crate) fn start_with(
+        program: &Program,
+        delivery: Delivery,
+        interrupt: &'a AtomicBool,
+    ) -> Result<Self, ClientError> {
         let mut client = Self {
-            process: Process::spawn(program, interrupt)?,
+            process: Process::spawn(program, delivery, interrupt)
+                .map_err(|error| ClientError::Start(error.to_string()))?,
             name: program.command.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             declarations: Vec::new(),
             patience: program.patience,

@@ -1,5 +1,6 @@
 //! A child process as lines of text, with deadlines.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{self, PathBuf};
 use std::process::{Child, ChildStderr, Command, Stdio};
@@ -14,9 +15,18 @@ use super::{ClientError, Program, first_word};
 /// A longer line is cut short.
 const MAX_LINE_BYTES: u64 = 1 << 14;
 /// A program that runs this far ahead of us is made to wait.
-const MAX_QUEUED_LINES: usize = 1024;
+const MAX_QUEUED_BATCHES: usize = 128;
+const MAX_BATCH_LINES: usize = 32;
 const INTERRUPT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 const TIME_TO_QUIT: Duration = Duration::from_secs(1);
+
+/// When the reading thread hands lines over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    AtOnce,
+    /// `info` waits for the next other line, which saves waking a thread for each.
+    InfoInBatches,
+}
 
 /// A line of output. It is timed as it is read, so that our own delays are not the program's.
 pub(super) struct Line {
@@ -33,19 +43,18 @@ impl Line {
 pub(super) struct Process<'a> {
     /// `None` once it has been ended.
     running: Option<(Child, Tether)>,
-    lines: Receiver<Line>,
-    /// A line that arrived after the last deadline.
-    held_back: Option<Line>,
+    batches: Receiver<VecDeque<Line>>,
+    unread: VecDeque<Line>,
     last_words: Receiver<String>,
     interrupt: &'a AtomicBool,
 }
 
 impl<'a> Process<'a> {
-    pub(super) fn spawn(program: &Program, interrupt: &'a AtomicBool) -> Result<Self, ClientError> {
-        Self::try_spawn(program, interrupt).map_err(|error| ClientError::Start(error.to_string()))
-    }
-
-    fn try_spawn(program: &Program, interrupt: &'a AtomicBool) -> io::Result<Self> {
+    pub(super) fn spawn(
+        program: &Program,
+        delivery: Delivery,
+        interrupt: &'a AtomicBool,
+    ) -> io::Result<Self> {
         let mut command = Command::new(executable(program)?);
         command.args(&program.arguments);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -53,20 +62,20 @@ impl<'a> Process<'a> {
             command.current_dir(directory);
         }
         let (send_child, child) = mpsc::sync_channel(1);
-        let (send_line, lines) = mpsc::sync_channel(MAX_QUEUED_LINES);
+        let (send_batch, batches) = mpsc::sync_channel(MAX_QUEUED_BATCHES);
         // A tethered child dies with the thread that spawned it, so its reader has to do that.
         thread::Builder::new().spawn(move || {
             let mut spawned = Tether::spawn(command);
             let output = spawned.as_mut().ok().and_then(|(child, _)| child.stdout.take());
             if let (Ok(()), Some(output)) = (send_child.send(spawned), output) {
-                forward_lines(output, &send_line);
+                forward_lines(output, delivery, &send_batch);
             }
         })?;
         let (mut child, tether) = child.recv().map_err(io::Error::other)??;
         let errors = child.stderr.take();
         let (send_last_words, last_words) = mpsc::sync_channel(1);
         let running = Some((child, tether));
-        let process = Self { running, lines, held_back: None, last_words, interrupt };
+        let process = Self { running, batches, unread: VecDeque::new(), last_words, interrupt };
         thread::Builder::new()
             .spawn(move || send_last_words.send(errors.map(last_lines).unwrap_or_default()))?;
         Ok(process)
@@ -88,14 +97,12 @@ impl<'a> Process<'a> {
                 self.kill();
                 return Err(ClientError::Interrupted);
             }
+            if !self.unread.is_empty() {
+                return Ok(self.unread.pop_front_if(|line| by.is_none_or(|by| line.arrival <= by)));
+            }
             let left = by.map_or(Duration::MAX, |by| by.saturating_duration_since(Instant::now()));
-            let wait = left.min(INTERRUPT_CHECK_INTERVAL);
-            match self.held_back.take().map_or_else(|| self.lines.recv_timeout(wait), Ok) {
-                Ok(line) if by.is_some_and(|by| line.arrival > by) => {
-                    self.held_back = Some(line);
-                    return Ok(None);
-                }
-                Ok(line) => return Ok(Some(line)),
+            match self.batches.recv_timeout(left.min(INTERRUPT_CHECK_INTERVAL)) {
+                Ok(batch) => self.unread = batch,
                 Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.post_mortem()),
@@ -151,9 +158,16 @@ fn read_lines(source: impl Read) -> impl Iterator<Item = String> {
     })
 }
 
-fn forward_lines(output: impl Read, lines: &SyncSender<Line>) {
-    let _ =
-        read_lines(output).try_for_each(|text| lines.send(Line { text, arrival: Instant::now() }));
+fn forward_lines(output: impl Read, delivery: Delivery, batches: &SyncSender<VecDeque<Line>>) {
+    let mut batch = VecDeque::new();
+    for text in read_lines(output) {
+        let can_wait = delivery == Delivery::InfoInBatches && text.starts_with("info");
+        batch.push_back(Line { text, arrival: Instant::now() });
+        let is_due = !can_wait || batch.len() == MAX_BATCH_LINES;
+        if is_due && batches.send(std::mem::take(&mut batch)).is_err() {
+            return;
+        }
+    }
 }
 
 /// The end of standard error, which is where a program says why it died.

@@ -21,7 +21,7 @@ pub use record::GameRecord;
 pub(crate) use record::{Fault, Fixture, OpenPairs};
 
 use crate::Openings;
-use crate::client::{Client, ClientError};
+use crate::client::{Client, ClientError, Delivery};
 
 /// How games are played, whoever plays them.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub struct Conditions {
 
 impl Conditions {
     fn start<'a>(&self, player: &Player, halt: &'a AtomicBool) -> Result<Client<'a>, ClientError> {
-        let mut client = Client::start(&player.program, halt)?;
+        let mut client = Client::start_with(&player.program, Delivery::InfoInBatches, halt)?;
         if self.openings.is_chess960() {
             client.set_chess960(true)?;
         }

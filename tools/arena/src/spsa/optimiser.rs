@@ -98,7 +98,6 @@ mod tests {
         });
         let [untuned, brief, long] =
             [0, 2000, 30_000].map(|pairs| elo_lost_after(pairs, &mut start.clone(), &best));
-        eprintln!("TMP {brief} {long}");
         assert_eq!(untuned, 64.0);
         assert!(brief < 16.0 && long < 2.0, "{brief} and {long} Elo lost");
     }
