@@ -1,6 +1,6 @@
 //! The evaluators for which the search is compiled in this crate.
 
-use trebuchet_eval::{Classical, Explanation, Network, Nnue, Shannon};
+use trebuchet_eval::{Classical, Evaluator, Explanation, Network, Nnue, Shannon};
 use trebuchet_movegen::Position;
 
 use crate::EvaluatorKind;
@@ -42,8 +42,23 @@ impl BuiltIn {
     pub(crate) fn into_factory(self) -> Factory {
         match self {
             Self::Nnue(network) => worker::factory(Nnue::new(network)),
-            Self::Classical(classical) => worker::factory(classical),
-            Self::Shannon => worker::factory(Shannon),
+            Self::Classical(classical) => worker::factory(Formula(Some(classical))),
+            Self::Shannon => worker::factory(Formula(None)),
+        }
+    }
+}
+
+/// The classical evaluator, or else Shannon's. They share one compiled copy of the search, which
+/// takes a third off the build for the price of a branch that is always predicted.
+#[derive(Clone)]
+struct Formula(Option<Classical>);
+
+impl Evaluator for Formula {
+    #[inline(always)]
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        match &mut self.0 {
+            Some(classical) => classical.evaluate(position),
+            None => Shannon.evaluate(position),
         }
     }
 }

@@ -56,6 +56,8 @@ choice! {
         /// Selective alpha-beta, the strongest in play.
         #[default]
         AlphaBeta = "alphabeta",
+        /// Alpha-beta that also follows forcing sacrifices, mating nets and zugzwang.
+        Study = "study",
     }
 }
 

@@ -1,13 +1,13 @@
 //! What all threads of one search share.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use crossbeam::utils::CachePadded;
 
 use crate::table::Table;
 use crate::tablebase::Probing;
-use crate::{Control, Params, Request, Stats, Tablebases};
+use crate::{Control, Params, Request, Stats, Tablebases, study};
 
 pub(crate) struct Job {
     pub request: Request,
@@ -15,6 +15,8 @@ pub(crate) struct Job {
     pub table: Arc<Table>,
     pub tablebases: Probing,
     pub control: Control,
+    /// Made by the first thread that needs it.
+    pub study: OnceLock<study::Shared>,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
     nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
@@ -36,6 +38,7 @@ impl Job {
             params,
             table: Arc::clone(table),
             control: control.clone(),
+            study: OnceLock::new(),
             finished: AtomicBool::new(false),
             nodes_by_thread: (0..threads).map(|_| CachePadded::default()).collect(),
         }

@@ -27,6 +27,7 @@ mod report;
 mod request;
 mod score;
 mod searcher;
+mod study;
 mod table;
 mod tablebase;
 mod threads;

@@ -44,6 +44,10 @@ impl<'a> Monitor<'a> {
         self.thread == 0
     }
 
+    pub fn thread(&self) -> usize {
+        self.thread
+    }
+
     /// The nodes of this thread.
     #[inline(always)]
     pub fn nodes(&self) -> u64 {

@@ -22,6 +22,7 @@ pub(crate) struct Picker {
     table_move: Option<Move>,
     killer: Option<Move>,
     wants_quiets: bool,
+    wants_only_checks: bool,
     /// If set, noisy moves that gain less are dropped, not put off.
     least_gain: Option<i32>,
     candidates: ArrayVec<Candidate, MAX_MOVES>,
@@ -38,6 +39,7 @@ impl Picker {
             table_move,
             killer: killer.filter(|_| killer != table_move),
             wants_quiets: true,
+            wants_only_checks: false,
             least_gain: None,
             candidates: ArrayVec::new(),
             bad_noisy: MoveList::new(),
@@ -49,6 +51,12 @@ impl Picker {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.wants_quiets = false;
+    }
+
+    /// Leaves out the quiet moves from now on, or with `keep_checks` those that give no check.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self, keep_checks: bool) {
+        (self.wants_quiets, self.wants_only_checks) = (keep_checks, keep_checks);
     }
 
     /// Leaves out the quiet moves, and the noisy ones whose exchange gains less than `least_gain`.
@@ -84,6 +92,13 @@ impl Picker {
                 Stage::GenerateQuiet if self.wants_quiets => {
                     self.stage = Stage::Quiet;
                     self.generate_quiet(position, history, surroundings);
+                    None
+                }
+                Stage::Quiet if self.wants_only_checks => {
+                    self.wants_only_checks = false;
+                    self.candidates.retain(|candidate| {
+                        candidate.mv().is_some_and(|mv| position.checks_directly(mv))
+                    });
                     None
                 }
                 Stage::Quiet if self.wants_quiets && !self.candidates.is_empty() => {

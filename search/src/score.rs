@@ -20,6 +20,7 @@ impl Score {
     /// A draw.
     pub const DRAW: Self = Self(0);
     pub(crate) const INFINITY: Self = Self(Self::MATE + 1);
+    pub(crate) const LEAST_WIN: Self = Self(Self::LARGEST_ESTIMATE + 1);
     const MATE: i32 = 32_000;
     const SLOWEST_MATE: i32 = Self::MATE - MAX_PLY as i32;
     const TABLEBASE_WIN: i32 = 20_000;

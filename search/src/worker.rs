@@ -6,7 +6,7 @@ use trebuchet_eval::Evaluator;
 
 use crate::job::Job;
 use crate::monitor::Monitor;
-use crate::{Algorithm, Event, Report, alphabeta};
+use crate::{Algorithm, Event, Report, alphabeta, study};
 
 pub(crate) trait Worker: Send {
     fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Event<'_>)) -> Report;
@@ -33,6 +33,11 @@ impl<E: Evaluator> Worker for WorkerWith<E> {
     fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Event<'_>)) -> Report {
         let monitor = Monitor::new(job, thread, listener);
         match job.request.algorithm {
+            Algorithm::Study => {
+                let search =
+                    alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory);
+                study::search(search, job.study.get_or_init(study::Shared::new))
+            }
             Algorithm::AlphaBeta => {
                 alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory).deepen()
             }

@@ -12,7 +12,7 @@ terms! {
     /// Bishops on both colours.
     BISHOP_PAIR: Material, 1 x 1, spread 50;
     /// Each knight, bishop, rook and queen, for each own pawn more than four.
-    WITH_PAWNS: Material, 1 x 4, spread 8;
+    WITH_PAWNS: Material, 1 x 4, spread 1;
     /// Having any officer, without which there is no move to spare.
     ANY_OFFICER: Material, 1 x 1, spread 50;
 

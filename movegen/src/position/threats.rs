@@ -1,7 +1,7 @@
 //! Attacks, checks and pins.
 
 use super::Position;
-use crate::{Bitboard, Color, Role, Square, attacks};
+use crate::{Bitboard, Color, Move, Role, Square, attacks};
 
 impl Position {
     /// The pieces of both sides that attack `square` if only `occupied` squares block.
@@ -32,6 +32,14 @@ impl Position {
             attacked |= attacks::rook(square, occupied);
         }
         attacked
+    }
+
+    /// Whether the piece that `mv` moves gives check. Checks by discovery, by a promoted piece
+    /// and by a castling rook are too rare to pay for here.
+    #[inline(always)]
+    pub fn checks_directly(&self, mv: Move) -> bool {
+        let reach = attacks::of(self.mover(mv), mv.to(), self.occupied() ^ mv.from().bit());
+        reach.contains(self.king(!self.side_to_move))
     }
 
     #[inline(always)]

@@ -38,13 +38,16 @@ impl<E: Evaluator> Search<'_, E> {
         }
     }
 
-    /// An earlier search, at least as deep, has answered the question. The principal variation
+    /// An earlier search, at least as deep or with a proof, has answered the question. The principal variation
     /// is searched all the same, so that it is whole, and so is a position near the fifty-move
     /// limit, of which the table knows nothing.
     #[inline(always)]
     pub(super) fn table_cutoff<N: NodeKind>(&self, node: &Node) -> Option<Score> {
         let entry = node.entry.filter(|_| !N::IS_PV && node.excluded.is_none())?;
-        let is_reliable = entry.depth >= node.depth && node.position.halfmove_clock() < 90;
+        let is_proof =
+            if entry.score >= node.beta { entry.score.is_win() } else { entry.score.is_loss() };
+        let is_deep = entry.depth >= node.depth && !self.path.ago(0).is_guided;
+        let is_reliable = is_proof || is_deep && node.position.halfmove_clock() < 90;
         entry.score_settling(node.beta).filter(|_| is_reliable)
     }
 

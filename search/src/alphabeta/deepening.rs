@@ -16,7 +16,15 @@ const ASPIRATION_DEPTH: Depth = 4;
 
 impl<E: Evaluator> Search<'_, E> {
     /// Searches one ply deeper each time, until a limit is reached.
-    pub fn deepen(mut self) -> Report {
+    pub fn deepen(self) -> Report {
+        self.deepen_with(&mut |_, _| Ok(()))
+    }
+
+    /// The same, with other work between the iterations.
+    pub fn deepen_with(
+        mut self,
+        interlude: &mut dyn FnMut(&mut Self, &Report) -> Result<(), Stopped>,
+    ) -> Report {
         let mut moves = self.root_moves();
         let mut report = self.first_impression(&moves);
         if moves.is_empty() {
@@ -44,7 +52,9 @@ impl<E: Evaluator> Search<'_, E> {
                 stable_iterations,
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };
-            if !self.monitor.allows_iteration(&report, confidence) {
+            if !self.monitor.allows_iteration(&report, confidence)
+                || interlude(&mut self, &report).is_err()
+            {
                 return report;
             }
         }

@@ -50,6 +50,7 @@ impl<E: Evaluator> Search<'_, E> {
     fn may_be_singular(&self, node: &Node, entry: &Entry) -> bool {
         node.depth >= self.params.singular_depth
             && node.excluded.is_none()
+            && !self.path.ago(0).is_guided
             && self.may_extend()
             && entry.best_move.is_some()
             && entry.depth >= node.depth - 3

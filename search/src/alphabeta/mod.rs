@@ -5,6 +5,7 @@ mod appraisal;
 mod deepening;
 mod endgame;
 mod extensions;
+mod guide;
 mod learning;
 mod move_pruning;
 mod node;
@@ -24,7 +25,8 @@ use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
 use crate::table::Table;
-use crate::{Depth, Params, Score};
+use crate::{Algorithm, Depth, Params, Score};
+pub(crate) use guide::{Guide, is_cornered};
 use path::Path;
 
 /// The value of a subtree, unless the search was stopped inside it.
@@ -59,6 +61,9 @@ pub(crate) struct Search<'a, E> {
     history: &'a mut MoveHistory,
     corrections: &'a mut Corrections,
     path: &'a mut Path,
+    /// Whether to spare checks, doubt passes and heed trapped kings, as studies need.
+    is_study: bool,
+    guide: Guide,
     /// The depth of the current iteration.
     root_depth: Depth,
     longest_line: usize,
@@ -88,29 +93,36 @@ impl<'a, E: Evaluator> Search<'a, E> {
             history,
             corrections,
             path,
+            is_study: job.request.algorithm == Algorithm::Study,
+            guide: Guide::default(),
             root_depth: 0,
             longest_line: 0,
             first_ply_for_null_move: 0,
         }
     }
 
+    /// Called as soon as a move is picked, since memory takes longer than playing it does.
+    #[inline(always)]
+    fn prefetch(&self, position: &Position, mv: Move) {
+        self.table.prefetch(position.likely_key_after(mv));
+    }
+
     /// Steps down the tree. Every call is matched by `take_back`, unless the search stops.
     #[inline(always)]
-    fn play(
+    pub fn play(
         &mut self,
         position: &Position,
         mv: Move,
         quiet_key: Option<QuietKey>,
     ) -> Result<Position, Stopped> {
         self.monitor.count_node()?;
-        self.table.prefetch(position.likely_key_after(mv));
         self.evaluator.push(position.change(mv));
         self.path.push(position, mv, quiet_key);
         Ok(position.play(mv))
     }
 
     #[inline(always)]
-    fn take_back(&mut self) {
+    pub fn take_back(&mut self) {
         self.path.pop();
         self.evaluator.pop();
     }

@@ -1,7 +1,7 @@
 //! Ways to dismiss a move without playing it.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Move, Position, attacks};
+use trebuchet_movegen::Move;
 
 use super::Search;
 use super::node::{Node, Trial};
@@ -21,7 +21,10 @@ impl<E: Evaluator> Search<'_, E> {
     /// Nothing is pruned until some move escapes mate, so every mate that is reported is proven.
     #[inline(always)]
     pub(super) fn prune_move(&self, node: &Node, trial: &Trial, best_score: Score) -> Verdict {
-        if best_score.is_loss() || !node.mover_has_officers() {
+        if best_score.is_loss() || !node.mover_has_officers() || trial.is_guided {
+            return Verdict::Search;
+        }
+        if self.is_study && node.position.checks_directly(trial.mv) {
             return Verdict::Search;
         }
         if trial.mv.is_noisy() {
@@ -32,7 +35,7 @@ impl<E: Evaluator> Search<'_, E> {
             return Verdict::SkipQuiets;
         }
         let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
-        if self.is_futile(node, depth) && !checks_directly(node.position, trial.mv) {
+        if self.is_futile(node, depth) && !node.position.checks_directly(trial.mv) {
             return Verdict::SkipQuiets;
         }
         if self.has_bad_history(node, trial) {
@@ -73,11 +76,4 @@ impl<E: Evaluator> Search<'_, E> {
         let loses = self.params.use_exchange_pruning && !node.position.exchange_gains(mv, -margin);
         if loses { Verdict::Skip } else { Verdict::Search }
     }
-}
-
-/// Whether the piece that moves gives check. Discovered checks are too rare to pay for here.
-#[inline(always)]
-pub(super) fn checks_directly(position: &Position, mv: Move) -> bool {
-    let reach = attacks::of(position.mover(mv), mv.to(), position.occupied() ^ mv.from().bit());
-    reach.contains(position.king(!position.side_to_move()))
 }

@@ -118,6 +118,8 @@ pub(super) struct Trial {
     pub history: i32,
     /// Where that record is, if the move is quiet.
     pub quiet_key: Option<QuietKey>,
+    /// Whether the guide names it.
+    pub is_guided: bool,
 }
 
 /// The best that the moves of a node have achieved so far.

@@ -2,9 +2,9 @@
 
 use trebuchet_eval::Evaluator;
 
-use super::Search;
 use super::node::{Best, Node, NodeKind, Scout, Task};
 use super::reductions::ONE_PLY;
+use super::{Search, is_cornered};
 use crate::monitor::Stopped;
 use crate::picker::Picker;
 use crate::score::Window;
@@ -22,6 +22,9 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     pub(super) fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Pruned {
         if N::IS_PV || node.in_check() || node.excluded.is_some() || node.beta.is_decisive() {
+            return Ok(None);
+        }
+        if self.is_study && (self.path.ago(0).is_guided || is_cornered(node.position)) {
             return Ok(None);
         }
         if let Some(score) = self.reverse_futility(node) {
@@ -51,7 +54,9 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Pruned {
         let is_hopeless = node.estimate + self.params.razoring_margin * node.depth < node.alpha;
-        if !(self.params.use_razoring && node.depth <= RAZORING_DEPTH && is_hopeless) {
+        if !(self.params.use_razoring && node.depth <= RAZORING_DEPTH && is_hopeless)
+            || self.is_study
+        {
             return Ok(None);
         }
         let score = self.quiesce::<Scout>(node.position, node.window())?;
@@ -89,12 +94,21 @@ impl<E: Evaluator> Search<'_, E> {
     /// A deep cut-off must also hold with real moves, or zugzwang would be missed for ever.
     #[inline(always)]
     fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
+        if self.is_study {
+            return self.verify_without_passing(node, depth.max(node.depth / 2));
+        }
         if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.first_ply_for_null_move > 0 {
             return Ok(true);
         }
-        self.first_ply_for_null_move = self.path.ply() + 1 + 3 * depth.max(0) as usize / 4;
+        self.verify_without_passing(node, depth)
+    }
+
+    #[inline(always)]
+    fn verify_without_passing(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
+        let first_ply = self.path.ply() + 1 + 3 * depth.max(0) as usize / 4;
+        let before = std::mem::replace(&mut self.first_ply_for_null_move, first_ply);
         let score = self.search::<Scout>(node.position, Task::new(node.window(), depth, false));
-        self.first_ply_for_null_move = 0;
+        self.first_ply_for_null_move = before;
         Ok(score? >= node.beta)
     }
 

@@ -28,6 +28,8 @@ pub(super) struct Frame {
     pub killer: Option<Move>,
     /// How many siblings and cousins have failed high.
     pub cutoffs: u32,
+    /// Whether every move from the root to here is in the guide.
+    pub is_guided: bool,
     /// No position before this index of `keys` can be repeated, because of a pass.
     first_repeatable: usize,
 }
@@ -41,6 +43,7 @@ impl Frame {
         eval: None,
         killer: None,
         cutoffs: 0,
+        is_guided: false,
         first_repeatable: 0,
     };
 }
@@ -108,7 +111,8 @@ impl Path {
         self.here().reduction = 0;
         self.keys.push(position.key());
         self.ply += 1;
-        self.here().first_repeatable = first_repeatable;
+        let frame = self.here();
+        (frame.first_repeatable, frame.is_guided) = (first_repeatable, false);
     }
 
     #[inline(always)]

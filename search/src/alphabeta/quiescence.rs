@@ -3,7 +3,6 @@
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, Position, Role, cpu};
 
-use super::move_pruning::checks_directly;
 use super::node::{Best, Node, NodeKind, Task};
 use super::{Search, Searched};
 use crate::picker::Picker;
@@ -58,6 +57,7 @@ impl<E: Evaluator> Search<'_, E> {
 
         let mut tried = 0;
         while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+            self.prefetch(node.position, mv);
             if let Some(ceiling) = self.futile_capture(node, mv, tried) {
                 best.score = best.score.max(ceiling);
                 continue;
@@ -92,7 +92,7 @@ impl<E: Evaluator> Search<'_, E> {
         let ceiling = node.eval + self.params.quiescence_futility_margin + gain;
         let is_futile = self.params.use_futility && ceiling <= node.alpha;
         let is_late = self.params.use_late_move_pruning && tried >= PATIENCE;
-        ((is_futile || is_late) && !checks_directly(node.position, mv)).then(|| {
+        ((is_futile || is_late) && !node.position.checks_directly(mv)).then(|| {
             if is_futile { Score::from_centipawns(ceiling.centipawns()) } else { node.estimate }
         })
     }

@@ -23,7 +23,11 @@ impl<E: Evaluator> Search<'_, E> {
         depth: Depth,
     ) -> Option<Depth> {
         let params = &self.params;
-        if !params.use_late_move_reductions || node.depth < 2 || trial.number == 1 {
+        if !params.use_late_move_reductions
+            || node.depth < 2
+            || trial.number == 1
+            || trial.is_guided
+        {
             return None;
         }
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;

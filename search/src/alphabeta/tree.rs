@@ -7,7 +7,7 @@ use super::extensions::Singularity;
 use super::learning::Failures;
 use super::move_pruning::Verdict;
 use super::node::{Best, Node, NodeKind, Pv, Scout, Task, Trial};
-use super::{Search, Searched};
+use super::{Guide, Search, Searched};
 use crate::monitor::Stopped;
 use crate::picker::Picker;
 use crate::score::Window;
@@ -81,12 +81,13 @@ impl<E: Evaluator> Search<'_, E> {
                 continue;
             }
             number += 1;
+            self.prefetch(node.position, mv);
             let trial = self.trial(node, mv, number);
             match self.prune_move(node, &trial, best.score) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
-                    picker.skip_quiets();
+                    picker.skip_quiets_but_checks(self.is_study);
                     continue;
                 }
             }
@@ -121,6 +122,10 @@ impl<E: Evaluator> Search<'_, E> {
         best_score: Score,
     ) -> Searched {
         let child = self.play(node.position, trial.mv, trial.quiet_key)?;
+        if trial.is_guided {
+            self.path.here().is_guided = true;
+            depth = depth.max(Guide::least_depth(self.root_depth).min(self.root_depth));
+        }
         let null_window = -Window::above(node.alpha);
         let mut score = node.beta;
 
@@ -140,6 +145,12 @@ impl<E: Evaluator> Search<'_, E> {
             score = -self.search::<Scout>(&child, task)?;
         }
         if N::IS_PV && score > node.alpha {
+            // A mate that the table remembers is followed to its end, so that its line is whole.
+            let hint =
+                if trial.number == 1 { node.entry.map(|entry| entry.score) } else { Some(score) };
+            depth = depth.max(Depth::from(
+                self.params.use_extensions && hint.is_some_and(Score::is_decisive),
+            ));
             score = -self.search::<Pv>(&child, Task::new(-node.window(), depth, false))?;
         }
 
@@ -154,7 +165,8 @@ impl<E: Evaluator> Search<'_, E> {
             Some(key) => self.history.quiet(key),
             None => self.history.noisy(node.position, mv),
         };
-        Trial { mv, number, history, quiet_key }
+        let is_guided = self.path.ago(0).is_guided && self.guide.moves(node.position).contains(&mv);
+        Trial { mv, number, history, quiet_key, is_guided }
     }
 
     /// Takes note of a move's score, which may raise alpha.

@@ -79,7 +79,7 @@ pub fn fit(
             adam.step(&mut model.values, &gradient, RATE * (1.0 + (PI * done(batch)).cos()) / 2.0);
         }
         if done(BATCHES) <= CALIBRATION {
-            keep_pawn_at_100(&mut model);
+            keep_shannons_unit(&mut model);
         }
         after_epoch();
     }
@@ -111,10 +111,11 @@ fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Table {
 }
 
 /// Changes the unit of weights and scale alike, which leaves the forecasts much as they were.
-/// The search's margins are in centipawns, so a pawn has to stay near 100.
-fn keep_pawn_at_100(model: &mut Model) {
-    let [middlegame, endgame] = model.values[MATERIAL.at(0)];
-    let wanted = 100.0 / ((middlegame + endgame) / 2.0).clamp(80.0, 125.0);
+/// The search's margins are in centipawns, so the unit must not drift. A pawn's worth is spread
+/// over many terms, so it is the four officers that keep Shannon's total of twenty pawns.
+fn keep_shannons_unit(model: &mut Model) {
+    let both_stages: f32 = (1..=4).flat_map(|role| model.values[MATERIAL.at(role)]).sum();
+    let wanted = (2000.0 / (both_stages / 2.0)).clamp(0.8, 1.25);
     let factor = (model.scale * wanted).clamp(MIN_SCALE, MAX_SCALE) / model.scale;
     model.scale *= factor;
     for term in
