@@ -42,7 +42,6 @@ enum Command {
     Tune(tune::Arguments),
     Train(train::Arguments),
     Generation(generation::Arguments),
-    /// Play games between UCI programs, and measure the difference in Elo
     Match(r#match::Arguments),
     Spsa(spsa::Arguments),
 }
