@@ -6,3 +6,4 @@ mod perft;
 mod suite;
 mod support;
 mod tune;
+mod uci;

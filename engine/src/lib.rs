@@ -4,5 +4,6 @@ mod bench;
 pub mod cli;
 mod engine;
 mod uci;
+mod wdl;
 
 pub use engine::{Engine, OptionError};

@@ -6,7 +6,7 @@ use super::evaluator_args::EvaluatorArgs;
 use super::terminal::Format;
 use crate::bench::{self, Bench};
 
-/// Searches fixed positions, and prints the nodes and the speed
+/// Search fixed positions, and print the nodes and the speed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trebuchet bench --depth 16 --threads 2")]
 pub(super) struct Arguments {

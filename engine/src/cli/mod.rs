@@ -14,10 +14,11 @@ mod suite;
 mod terminal;
 mod train;
 mod tune;
+mod wdl;
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Cursor, Write};
 use std::process::ExitCode;
-use std::{panic, thread};
+use std::{env, panic, thread};
 
 use clap::{Parser, Subcommand};
 use trebuchet_search::STACK_SIZE;
@@ -42,13 +43,14 @@ enum Command {
     Tune(tune::Arguments),
     Train(train::Arguments),
     Generation(generation::Arguments),
+    Wdl(wdl::Arguments),
     Match(r#match::Arguments),
     Spsa(spsa::Arguments),
 }
 
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
-    match on_a_deep_stack(|| run(Arguments::parse())) {
+    match on_a_deep_stack(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -58,8 +60,11 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Some(command) = arguments.command else {
+fn run() -> anyhow::Result<()> {
+    if let Some(script) = uci_script() {
+        return Ok(uci::serve(Cursor::new(script))?);
+    }
+    let Some(command) = Arguments::parse().command else {
         return Ok(uci::serve(BufReader::new(io::stdin()))?);
     };
     match command {
@@ -71,9 +76,20 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Train(arguments) => train::run(arguments),
         Command::Generation(arguments) => generation::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
+        Command::Wdl(arguments) => wdl::run(&arguments),
         Command::Match(arguments) => r#match::run(arguments),
         Command::Spsa(arguments) => spsa::run(arguments),
     }
+}
+
+/// OpenBench gives UCI commands as arguments, such as `"genfens 8 seed 1 book None" quit`, and
+/// expects each to run to its end.
+fn uci_script() -> Option<String> {
+    let mut commands: Vec<_> =
+        env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    let has_quit = commands.pop_if(|last| last == "quit").is_some();
+    let is_sentence = |first: &String| first.contains(' ') && !first.starts_with('-');
+    (has_quit || commands.first().is_some_and(is_sentence)).then(|| commands.join("\n"))
 }
 
 /// The main thread of a Windows program has too little stack for a search.

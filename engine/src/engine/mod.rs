@@ -1,15 +1,23 @@
 //! The engine as its options make it, apart from any protocol.
 
+mod book;
+mod files;
+mod handicap;
 pub(crate) mod options;
+mod play;
 
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use trebuchet_eval::{Explanation, Network};
 use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{
     Algorithm, BuiltIn, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
 };
 
+use book::Book;
+use handicap::Handicap;
 pub use options::OptionError;
 
 /// A searcher that is set up by the names and values of the UCI options.
@@ -34,6 +42,15 @@ pub struct Engine {
     lines: usize,
     overhead: Duration,
     chess960: bool,
+    shows_wdl: bool,
+    is_analysing: bool,
+    syzygy_path: String,
+    uses_book: bool,
+    book: Option<Book>,
+    limits_strength: bool,
+    elo: usize,
+    seed: usize,
+    rng: StdRng,
     messages: Vec<String>,
 }
 
@@ -50,6 +67,15 @@ impl Engine {
             lines: 1,
             overhead: Self::DEFAULT_OVERHEAD,
             chess960: false,
+            shows_wdl: false,
+            is_analysing: false,
+            syzygy_path: String::new(),
+            uses_book: false,
+            book: None,
+            limits_strength: false,
+            elo: Handicap::DEFAULT_ELO,
+            seed: 0,
+            rng: rand::make_rng(),
             messages: Vec::new(),
         }
     }
@@ -78,7 +104,9 @@ impl Engine {
         control: &Control,
         listener: impl FnMut(Event<'_>),
     ) -> Report {
-        self.searcher.search(request, control, listener)
+        let report = self.searcher.search(request, control, listener);
+        self.collect_tablebase_problems();
+        report
     }
 
     /// What the user should know of the calls since the last time, such as a smaller table than
@@ -99,23 +127,21 @@ impl Engine {
         self.lines > 1
     }
 
-    fn set_evaluator(&mut self, kind: EvaluatorKind) {
-        if std::mem::replace(&mut self.evaluator, kind) != kind {
-            self.searcher.set_evaluator(self.chosen_evaluator());
+    pub(crate) fn shows_wdl(&self) -> bool {
+        self.shows_wdl
+    }
+
+    /// With 0, no two runs are alike.
+    fn set_seed(&mut self, seed: usize) {
+        if std::mem::replace(&mut self.seed, seed) != seed {
+            self.rng =
+                if seed == 0 { rand::make_rng() } else { StdRng::seed_from_u64(seed as u64) };
         }
     }
 
-    /// No path means the built-in network. A bad file changes nothing.
-    fn set_network(&mut self, path: &str) {
-        match (!path.is_empty()).then(|| Network::load(path)).transpose() {
-            Ok(network) if network == self.network => {}
-            Ok(network) => {
-                self.network = network;
-                self.searcher.set_evaluator(self.chosen_evaluator());
-            }
-            Err(cause) => {
-                self.messages.push(format!("{path}: {cause}; the network stays as it was"))
-            }
+    fn set_evaluator(&mut self, kind: EvaluatorKind) {
+        if std::mem::replace(&mut self.evaluator, kind) != kind {
+            self.searcher.set_evaluator(self.chosen_evaluator());
         }
     }
 

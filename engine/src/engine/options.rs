@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use trebuchet_search::{Algorithm, EvaluatorKind, ParamError, Params, Searcher};
+use trebuchet_search::{Algorithm, EvaluatorKind, ParamError, Params, Searcher, Tablebases};
 
 use super::Engine;
+use super::handicap::Handicap;
 
 /// 32 TB, in megabytes: beyond any machine, and within the 32 bits that some clients read.
 const MAX_HASH: usize = 1 << 25;
 const MAX_LINES: usize = 256;
 const MAX_OVERHEAD_MS: usize = 10_000;
+const MAX_SEED: usize = i32::MAX as usize;
+/// How UCI writes a string that is not there.
+pub(crate) const EMPTY: &str = "<empty>";
 
 pub(crate) struct Declaration {
     pub name: &'static str,
@@ -18,9 +22,9 @@ pub(crate) struct Declaration {
 
 pub(crate) enum Kind {
     Button(fn(&mut Engine)),
+    Path(fn(&mut Engine, &str)),
     Check { default: bool, set: fn(&mut Engine, bool) },
     Spin { default: usize, min: usize, max: usize, set: fn(&mut Engine, usize) },
-    Text(fn(&mut Engine, &str)),
     Combo { default: &'static str, choices: Vec<&'static str>, set: fn(&mut Engine, usize) },
 }
 
@@ -41,6 +45,16 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         spin(Engine::DEFAULT_OVERHEAD.as_millis() as usize, 0, MAX_OVERHEAD_MS, |engine, ms| {
             engine.overhead = Duration::from_millis(ms as u64);
         });
+    let most_men = Tablebases::MAX_MEN as usize;
+    let probe_limit = spin(most_men, 0, most_men, |engine, men| {
+        engine.set_probing(men as u32, |tables| &mut tables.probe_limit);
+    });
+    let fifty_move_rule =
+        check(true, |engine, on| engine.set_probing(on, |tables| &mut tables.fifty_move_rule));
+    let elo =
+        spin(Handicap::DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, |engine, elo| {
+            engine.elo = elo
+        });
     let table = [
         ("Hash", spin(Searcher::DEFAULT_HASH, 1, MAX_HASH, Engine::set_hash)),
         ("Threads", spin(1, 1, Searcher::MAX_THREADS, Engine::set_threads)),
@@ -50,9 +64,19 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         ("Ponder", check(false, |_, _| {})),
         ("Move Overhead", overhead),
         ("Evaluator", evaluators),
-        ("EvalFile", Kind::Text(Engine::set_network)),
+        ("EvalFile", Kind::Path(Engine::set_network)),
         ("Search", searches),
+        ("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
+        ("SyzygyProbeLimit", probe_limit),
+        ("Syzygy50MoveRule", fifty_move_rule),
+        ("OwnBook", check(false, |engine, on| engine.uses_book = on)),
+        ("BookFile", Kind::Path(Engine::set_book_file)),
+        ("Seed", spin(0, 0, MAX_SEED, Engine::set_seed)),
+        ("UCI_AnalyseMode", check(false, |engine, on| engine.is_analysing = on)),
         ("UCI_Chess960", check(false, |engine, on| engine.chess960 = on)),
+        ("UCI_ShowWDL", check(false, |engine, on| engine.shows_wdl = on)),
+        ("UCI_LimitStrength", check(false, |engine, on| engine.limits_strength = on)),
+        ("UCI_Elo", elo),
     ];
     table.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
 }
@@ -87,7 +111,7 @@ impl Engine {
         let refusal = |expected: &str| refusal(name, expected, value);
         match kind {
             Kind::Button(press) => press(self),
-            Kind::Text(set) => set(self, if value == "<empty>" { "" } else { value }),
+            Kind::Path(set) => set(self, path(value)),
             Kind::Check { set, .. } => {
                 set(self, truth(value).ok_or_else(|| refusal("true or false"))?);
             }
@@ -134,6 +158,12 @@ fn truth(text: &str) -> Option<bool> {
         "false" | "off" | "0" => Some(false),
         _ => None,
     }
+}
+
+/// Windows puts quotes around a copied path.
+fn path(text: &str) -> &str {
+    let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    if text == EMPTY { "" } else { unquoted.filter(|path| !path.contains('"')).unwrap_or(text) }
 }
 
 /// Tuners send fractions, which are rounded.

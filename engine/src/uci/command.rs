@@ -3,6 +3,7 @@
 use trebuchet_movegen::notation::text::MAX_LINE;
 use trebuchet_search::Depth;
 
+use super::genfens;
 use super::go::Go;
 use super::input::Line;
 
@@ -27,6 +28,7 @@ pub(super) enum Task {
     Go(Box<Go>),
     Perft(u32),
     Bench(Option<Depth>),
+    GenFens(genfens::Order),
     Display,
     Eval,
     Help,
@@ -64,6 +66,7 @@ impl Command {
                 "position" => Task::Position(Ok(arguments.into())),
                 "go" => go(arguments),
                 "bench" => bench(arguments),
+                "genfens" => generate_openings(arguments),
                 "d" => Task::Display,
                 "eval" => Task::Eval,
                 "help" => Task::Help,
@@ -76,7 +79,7 @@ impl Command {
 }
 
 /// The first word, and all that follows it.
-fn split_word(text: &str) -> Option<(&str, &str)> {
+pub(super) fn split_word(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start();
     (!text.is_empty()).then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
 }
@@ -114,5 +117,12 @@ fn bench(arguments: &str) -> Task {
             Ok(depth @ 1..) => Task::Bench(Some(depth)),
             _ => Task::Complain(format!("`bench` takes only a depth, not `{depth}`")),
         },
+    }
+}
+
+fn generate_openings(arguments: &str) -> Task {
+    match genfens::Order::parse(arguments) {
+        Some(order) => Task::GenFens(order),
+        None => Task::Complain("expected `genfens COUNT seed NUMBER book PATH`".into()),
     }
 }

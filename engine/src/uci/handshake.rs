@@ -20,7 +20,7 @@ pub(super) fn text() -> String {
 fn option_line(option: &Declaration) -> String {
     let kind = match &option.kind {
         Kind::Button(_) => "button".to_owned(),
-        Kind::Text(_) => "string default <empty>".to_owned(),
+        Kind::Path(_) => format!("string default {}", options::EMPTY),
         Kind::Check { default, .. } => format!("check default {default}"),
         Kind::Spin { default, min, max, .. } => {
             format!("spin default {default} min {min} max {max}")

@@ -84,7 +84,9 @@ impl Inbox {
                 let control = if go.ponder { Control::pondering() } else { Control::new() };
                 state.add_run(control, true, go.is_endless());
             }
-            Task::Perft(_) | Task::Bench(_) => state.add_run(Control::new(), false, false),
+            Task::Perft(_) | Task::Bench(_) | Task::GenFens(_) => {
+                state.add_run(Control::new(), false, false)
+            }
             _ => {}
         }
         state.tasks.push_back(task);

@@ -3,10 +3,11 @@
 use std::io;
 use std::time::Duration;
 
-use trebuchet_movegen::Move;
+use trebuchet_movegen::{Move, Position};
 use trebuchet_search::{Bound, Control, Event, Line, Report, Score, Stats};
 
 use super::output::send;
+use crate::wdl::Model;
 
 /// Iterations beyond this many are spaced out, since a dead draw races to the greatest depth.
 const FREE_ITERATIONS: u32 = 30;
@@ -20,6 +21,8 @@ const PROGRESS_SPACING: Duration = Duration::from_secs(1);
 pub(super) struct Style {
     pub chess960: bool,
     pub has_many_lines: bool,
+    /// The root, if the chances of winning it are to be shown.
+    pub wdl_position: Option<Position>,
 }
 
 pub(super) struct Commentary<'a> {
@@ -93,7 +96,7 @@ impl<'a> Commentary<'a> {
         send(text)
     }
 
-    fn show(&mut self, report: &Report) -> io::Result<()> {
+    pub fn show(&mut self, report: &Report) -> io::Result<()> {
         (self.last_sent, self.shown) = (self.control.elapsed(), Some(report.clone()));
         if report.best_move().is_none() {
             return send(format_args!("info depth 0 score {}", score(report.score())));
@@ -112,8 +115,17 @@ impl<'a> Commentary<'a> {
             Bound::Upper => " upperbound",
             Bound::Exact => "",
         };
+        let chances = self.style.wdl_position.map_or(String::new(), |position| {
+            let [win, draw, loss] = Model::built_in().per_mille(line.score, &position);
+            format!(" wdl {win} {draw} {loss}")
+        });
         let moves: Vec<_> = line.moves.iter().map(|&mv| self.name(mv)).collect();
-        format!("score {}{bound} {} pv {}", score(line.score), work(stats), moves.join(" "))
+        format!(
+            "score {}{bound}{chances} {} pv {}",
+            score(line.score),
+            work(stats),
+            moves.join(" ")
+        )
     }
 
     /// The line that ends a search.
@@ -138,7 +150,7 @@ fn score(score: Score) -> String {
 }
 
 fn work(stats: &Stats) -> String {
-    let Stats { nodes, hashfull, .. } = stats;
+    let Stats { nodes, hashfull, tablebase_hits, .. } = stats;
     let (nps, time) = (stats.nodes_per_second(), stats.elapsed.as_millis());
-    format!("nodes {nodes} nps {nps} hashfull {hashfull} time {time}")
+    format!("nodes {nodes} nps {nps} hashfull {hashfull} tbhits {tablebase_hits} time {time}")
 }

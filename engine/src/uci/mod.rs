@@ -4,6 +4,7 @@
 //! steer a search. Another, the `session`, carries out the rest in order and does the searching.
 
 mod command;
+mod genfens;
 mod go;
 mod handshake;
 mod inbox;

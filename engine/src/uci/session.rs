@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::io;
 
 use trebuchet_movegen::{Game, Move};
-use trebuchet_search::{Control, Depth, Report, Searcher};
+use trebuchet_search::{Control, Depth, Event, Report, Searcher};
 
 use super::command::Task;
 use super::go::Go;
@@ -66,6 +66,11 @@ impl<'a> Session<'a> {
             Task::Go(go) => self.go(&go),
             Task::Perft(depth) => self.perft(depth),
             Task::Bench(depth) => self.bench(depth),
+            Task::GenFens(order) => {
+                let written = order.fill(&self.inbox.begin());
+                self.inbox.finish();
+                written
+            }
             Task::Display => self.display(),
             Task::Eval => match self.game()? {
                 Some(game) => send(self.engine.explain(game.position())),
@@ -114,9 +119,11 @@ impl<'a> Session<'a> {
     fn go(&mut self, go: &Go) -> io::Result<()> {
         let control = self.inbox.begin();
         go.complaint.iter().try_for_each(tell)?;
+        let root = self.game.as_ref().ok().map(|game| *game.position());
         let style = Style {
             chess960: self.engine.is_chess960(),
             has_many_lines: self.engine.has_many_lines(),
+            wdl_position: root.filter(|_| self.engine.shows_wdl()),
         };
         let mut commentary = Commentary::new(style, &control);
         let mut report = Report::default();
@@ -127,6 +134,10 @@ impl<'a> Session<'a> {
         }
         self.inbox.hold(go.infinite || (go.is_endless() && report.best_move().is_some()));
         self.inbox.finish();
+        // Some clients forget all that was said before `ponderhit`.
+        if go.ponder && report.best_move().is_some() {
+            commentary.show(&report)?;
+        }
         send(commentary.best_move(&report))
     }
 
@@ -141,7 +152,12 @@ impl<'a> Session<'a> {
         let root_moves = go.search_moves.as_ref().map(|words| legal_moves(&game, words));
         let mut request = self.engine.request(game, limits);
         request.root_moves = root_moves.transpose()?;
-        Ok(self.engine.analyse(&request, control, |event| commentary.hear(event)))
+        let listener = |event: Event<'_>| commentary.hear(event);
+        Ok(if go.is_endless() {
+            self.engine.analyse(&request, control, listener)
+        } else {
+            self.engine.play(&request, control, listener)
+        })
     }
 
     fn perft(&self, depth: u32) -> io::Result<()> {

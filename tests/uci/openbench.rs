@@ -1,0 +1,53 @@
+//! What OpenBench runs: `bench` and `genfens`.
+
+use std::collections::HashSet;
+
+use trebuchet_movegen::{Position, Role};
+
+use super::client::Uci;
+use crate::support::{failure, file_with, json, stdout};
+
+fn nodes(last_line: &str) -> u64 {
+    let words: Vec<_> = last_line.split(' ').collect();
+    let [nodes, "nodes", speed, "nps"] = words[..] else { panic!("{last_line}") };
+    assert!(speed.parse::<u64>().is_ok());
+    nodes.parse().expect("the count is a number")
+}
+
+#[test]
+fn bench_counts_the_same_nodes_however_it_is_run() {
+    let count = nodes(stdout(&["bench", "--depth", "4"]).lines().last().unwrap());
+    assert_eq!(json(&["bench", "--depth", "4"])["nodes"], count);
+    assert_eq!(nodes(stdout(&["bench 4", "quit"]).lines().last().unwrap()), count);
+    let mut uci = Uci::start();
+    uci.set("Threads", 2);
+    uci.ask("bench 4", "Depth");
+    assert_eq!(nodes(&uci.read_until("")[0]), count);
+    assert_ne!(json(&["bench", "--depth", "4", "--evaluator", "shannon"])["nodes"], count);
+    assert!(failure(&["bench", "--depth", "0"]).contains("--depth"));
+}
+
+fn openings(arguments: &str) -> Vec<Position> {
+    let text = stdout(&[&format!("genfens {arguments}"), "quit"]);
+    let fens = text.lines().filter_map(|line| line.strip_prefix("info string genfens "));
+    fens.inspect(|fen| assert_eq!(fen.split(' ').count(), 6))
+        .map(|fen| fen.parse().expect("it is a FEN"))
+        .collect()
+}
+
+#[test]
+fn genfens_gives_distinct_openings_that_follow_the_seed() {
+    let first = openings("6 seed 18446744073709551615 book None");
+    assert_eq!(first.iter().map(Position::key).collect::<HashSet<_>>().len(), 6);
+    assert_eq!(openings("6 seed 18446744073709551615 book None some extra"), first);
+    assert_ne!(openings("6 seed 2 book None"), first);
+}
+
+#[test]
+fn genfens_plays_on_from_a_book() {
+    let book = file_with(" book.epd", "not a position\n4k3/pppp4/8/8/8/8/4PPPP/4K3 w - -\n");
+    let positions = openings(&format!("3 seed 1 book {}", book.name()));
+    assert_eq!(positions.len(), 3);
+    assert!(positions.iter().all(|position| position.by_role(Role::Queen).is_empty()));
+    assert!(stdout(&["genfens 3 seed 1 book missing.epd", "quit"]).contains("missing.epd"));
+}
