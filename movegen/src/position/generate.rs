@@ -37,12 +37,20 @@ impl Position {
     pub fn count_moves_of(&self, color: Color) -> u32 {
         cpu::dispatch(
             #[inline(always)]
-            move || {
-                let mut counter = Counter(0);
-                Generator::<true, true>::new(self, color).all(&mut counter);
-                counter.0
-            },
+            move || self.count_moves_inline(color),
         )
+    }
+
+    /// For callers that have dispatched already.
+    #[inline(always)]
+    pub(crate) fn count_moves_inline(&self, color: Color) -> u32 {
+        let mut counter = Counter(0);
+        // A copy for each colour turns the pawns' direction into constants.
+        match color {
+            Color::White => Generator::<true, true>::new(self, Color::White).all(&mut counter),
+            Color::Black => Generator::<true, true>::new(self, Color::Black).all(&mut counter),
+        }
+        counter.0
     }
 
     #[inline(always)]
@@ -58,6 +66,9 @@ impl Position {
 
 /// Receives sets of moves.
 trait Sink {
+    /// Whether it tells the kinds of moves apart.
+    const READS_KINDS: bool;
+
     /// Moves of one kind to each of `targets`, from the square that `origin` names.
     fn add(&mut self, targets: Bitboard, kind: u16, origin: impl Fn(Square) -> Square);
 }
@@ -65,6 +76,8 @@ trait Sink {
 struct Counter(u32);
 
 impl Sink for Counter {
+    const READS_KINDS: bool = false;
+
     #[inline(always)]
     fn add(&mut self, targets: Bitboard, _: u16, _: impl Fn(Square) -> Square) {
         self.0 += targets.len();
@@ -74,6 +87,8 @@ impl Sink for Counter {
 struct Visitor<F>(F);
 
 impl<F: FnMut(Move)> Sink for Visitor<F> {
+    const READS_KINDS: bool = true;
+
     #[inline(always)]
     fn add(&mut self, targets: Bitboard, kind: u16, origin: impl Fn(Square) -> Square) {
         for to in targets {
@@ -185,7 +200,7 @@ impl<'a, const NOISY: bool, const QUIET: bool> Generator<'a, NOISY, QUIET> {
         let landing = if QUIET { !self.position.by_color(self.us) } else { self.prey };
         let targets = attacks::king(self.king) & landing;
         if targets.any() {
-            self.add_targets(sink, self.king, targets & !self.position.attacked_by(!self.us));
+            self.add_targets(sink, self.king, self.position.safe_steps(self.us, targets));
         }
     }
 
@@ -212,7 +227,14 @@ impl<'a, const NOISY: bool, const QUIET: bool> Generator<'a, NOISY, QUIET> {
     }
 
     #[inline(always)]
-    fn add_targets(&self, sink: &mut impl Sink, from: Square, targets: Bitboard) {
+    fn add_targets<S: Sink>(&self, sink: &mut S, from: Square, targets: Bitboard) {
+        if NOISY && QUIET && !S::READS_KINDS {
+            return sink.add(
+                targets & (self.prey | !self.position.occupied()),
+                kind::QUIET,
+                |_| from,
+            );
+        }
         if NOISY {
             sink.add(targets & self.prey, kind::CAPTURE, |_| from);
         }

@@ -1,6 +1,7 @@
 //! Making moves.
 
 use super::{PAWN_PART, Position};
+use crate::moves::kind;
 use crate::{Bitboard, Color, Move, Piece, Role, Square, attacks, cpu, zobrist};
 
 /// What a move does to the board: enough for an evaluator to update itself.
@@ -25,8 +26,12 @@ impl Position {
     #[must_use]
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {
+        debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
         let mut next = *self;
-        next.apply(mv);
+        cpu::dispatch(
+            #[inline(always)]
+            || next.apply(self, mv),
+        );
         next
     }
 
@@ -52,43 +57,54 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ step ^ victim
     }
 
-    #[inline]
-    fn apply(&mut self, mv: Move) {
-        debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
-        cpu::dispatch(
-            #[inline(always)]
-            move || self.apply_inline(mv),
-        );
+    /// Plays `mv` on this copy of `before`, for callers that have dispatched already.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, before: &Self, mv: Move) {
+        let (us, from, to, mover) = (before.side_to_move, mv.from(), mv.to(), before.mover(mv));
+        self.end_turn();
+        if matches!(mv.kind(), kind::QUIET | kind::CAPTURE) {
+            if let Some(victim) = before.piece_at(to) {
+                self.toggle(victim, to.bit(), zobrist::piece(victim, to));
+                self.halfmove_clock = 0;
+            }
+            let key = zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
+            self.toggle(mover, from.bit() | to.bit(), key);
+            (self.board[from.index()], self.board[to.index()]) = (None, Some(mover));
+        } else {
+            self.apply_special(mover, mv);
+        }
+
+        let is_king = mover.role() == Role::King;
+        let vacated = if is_king { Bitboard::relative_rank(us, 0) } else { from.bit() };
+        if (before.castling_rooks & (vacated | to.bit())).any() {
+            self.set_castling_rooks(before.castling_rooks & !(vacated | to.bit()));
+        }
+        (self.checkers, self.pinned) = self.checks_and_pins(!us);
+
+        let is_pawn = mover.role() == Role::Pawn;
+        self.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock };
+        if is_pawn & (from.index() ^ to.index() == 16)
+            && (to.bit().beside() & before.pieces(!us, Role::Pawn)).any()
+        {
+            self.offer_en_passant(from.forward(us));
+        }
     }
 
-    #[inline(always)]
-    fn apply_inline(&mut self, mv: Move) {
-        let (us, from, to, mover) = (self.side_to_move, mv.from(), mv.to(), self.mover(mv));
-        self.end_turn();
-        self.lift(mover, from);
+    /// Moves the pieces for castling, en passant or a promotion.
+    #[inline(never)]
+    fn apply_special(&mut self, mover: Piece, mv: Move) {
+        let us = mover.color();
+        self.lift(mover, mv.from());
         if mv.is_castle() {
             let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets());
-            self.lift(rook, to);
+            self.lift(rook, mv.to());
             self.put(rook, rook_to);
             self.put(mover, king_to);
         } else {
             if let Some(victim) = self.piece_at(mv.victim_square()) {
                 self.lift(victim, mv.victim_square());
-                self.halfmove_clock = 0;
             }
-            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), to);
-        }
-
-        let is_king = mover.role() == Role::King;
-        let vacated = if is_king { Bitboard::relative_rank(us, 0) } else { from.bit() };
-        self.set_castling_rooks(self.castling_rooks & !(vacated | to.bit()));
-        self.find_checks_and_pins();
-
-        let is_pawn = mover.role() == Role::Pawn;
-        self.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock };
-        let enemy_pawn_beside = (to.bit().beside() & self.pieces(!us, Role::Pawn)).any();
-        if is_pawn & (from.index() ^ to.index() == 16) & enemy_pawn_beside {
-            self.offer_en_passant(from.forward(us));
+            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
         }
     }
 
@@ -124,22 +140,21 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn put(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece, square);
+        self.toggle(piece, square.bit(), zobrist::piece(piece, square));
         self.board[square.index()] = Some(piece);
     }
 
     #[inline(always)]
     fn lift(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece, square);
+        self.toggle(piece, square.bit(), zobrist::piece(piece, square));
         self.board[square.index()] = None;
     }
 
     #[inline(always)]
-    fn toggle(&mut self, piece: Piece, square: Square) {
-        let key = zobrist::piece(piece, square);
+    fn toggle(&mut self, piece: Piece, squares: Bitboard, key: u64) {
         let part = if piece.role() == Role::Pawn { PAWN_PART } else { piece.color().index() };
-        self.by_role[piece.role().index()] ^= square.bit();
-        self.by_color[piece.color().index()] ^= square.bit();
+        self.by_role[piece.role().index()] ^= squares;
+        self.by_color[piece.color().index()] ^= squares;
         self.key ^= key;
         self.part_keys[part] ^= key;
     }

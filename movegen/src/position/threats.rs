@@ -42,6 +42,28 @@ impl Position {
         reach.contains(self.king(!self.side_to_move))
     }
 
+    /// Those of `steps` on which our king would not be attacked. It looks from the steps or from
+    /// the enemy's sliders, whichever are fewer.
+    #[inline(always)]
+    pub(super) fn safe_steps(&self, us: Color, mut steps: Bitboard) -> Bitboard {
+        let theirs = self.by_color(!us);
+        let (diagonal, straight) =
+            (theirs & self.diagonal_sliders(), theirs & self.straight_sliders());
+        if steps.len() > (diagonal | straight).len() {
+            return steps & !self.attacked_by(!us);
+        }
+        let occupied = self.occupied() ^ self.pieces(us, Role::King);
+        steps &=
+            !(attacks::pawns(!us, self.pieces(!us, Role::Pawn)) | attacks::king(self.king(!us)));
+        for step in steps {
+            let attackers = attacks::knight(step) & self.pieces(!us, Role::Knight)
+                | attacks::bishop(step, occupied) & diagonal
+                | attacks::rook(step, occupied) & straight;
+            steps ^= if attackers.any() { step.bit() } else { Bitboard::EMPTY };
+        }
+        steps
+    }
+
     #[inline(always)]
     pub(super) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
         let attackers = attacks::pawn(!by, square) & self.by_role(Role::Pawn)
