@@ -1,6 +1,6 @@
 //! Perft beside two other move generators: one thread, the last ply counted in bulk, no hash.
 //!
-//! Give the peers their best with `RUSTFLAGS="-C target-cpu=native" cargo bench --bench perft`.
+//! Give the peers their best with `RUSTFLAGS="-C target-cpu=native"` and `--features cozy-chess/pext`.
 
 use std::hint::black_box;
 use std::io::{self, Write};
