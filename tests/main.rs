@@ -2,6 +2,7 @@
 
 mod arena;
 mod eval;
+mod learning;
 mod perft;
 mod suite;
 mod support;

@@ -39,7 +39,8 @@ impl<E: Evaluator> Worker for WorkerWith<E> {
                 study::search(search, job.study.get_or_init(study::Shared::new))
             }
             Algorithm::AlphaBeta => {
-                alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory).deepen()
+                alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory)
+                    .deepen(&mut alphabeta::Alone)
             }
         }
     }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Game, Position};
-use trebuchet_search::{Control, Event, Limits, Report, Request, Score, Searcher};
+use trebuchet_search::{
+    Algorithm, Control, EvaluatorKind, Event, Limits, Report, Request, Score, Searcher,
+};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
 
@@ -140,4 +142,40 @@ fn helpers_outlive_changes_of_size_and_evaluator() {
         searcher.set_custom_evaluator(Headcount);
         assert_eq!(best_san(&request, &searcher.search(&request, &Control::new(), |_| {})), "Rxd5");
     }
+}
+
+fn study(fen: &str, nodes: u64) -> (Request, Report) {
+    let mut request = request(fen, "", Limits::nodes(nodes));
+    request.algorithm = Algorithm::Study;
+    let (mut searcher, control) = (Searcher::new(), Control::new());
+    // Shannon's formula never changes, so these results do not hang on today's network.
+    searcher.set_evaluator(EvaluatorKind::Shannon);
+    let report = searcher.search(&request, &control, |event| {
+        if matches!(event, Event::Iteration(report) if report.score().is_win()) {
+            control.stop();
+        }
+    });
+    (request, report)
+}
+
+#[test]
+fn the_study_search_follows_quiet_threats_to_mate_though_it_is_far_behind() {
+    let (request, report) = study("3n4/8/n3K2p/2p4k/1b6/2p1p1P1/2B5/8 w", 3_000_000);
+    let end = report.best_line().iter().fold(*request.game.position(), |at, &mv| at.play(mv));
+    assert_eq!(best_san(&request, &report), "Kf5");
+    assert!(report.score().is_win() && end.is_checkmate(), "{report:?}");
+}
+
+#[test]
+fn the_study_search_sees_zugzwang_behind_a_sacrifice() {
+    let (request, report) = study("kbK5/pp6/1P6/8/8/8/8/R7 w", 100_000);
+    assert_eq!((best_san(&request, &report).as_str(), report.score().mate_in()), ("Ra6", Some(2)));
+}
+
+#[test]
+fn the_study_search_discounts_extra_pieces_behind_a_wall() {
+    let (_, report) = study("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/2B1K1B1 w", 4_000_000);
+    assert!(report.score().centipawns() > 100, "the bishops can take the wall: {report:?}");
+    let (_, report) = study("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/3BKB2 w", 4_000_000);
+    assert!(report.score().centipawns().abs() < 50, "{report:?}");
 }

@@ -1,5 +1,6 @@
 //! Iterative deepening with aspiration windows, and the choice of what to report.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use trebuchet_eval::Evaluator;
@@ -14,17 +15,27 @@ use crate::{Bound, Depth, Event, Line, Report, Score};
 /// Shallower scores swing too much to aim a window at.
 const ASPIRATION_DEPTH: Depth = 4;
 
-impl<E: Evaluator> Search<'_, E> {
-    /// Searches one ply deeper each time, until a limit is reached.
-    pub fn deepen(self) -> Report {
-        self.deepen_with(&mut |_, _| Ok(()))
+/// Another search that takes turns with this one.
+pub(crate) trait Companion<E> {
+    /// Its turn, after the iteration that `report` describes.
+    fn work(&mut self, _search: &mut Search<E>, _report: &Report) -> Result<(), Stopped> {
+        Ok(())
     }
 
-    /// The same, with other work between the iterations.
-    pub fn deepen_with(
-        mut self,
-        interlude: &mut dyn FnMut(&mut Self, &Report) -> Result<(), Stopped>,
-    ) -> Report {
+    /// An iteration's report as the caller should see it.
+    fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
+        Cow::Borrowed(report)
+    }
+}
+
+/// No companion.
+pub(crate) struct Alone;
+
+impl<E> Companion<E> for Alone {}
+
+impl<E: Evaluator> Search<'_, E> {
+    /// Searches one ply deeper each time, until a limit is reached.
+    pub fn deepen(mut self, companion: &mut dyn Companion<E>) -> Report {
         let mut moves = self.root_moves();
         let mut report = self.first_impression(&moves);
         if moves.is_empty() {
@@ -46,14 +57,14 @@ impl<E: Evaluator> Search<'_, E> {
             let is_same_move = report.best_move() == Some(moves[0].mv());
             stable_iterations = if is_same_move { stable_iterations + 1 } else { 0 };
             report = self.report_iteration(&moves[..lines], report);
-            self.monitor.emit(Event::Iteration(&report));
+            self.monitor.emit(Event::Iteration(&companion.present(&report)));
             let confidence = Confidence {
                 node_share: moves[0].nodes as f64 / self.monitor.nodes() as f64,
                 stable_iterations,
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };
             if !self.monitor.allows_iteration(&report, confidence)
-                || interlude(&mut self, &report).is_err()
+                || companion.work(&mut self, &report).is_err()
             {
                 return report;
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, MoveList, Position, attacks};
 
-use super::node::{Scout, Task};
+use super::node::{Pv, Scout, Task};
 use super::{Search, Searched};
 use crate::monitor::Stopped;
 use crate::score::Window;
@@ -79,6 +79,16 @@ impl<E: Evaluator> Search<'_, E> {
         let score = self.probe(&child, goal, depth)?;
         self.path.pop();
         Ok(Some(score))
+    }
+
+    /// The score of `position` and its best move, if the game goes on.
+    pub fn choose(
+        &mut self,
+        position: &Position,
+        depth: Depth,
+    ) -> Result<(Score, Option<Move>), Stopped> {
+        let score = self.search::<Pv>(position, Task::new(Window::FULL, depth, false))?;
+        Ok((score, self.path.variation(0).first().copied()))
     }
 
     /// The legal moves, less those that the request leaves out at the root.

@@ -26,6 +26,7 @@ use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
 use crate::table::Table;
 use crate::{Algorithm, Depth, Params, Score};
+pub(crate) use deepening::{Alone, Companion};
 pub(crate) use guide::{Guide, is_cornered};
 use path::Path;
 

@@ -154,9 +154,9 @@ impl Path {
         false
     }
 
-    /// The best line from the child that was just searched.
-    pub fn child_variation(&self) -> &[Move] {
-        &self.variations[self.ply() + 1]
+    /// The best line from the node last searched so many plies ahead.
+    pub fn variation(&self, plies_ahead: usize) -> &[Move] {
+        &self.variations[self.ply() + plies_ahead]
     }
 
     #[inline(always)]

@@ -106,7 +106,7 @@ fn log2(number: i32) -> i32 {
         while number < 256 {
             // The eighth power has eight times as many bits; then interpolate the last three.
             let power = (number as u128).pow(8);
-            table[number] = (8 * power.ilog2() + (8 * power >> power.ilog2()) as u32 - 8) as u16;
+            table[number] = (8 * power.ilog2() + ((8 * power) >> power.ilog2()) as u32 - 8) as u16;
             number += 1;
         }
         table

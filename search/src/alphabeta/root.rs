@@ -85,7 +85,7 @@ impl<E: Evaluator> Search<'_, E> {
             if number == 1 || score > node.alpha {
                 (root_move.score, root_move.bound) = (score, node.window().bound_of(score));
                 root_move.variation.truncate(1);
-                root_move.variation.extend(self.path.child_variation());
+                root_move.variation.extend(self.path.variation(1));
             } else {
                 failures.add(mv);
             }

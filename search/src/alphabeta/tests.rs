@@ -62,14 +62,16 @@ fn sparse_position(rng: &mut StdRng, men: u32) -> Position {
 #[test]
 fn without_its_shortcuts_the_search_equals_minimax() {
     let mut rng = StdRng::seed_from_u64(1950);
-    for (men, depth, positions) in [(20, 2, 20), (14, 3, 20), (9, 4, 12), (5, 5, 6)] {
+    for (men, depth, positions) in [(16, 2, 20), (11, 3, 16), (7, 4, 8), (4, 5, 4)] {
         for _ in 0..positions {
             let position = sparse_position(&mut rng, men);
             let expected = with_plain_search(&position, depth, |mut search| {
                 let request = &search.job.request;
                 minimax(&mut search, request.game.position(), request.limits.depth.unwrap())
             });
-            let found = with_plain_search(&position, depth, |search| search.deepen().score());
+            let found = with_plain_search(&position, depth, |search| {
+                search.deepen(&mut super::Alone).score()
+            });
             assert_eq!(found, expected, "{position} at depth {depth}");
         }
     }

@@ -3,17 +3,21 @@
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
 //! Between its iterations the prospector follows the lines that leave the defender the fewest
 //! answers, whatever they cost. What it finds only guides alpha-beta, which then searches those
-//! lines to their ends; every score that is reported is still alpha-beta's own.
+//! lines to their ends. Every score is still alpha-beta's own, unless a fortress discounts it.
 
+mod fortress;
 mod ledger;
 mod prospector;
+
+use std::borrow::Cow;
 
 use parking_lot::Mutex;
 use trebuchet_eval::Evaluator;
 
-use crate::alphabeta::{Guide, Search};
+use crate::alphabeta::{Companion, Guide, Search};
 use crate::monitor::Stopped;
 use crate::{Report, Score};
+use fortress::Siege;
 use ledger::Ledger;
 use prospector::{Finding, Prospector};
 
@@ -37,8 +41,31 @@ impl Shared {
 }
 
 pub(crate) fn search<E: Evaluator>(search: Search<'_, E>, shared: &Shared) -> Report {
-    let mut campaign = Campaign { shared, goal: None, effort: FIRST_EFFORT, nodes: 0 };
-    search.deepen_with(&mut |search, report| campaign.advance(search, report))
+    let campaign = Campaign { shared, goal: None, effort: FIRST_EFFORT, nodes: 0 };
+    let mut student = Student { campaign, siege: Siege::default(), is_fortress: false };
+    let report = search.deepen(&mut student);
+    Companion::<E>::present(&student, &report).into_owned()
+}
+
+struct Student<'a> {
+    campaign: Campaign<'a>,
+    siege: Siege,
+    is_fortress: bool,
+}
+
+impl<E: Evaluator> Companion<E> for Student<'_> {
+    fn work(&mut self, search: &mut Search<E>, report: &Report) -> Result<(), Stopped> {
+        self.is_fortress = self.siege.holds(search, report)?;
+        self.campaign.advance(search, report)
+    }
+
+    fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
+        if self.is_fortress && !report.score().is_decisive() {
+            Cow::Owned(fortress::discounted(report.clone()))
+        } else {
+            Cow::Borrowed(report)
+        }
+    }
 }
 
 /// One thread's attempts to beat alpha-beta's score.

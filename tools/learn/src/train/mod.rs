@@ -53,7 +53,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { width: 256, epochs: 10, rate: 0.001, decay: 0.05, seed: 1, threads: 1 }
+        Self { width: 256, epochs: 10, rate: 0.004, decay: 0.05, seed: 1, threads: 1 }
     }
 }
 
