@@ -1,5 +1,6 @@
 //! The engine as its options make it, apart from any protocol.
 
+mod amateur;
 mod book;
 mod files;
 mod handicap;
@@ -16,6 +17,7 @@ use trebuchet_search::{
     Algorithm, BuiltIn, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
 };
 
+use amateur::Amateur;
 use book::Book;
 use handicap::Handicap;
 pub use options::OptionError;
@@ -47,7 +49,8 @@ pub struct Engine {
     syzygy_path: String,
     uses_book: bool,
     book: Option<Book>,
-    limits_strength: bool,
+    /// Plays the games while strength is limited.
+    amateur: Option<Amateur>,
     elo: usize,
     seed: usize,
     rng: StdRng,
@@ -72,7 +75,7 @@ impl Engine {
             syzygy_path: String::new(),
             uses_book: false,
             book: None,
-            limits_strength: false,
+            amateur: None,
             elo: Handicap::DEFAULT_ELO,
             seed: 0,
             rng: rand::make_rng(),
@@ -83,6 +86,7 @@ impl Engine {
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
         self.searcher.clear();
+        self.amateur.iter_mut().for_each(Amateur::new_game);
     }
 
     /// The search that the options ask for, with `Move Overhead` taken off its time.

@@ -75,7 +75,7 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         ("UCI_AnalyseMode", check(false, |engine, on| engine.is_analysing = on)),
         ("UCI_Chess960", check(false, |engine, on| engine.chess960 = on)),
         ("UCI_ShowWDL", check(false, |engine, on| engine.shows_wdl = on)),
-        ("UCI_LimitStrength", check(false, |engine, on| engine.limits_strength = on)),
+        ("UCI_LimitStrength", check(false, Engine::limit_strength)),
         ("UCI_Elo", elo),
     ];
     table.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()

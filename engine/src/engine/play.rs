@@ -1,10 +1,10 @@
 //! Choosing a move in a game, where the book and a limit on strength apply.
 
-use trebuchet_movegen::{Move, Position};
+use trebuchet_movegen::Move;
 use trebuchet_search::{Control, Event, Limits, Report, Request};
 
 use super::Engine;
-use super::handicap::Handicap;
+use super::amateur::Amateur;
 
 /// Just enough to give a book move a score, and a reply to ponder on.
 const BOOK_NODES: u64 = 2000;
@@ -24,10 +24,14 @@ impl Engine {
         }
         if let Some(mv) = self.book_move(&request) {
             (request.root_moves, request.limits) = (Some(vec![mv]), Limits::nodes(BOOK_NODES));
-        } else if self.limits_strength {
-            return self.play_weakly(request, control);
+        } else if let Some(amateur) = &mut self.amateur {
+            return amateur.play(self.elo, request, control, &mut self.rng);
         }
         self.analyse(&request, control, listener)
+    }
+
+    pub(super) fn limit_strength(&mut self, on: bool) {
+        self.amateur = on.then(|| self.amateur.take().unwrap_or_else(Amateur::new));
     }
 
     fn book_move(&mut self, request: &Request) -> Option<Move> {
@@ -37,21 +41,5 @@ impl Engine {
             self.messages.push(format!("the book cannot be read: {error}"));
             None
         })
-    }
-
-    /// Only the chosen line is reported, and the endgame tables stay shut.
-    fn play_weakly(&mut self, mut request: Request, control: &Control) -> Report {
-        let handicap = Handicap::at(self.elo);
-        handicap.narrow(&mut request, &mut self.rng);
-        let tablebases = std::mem::take(self.searcher.tablebases_mut());
-        let mut report = self.searcher.search(&request, control, |_| {});
-        *self.searcher.tablebases_mut() = tablebases;
-
-        let (position, evaluator) = (request.game.position(), self.chosen_evaluator());
-        let evaluate =
-            |after: &Position| evaluator.explain(after).cp * position.side_to_move().sign();
-        let chosen = handicap.choose(position, &report.lines, evaluate, &mut self.rng);
-        report.lines = report.lines.into_iter().skip(chosen).take(1).collect();
-        report
     }
 }
