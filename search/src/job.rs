@@ -19,6 +19,7 @@ pub(crate) struct Job {
     pub study: OnceLock<study::Shared>,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
+    /// With one more for the mate prover.
     nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
 }
 
@@ -40,7 +41,7 @@ impl Job {
             control: control.clone(),
             study: OnceLock::new(),
             finished: AtomicBool::new(false),
-            nodes_by_thread: (0..threads).map(|_| CachePadded::default()).collect(),
+            nodes_by_thread: (0..=threads).map(|_| CachePadded::default()).collect(),
         }
     }
 
@@ -50,6 +51,10 @@ impl Job {
 
     pub fn is_finished(&self) -> bool {
         self.finished.load(Relaxed) || self.control.is_stopped()
+    }
+
+    pub fn provers_counter(&self) -> usize {
+        self.nodes_by_thread.len() - 1
     }
 
     pub fn publish_nodes(&self, thread: usize, nodes: u64) {

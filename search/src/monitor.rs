@@ -39,6 +39,13 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// For the mate prover, which shares the main thread and has counted `nodes` so far.
+    pub fn for_prover(job: &'a Job, nodes: u64, listener: &'a mut dyn FnMut(Event<'_>)) -> Self {
+        let mut monitor = Self::new(job, job.provers_counter(), listener);
+        monitor.nodes = nodes;
+        monitor
+    }
+
     /// The main thread reports, and decides when an iteration is the last.
     pub fn is_main(&self) -> bool {
         self.thread == 0
@@ -82,7 +89,6 @@ impl<'a> Monitor<'a> {
             .is_some_and(|(wanted, found)| found.unsigned_abs() <= wanted);
         let is_done = limits.depth.is_some_and(|depth| report.depth >= depth)
             || limits.soft_nodes.is_some_and(|nodes| report.stats.nodes >= nodes)
-            || limits.mate.is_some_and(|moves| report.depth.unsigned_abs() / 2 >= moves)
             || mate_is_found
             || self.has_thought_enough(report, confidence);
         !(is_done && self.is_main())
@@ -111,7 +117,7 @@ impl<'a> Monitor<'a> {
         if nodes_left == 0 || is_late {
             job.finish();
         }
-        if self.is_main() && job.control.elapsed() >= self.next_progress {
+        if job.control.elapsed() >= self.next_progress {
             let stats = job.stats();
             self.next_progress = stats.elapsed + PROGRESS_INTERVAL;
             self.emit(Event::Progress(stats));

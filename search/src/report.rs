@@ -98,6 +98,17 @@ impl Report {
     }
 }
 
+/// How far the exhaustive search under [`Limits::mate`](crate::Limits::mate) has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// Every move that mates within this many moves has a line with its shortest mate, as far as
+    /// the request has room for lines.
+    pub attack: u32,
+    /// If the mover is mated within this many moves, the score is that of the longest defence.
+    pub defence: u32,
+}
+
 /// News from a running search.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -124,6 +135,8 @@ pub enum Event<'a> {
         /// Its place in the order, from 1.
         number: usize,
     },
+    /// The exhaustive search for a mate has come further.
+    Proof(Proof),
     /// A tenth of a second has passed.
     Progress(Stats),
 }

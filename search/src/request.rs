@@ -20,7 +20,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The mover's clock, from which the search allots its own time.
     pub clock: Option<Clock>,
-    /// Look only for a mate within this many moves, by either side.
+    /// End at a mate within this many moves, by either side, or at the proof that there is none.
+    /// [`Event::Proof`](crate::Event::Proof) tells whether a mate is the shortest.
     pub mate: Option<u32>,
 }
 
@@ -57,12 +58,23 @@ pub struct Request {
     pub root_moves: Option<Vec<Move>>,
     /// Any number but zero varies the order of moves that look alike, for independent samples.
     pub seed: u64,
+    /// With a limit on mate: finish the proof however long it takes, and give a line to every move
+    /// that leads to the mate, whatever `lines` is.
+    pub all_keys: bool,
 }
 
 impl Request {
     /// A search for the one best move.
     pub fn new(game: Game, limits: Limits) -> Self {
-        Self { game, limits, algorithm: Algorithm::default(), lines: 1, root_moves: None, seed: 0 }
+        Self {
+            game,
+            limits,
+            algorithm: Algorithm::default(),
+            lines: 1,
+            root_moves: None,
+            seed: 0,
+            all_keys: false,
+        }
     }
 
     pub(crate) fn allows(&self, mv: Move) -> bool {

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::table::Table;
 use crate::threads::Helper;
 use crate::worker::{self, Factory, Worker};
-use crate::{BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases};
+use crate::{BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, mate};
 
 /// The machine could not give what was asked. The searcher goes on with less.
 #[derive(Debug, thiserror::Error)]
@@ -147,18 +147,20 @@ impl Searcher {
         control: &Control,
         listener: &mut dyn FnMut(Event<'_>),
     ) -> Report {
-        let params =
-            if request.limits.mate.is_some() { self.params.full_width() } else { self.params };
-        let threads = 1 + self.helpers.len();
+        let (params, threads) = (self.params, 1 + self.helpers.len());
         let job =
             Arc::new(Job::new(request, params, &self.table, &self.tablebases, control, threads));
         self.is_blank = false;
         self.table.begin_search();
         self.helpers.iter().for_each(|helper| helper.start_search(&job));
         let mut relay = |event: Event<'_>| job.tablebases.relay(&request.game, event, listener);
-        let mut best = self.main.search(&job, 0, &mut relay);
+        let mut best = match request.limits.mate {
+            Some(moves) => mate::solve(&job, moves, self.main.as_mut(), &mut relay),
+            None => self.main.search(&job, 0, &mut relay),
+        };
         job.finish();
-        let may_take_over = request.lines <= 1 && request.limits.depth.is_none();
+        let may_take_over =
+            request.lines <= 1 && request.limits.depth.is_none() && request.limits.mate.is_none();
         for report in self.wait_for_helpers() {
             if may_take_over && outranks(&report, &best) {
                 best = Report { depth: report.depth.max(best.depth), ..report };

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use trebuchet_movegen::{Move, Position};
-use trebuchet_search::{Bound, Control, Event, Line, Report, Score, Stats};
+use trebuchet_search::{Bound, Control, Event, Line, Proof, Report, Score, Stats};
 
 use super::output::send;
 use crate::wdl::Model;
@@ -35,6 +35,8 @@ pub(super) struct Commentary<'a> {
     withheld: Option<Report>,
     /// The iteration that the last line showed, if it showed one.
     shown: Option<Report>,
+    /// How far the exhaustive search of `go mate` has come.
+    proof: Option<Proof>,
 }
 
 impl<'a> Commentary<'a> {
@@ -48,6 +50,7 @@ impl<'a> Commentary<'a> {
             last_progress,
             withheld: None,
             shown: None,
+            proof: None,
         }
     }
 
@@ -60,6 +63,10 @@ impl<'a> Commentary<'a> {
 
     /// Makes sure that the last line is the one whose move is played.
     pub fn conclude(&mut self, report: &Report) -> io::Result<()> {
+        if let Some(proof) = self.proof.take().filter(|proof| proof.attack > 0) {
+            send(format_args!("info string {}", what_is_proved(proof, report.score())))?;
+            self.shown = None;
+        }
         let is_same =
             |shown: &Report| shown.lines == report.lines && shown.stats.nodes == report.stats.nodes;
         if self.shown.as_ref().is_some_and(is_same) { Ok(()) } else { self.show(report) }
@@ -68,6 +75,9 @@ impl<'a> Commentary<'a> {
     fn comment(&mut self, event: Event<'_>) -> io::Result<()> {
         let now = self.control.elapsed();
         let has_paused = now >= self.last_sent + SPACING;
+        if let Event::Proof(proof) = event {
+            self.proof = Some(proof);
+        }
         if let Event::Iteration(report) = event {
             self.iterations += 1;
             self.withheld = Some(report.clone());
@@ -146,6 +156,21 @@ fn score(score: Score) -> String {
     match score.mate_in() {
         Some(moves) => format!("mate {moves}"),
         None => format!("cp {}", score.centipawns()),
+    }
+}
+
+fn what_is_proved(proof: Proof, score: Score) -> String {
+    let Proof { attack, defence, .. } = proof;
+    match score.mate_in() {
+        Some(moves) if moves > 0 && moves.unsigned_abs() <= attack => {
+            format!(
+                "proved: the shortest mate is in {moves}; keys were sought up to mate in {attack}"
+            )
+        }
+        Some(moves) if moves < 0 && moves.unsigned_abs() <= defence => {
+            format!("proved: the longest defence is mated in {}", -moves)
+        }
+        _ => format!("proved: none of the moves searched mates in {attack}"),
     }
 }
 

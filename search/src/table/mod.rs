@@ -1,6 +1,7 @@
 //! The transposition table that all threads share, without locks.
 
 mod entry;
+mod findings;
 mod memory;
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -9,6 +10,7 @@ use trebuchet_movegen::Position;
 
 pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
+pub(crate) use findings::Finding;
 
 use crate::Bound;
 

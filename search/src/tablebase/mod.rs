@@ -45,6 +45,15 @@ impl Tablebases {
         self.files.as_ref().map_or(0, |files| files.largest())
     }
 
+    /// Whether a search takes the result of `position` from the tables.
+    pub fn covers(&self, position: &Position) -> bool {
+        let is_in_reach = position.occupied().len() <= self.reach();
+        let has_table = |files: &Arc<Files>| files.wdl(position).is_some();
+        is_in_reach
+            && position.castling_rooks().is_empty()
+            && self.files.as_ref().is_some_and(has_table)
+    }
+
     /// The folders and tables found missing or damaged since the last call. Each is named once.
     pub fn take_problems(&self) -> Vec<String> {
         self.files.as_ref().map(|files| files.take_problems()).unwrap_or_default()

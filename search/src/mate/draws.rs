@@ -1,0 +1,51 @@
+//! The draws that can forestall a mate, kept from making a finding depend on how it was reached.
+
+use trebuchet_movegen::{Game, Position};
+
+const FIFTY_MOVES: u32 = 100;
+/// Any odd number with well-mixed bits.
+const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Whose turn it is in a proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Attacker,
+    Defender,
+}
+
+pub(super) struct Draws {
+    /// The positions that have stood twice in the game. The quickest mate never repeats one of its
+    /// own, so these are the only repetitions that matter.
+    stood_twice: Vec<u64>,
+    /// Tells findings under these repetitions from all others.
+    salt: u64,
+}
+
+impl Draws {
+    pub fn new(game: &Game) -> Self {
+        let mut keys = [game.earlier_keys(), &[game.position().key()]].concat();
+        keys.sort_unstable();
+        let repeats = keys.chunk_by(u64::eq).filter(|repeats| repeats.len() > 1);
+        let stood_twice: Vec<u64> = repeats.map(|repeats| repeats[0]).collect();
+        let salt =
+            stood_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(SCRAMBLER));
+        Self { stood_twice, salt }
+    }
+
+    /// Whether `position`, which is not checkmate, is a draw.
+    #[inline(always)]
+    pub fn include(&self, position: &Position) -> bool {
+        u32::from(position.halfmove_clock()) >= FIFTY_MOVES
+            || self.stood_twice.contains(&position.key())
+    }
+
+    /// The key of the question whether `position` is mate within `moves`. The fifty-move count is
+    /// part of it only where it could run out.
+    #[inline(always)]
+    pub fn key(&self, position: &Position, mover: Side, moves: u32) -> u64 {
+        let clock = u32::from(position.halfmove_clock());
+        let urgency = if clock + 2 * moves > FIFTY_MOVES { clock + 1 } else { 0 };
+        let question = u64::from(2 * urgency + mover as u32 + 1);
+        position.key() ^ self.salt ^ question.wrapping_mul(SCRAMBLER)
+    }
+}

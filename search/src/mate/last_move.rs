@@ -1,0 +1,75 @@
+//! Mate in one, where a proof spends most of its time. Only the checks that could also take away
+//! every flight are played.
+
+use trebuchet_movegen::{Bitboard, Color, Move, Position, Role, Square, attacks};
+
+pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
+    let net = Net::around_the_king(position);
+    let moves = position.legal_moves();
+    moves.iter().copied().find(|&mv| net.may_close(mv) && position.play(mv).is_checkmate())
+}
+
+/// The empty or hostile squares beside a king that are not attacked.
+#[inline(always)]
+pub(super) fn flights(position: &Position, color: Color) -> Bitboard {
+    attacks::king(position.king(color)) & !position.by_color(color) & !position.attacked_by(!color)
+}
+
+struct Net<'a> {
+    position: &'a Position,
+    king: Square,
+    /// By role, the squares from which it gives check.
+    checking_squares: [Bitboard; 6],
+    /// The men that alone stand between the king and one of our sliders.
+    screens: Bitboard,
+    flights: Bitboard,
+}
+
+impl<'a> Net<'a> {
+    #[inline(always)]
+    fn around_the_king(position: &'a Position) -> Self {
+        let us = position.side_to_move();
+        let (king, occupied) = (position.king(!us), position.occupied());
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let checking_squares = Role::ALL.map(|role| match role {
+            Role::Pawn => attacks::pawn(!us, king),
+            Role::Knight => attacks::knight(king),
+            Role::Bishop => diagonal,
+            Role::Rook => straight,
+            Role::Queen => diagonal | straight,
+            Role::King => Bitboard::EMPTY,
+        });
+
+        let queens = position.pieces(us, Role::Queen);
+        let hidden_sliders = attacks::bishop(king, occupied & !diagonal)
+            & (position.pieces(us, Role::Bishop) | queens)
+            | attacks::rook(king, occupied & !straight)
+                & (position.pieces(us, Role::Rook) | queens);
+        let mut screens = Bitboard::EMPTY;
+        for slider in hidden_sliders {
+            screens |= attacks::between(king, slider) & occupied;
+        }
+        Self { position, king, checking_squares, screens, flights: flights(position, !us) }
+    }
+
+    /// False only if `mv` cannot be mate.
+    #[inline(always)]
+    fn may_close(&self, mv: Move) -> bool {
+        let is_unusual = mv.is_castle() || mv.is_en_passant() || mv.promotion().is_some();
+        if is_unusual || self.screens.contains(mv.from()) {
+            return true;
+        }
+        self.checking_squares[self.position.mover(mv).role().index()].contains(mv.to())
+            && self.may_guard_the_flights(mv)
+    }
+
+    /// A flight that the mover does not reach must be guarded by a line that it opens.
+    #[inline(always)]
+    fn may_guard_the_flights(&self, mv: Move) -> bool {
+        let (position, mover) = (self.position, self.position.mover(mv));
+        let occupied = position.occupied() ^ self.king.bit() ^ mv.from().bit();
+        let left = self.flights & !mv.to().bit() & !attacks::of(mover, mv.to(), occupied);
+        let others = position.by_color(mover.color()) & occupied;
+        left.first().is_none_or(|flight| (position.attackers(flight, occupied) & others).any())
+    }
+}
