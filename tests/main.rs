@@ -4,6 +4,7 @@ mod arena;
 mod eval;
 mod learning;
 mod perft;
+mod solve;
 mod suite;
 mod support;
 mod tune;

@@ -1,5 +1,6 @@
 //! The command line: one module for each subcommand.
 
+mod analyse;
 mod bench;
 mod datagen;
 mod eval;
@@ -8,8 +9,11 @@ mod generation;
 mod learning;
 mod r#match;
 mod perft;
+mod reports;
 mod search_args;
+mod solve;
 mod spsa;
+mod subjects;
 mod suite;
 mod terminal;
 mod train;
@@ -37,6 +41,9 @@ struct Arguments {
 enum Command {
     Bench(bench::Arguments),
     Perft(perft::Arguments),
+    Solve(solve::Arguments),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
     Suite(suite::Arguments),
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
@@ -70,6 +77,8 @@ fn run() -> anyhow::Result<()> {
     match command {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),

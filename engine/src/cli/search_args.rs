@@ -1,10 +1,11 @@
-//! The flags that choose a search, an evaluator and limits, shared by the commands that search.
+//! The flags that set up a searcher and its limits, shared by the commands that search.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::value_parser;
-use trebuchet_search::{Algorithm, Depth, Limits, MAX_DEPTH, Searcher};
+use trebuchet_search::{Algorithm, Depth, Limits, MAX_DEPTH, ParamError, Params, Searcher};
 
 use super::evaluator_args::EvaluatorArgs;
 use super::terminal;
@@ -21,9 +22,6 @@ pub(super) struct SearchArgs {
     /// Stop after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = terminal::seconds)]
     time: Option<Duration>,
-    /// How to search
-    #[arg(long, default_value_t, ignore_case = true, value_parser = algorithms())]
-    pub(super) search: Algorithm,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     /// Threads that search together [default: 1]
@@ -32,9 +30,30 @@ pub(super) struct SearchArgs {
     /// The size of the hash table [default: 16]
     #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     hash: Option<usize>,
+    /// Set a margin or switch of the search, such as use_late_move_reductions=0; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
+    param: Vec<(String, i32)>,
+    /// A folder of Syzygy endgame tables; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    syzygy: Vec<PathBuf>,
 }
 
-fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
+fn parameter(text: &str) -> Result<(String, i32), String> {
+    let (name, value) = text
+        .split_once('=')
+        .and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)))
+        .ok_or("expected a name and a whole number, such as use_futility=0")?;
+    match Params::default().set(name, value) {
+        Ok(()) => Ok((name.into(), value)),
+        Err(error @ ParamError::Unknown(_)) => {
+            Err(format!("{error}; its switches are {}", Params::SWITCHES.join(", ")))
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// Reads the value of a `--search` flag.
+pub(super) fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
     let names = Algorithm::ALL.iter().map(|choice| choice.name());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Algorithm>())
 }
@@ -53,6 +72,15 @@ impl SearchArgs {
         searcher.set_evaluator(self.evaluator.load()?);
         searcher.set_hash(self.hash.unwrap_or(Searcher::DEFAULT_HASH))?;
         searcher.set_threads(self.threads.unwrap_or(1))?;
+        for (name, value) in &self.param {
+            searcher.params_mut().set(name, *value)?;
+        }
+        if !self.syzygy.is_empty() {
+            let tables = searcher.tablebases_mut();
+            tables.open(&self.syzygy);
+            tables.take_problems().iter().for_each(terminal::warn);
+            anyhow::ensure!(tables.largest() > 0, "--syzygy: no endgame table was found");
+        }
         Ok(searcher)
     }
 

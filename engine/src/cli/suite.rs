@@ -11,10 +11,10 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use trebuchet_arena::client::Program;
 use trebuchet_movegen::notation::text::Lines;
-use trebuchet_search::Limits;
+use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::suite::{Attempt, Problem, Problems, Solver, Totals};
 
-use super::search_args::SearchArgs;
+use super::search_args::{SearchArgs, algorithms};
 use super::terminal::{self, Format};
 
 const EXAMPLES: &str = "Each position gets one second unless a limit is given.
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     /// EPD with bm, am, dm or STS points, or Lichess puzzles in CSV; - for standard input
     file: PathBuf,
     /// Test this UCI program instead of Trebuchet
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["search", "evaluator", "weights"])]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["search", "evaluator", "weights", "param", "syzygy"])]
     engine: Option<PathBuf>,
     /// Set an option of that program; may be repeated
     #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = option)]
@@ -50,6 +50,9 @@ pub(super) struct Arguments {
     chess960: bool,
     #[command(flatten)]
     format: Format,
+    /// How to search
+    #[arg(id = "search", long = "search", value_name = "SEARCH", default_value_t, ignore_case = true, value_parser = algorithms())]
+    algorithm: Algorithm,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -105,8 +108,12 @@ impl Arguments {
         let limits = self.search.limits_or(Limits::time(Duration::from_secs(1)));
         let interrupt = terminal::interrupt_flag();
         let Some(command) = &self.engine else {
-            let algorithm = self.search.search;
-            return Ok(Solver::in_process(self.search.searcher()?, algorithm, limits, interrupt));
+            return Ok(Solver::in_process(
+                self.search.searcher()?,
+                self.algorithm,
+                limits,
+                interrupt,
+            ));
         };
         let mut program = Program::new(command);
         program.options.extend(self.search.uci_options().chain(self.option.iter().cloned()));

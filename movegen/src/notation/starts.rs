@@ -12,6 +12,8 @@ use crate::{Game, Move, Position};
 pub struct Start {
     /// The line on which its record begins, from 1.
     pub line: u64,
+    /// The `id` of a position, or the players and event of a game.
+    pub title: Option<String>,
     /// The position before `moves`.
     pub position: Position,
     /// The legal moves of a game's main line, up to any null move.
@@ -86,8 +88,9 @@ impl Iterator for Reader {
 }
 
 fn from_epd(record: epd::Record) -> Start {
+    let title = record.text("id");
     let epd::Record { line, position, chess960, warnings, .. } = record;
-    Start { line, position, moves: Vec::new(), chess960, warnings }
+    Start { line, title, position, moves: Vec::new(), chess960, warnings }
 }
 
 fn from_pgn(record: pgn::Record, file: &str) -> Start {
@@ -97,5 +100,18 @@ fn from_pgn(record: pgn::Record, file: &str) -> Start {
         let cause = format!("the game is cut at a null move, after {} plies", moves.len());
         warnings.push(ReadError::new(file, line, cause));
     }
-    Start { line, position: game.start, moves, chess960: game.chess960, warnings }
+    Start {
+        line,
+        title: title(&game),
+        position: game.start,
+        moves,
+        chess960: game.chess960,
+        warnings,
+    }
+}
+
+fn title(game: &pgn::Game) -> Option<String> {
+    let known = ["White", "Black", "Event"].into_iter().filter_map(|name| game.tag(name));
+    let parts: Vec<&str> = known.filter(|value| !["", "?", "-"].contains(value)).collect();
+    (!parts.is_empty()).then(|| parts.join(" – "))
 }

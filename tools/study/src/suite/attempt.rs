@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use indicatif::HumanCount;
 use serde::Serialize;
+use trebuchet_search::{Depth, Stats};
 
 /// How a problem went. It displays as a row under [`HEADING`](Self::HEADING).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -49,12 +51,26 @@ pub struct Effort {
 }
 
 impl Effort {
+    pub(crate) fn new(depth: Depth, stats: Stats) -> Self {
+        Self {
+            depth: depth.unsigned_abs(),
+            nodes: stats.nodes,
+            seconds: stats.elapsed.as_secs_f64(),
+        }
+    }
+
     pub(super) fn plus(self, other: Self) -> Self {
         Self {
             depth: self.depth.max(other.depth),
             nodes: self.nodes.saturating_add(other.nodes),
             seconds: self.seconds + other.seconds,
         }
+    }
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "depth {}, {} nodes, {:.2} s", self.depth, HumanCount(self.nodes), self.seconds)
     }
 }
 

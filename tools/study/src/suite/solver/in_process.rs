@@ -4,9 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use trebuchet_arena::client::{ClientError, Score};
 use trebuchet_movegen::{Game, Move, Position};
-use trebuchet_search::{
-    Algorithm, Control, Depth, Event, Limits, Report, Request, Searcher, Stats,
-};
+use trebuchet_search::{Algorithm, Control, Event, Limits, Report, Request, Searcher};
 
 use super::{Engine, Failure};
 use crate::suite::Effort;
@@ -43,7 +41,7 @@ impl Engine for InProcess<'_> {
             match event {
                 Event::Iteration(report) => tell(judge, report),
                 Event::Surprise { depth, line, stats, .. } => {
-                    judge.hear(&line.moves, None, effort(depth, stats))
+                    judge.hear(&line.moves, None, Effort::new(depth, stats))
                 }
                 _ => {}
             }
@@ -62,9 +60,5 @@ impl Engine for InProcess<'_> {
 fn tell(judge: &mut Judge<'_>, report: &Report) {
     let score = report.score();
     let score = score.mate_in().map_or(Score::Centipawns(score.centipawns()), Score::Mate);
-    judge.hear(report.best_line(), Some(score), effort(report.depth, report.stats));
-}
-
-fn effort(depth: Depth, stats: Stats) -> Effort {
-    Effort { depth: depth.unsigned_abs(), nodes: stats.nodes, seconds: stats.elapsed.as_secs_f64() }
+    judge.hear(report.best_line(), Some(score), Effort::new(report.depth, report.stats));
 }

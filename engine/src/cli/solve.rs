@@ -1,0 +1,48 @@
+//! `trebuchet solve`: a study or a mate problem.
+
+use std::time::Duration;
+
+use trebuchet_search::{Algorithm, Limits, MAX_DEPTH};
+use trebuchet_study::{Solution, SolveOptions};
+
+use super::reports::ReportArgs;
+use super::search_args::algorithms;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+const EXAMPLES: &str = "\
+The limits are for the search for the key; defences and second solutions add about half as much.
+Without one a study gets a minute, or less once it is proved, and --mate as long as it takes.
+Ctrl-C gives the best so far.
+
+Examples:
+  trebuchet solve plaskett --html plaskett.html
+  trebuchet solve \"kbK5/pp6/1P6/8/8/8/8/R7 w\" --mate 2
+  trebuchet solve studies.epd --time 5 --json";
+
+/// Solve a study or a mate problem: the key, the main defences and any second solution
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// Prove the shortest mate within this many moves, or that there is none, and list every key
+    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH / 2)))]
+    mate: Option<u32>,
+    /// How to search
+    #[arg(long, default_value_t = Algorithm::Study, ignore_case = true, value_parser = algorithms())]
+    search: Algorithm,
+    #[command(flatten)]
+    common: ReportArgs,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut options = SolveOptions::new(arguments.common.search.limits_or(Limits::default()));
+    (options.algorithm, options.seed) = (arguments.search, arguments.common.seed);
+    options.limits.mate = arguments.mate;
+    if options.limits == Limits::default() {
+        (options.limits, options.stops_when_settled) = (Limits::time(DEFAULT_TIME), true);
+    }
+    arguments.common.report(
+        |solution: &Solution| solution.into(),
+        |laboratory, subject| Ok(Solution::new(laboratory, subject, &options)),
+    )
+}

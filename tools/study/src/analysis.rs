@@ -1,0 +1,122 @@
+//! The best moves of a position by one search or several, as means over runs.
+
+use std::fmt;
+
+use serde::Serialize;
+use trebuchet_movegen::Move;
+use trebuchet_search::{Algorithm, Limits, Request};
+
+use crate::laboratory::Run;
+use crate::table::Table;
+use crate::variation::hanging;
+use crate::{Laboratory, Subject};
+
+/// What to analyse with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AnalyseOptions {
+    /// The limits of each run.
+    pub limits: Limits,
+    /// The searches to compare.
+    pub algorithms: Vec<Algorithm>,
+    /// How many moves to list.
+    pub top: usize,
+    /// The only moves to consider, if not all.
+    pub moves: Option<Vec<Move>>,
+    /// How many runs each search gets.
+    pub samples: u32,
+    /// The seed of the first run. The others count up from it.
+    pub seed: u64,
+}
+
+impl AnalyseOptions {
+    /// One run of the default search, for the top five moves.
+    pub fn new(limits: Limits) -> Self {
+        let algorithms = vec![Algorithm::default()];
+        Self { limits, algorithms, top: 5, moves: None, samples: 1, seed: 0 }
+    }
+}
+
+/// A table of the best moves for each search.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    #[serde(flatten)]
+    pub(crate) subject: Subject,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) tables: Vec<Table>,
+}
+
+impl Analysis {
+    /// Runs the searches, each from an empty table.
+    pub fn new(
+        laboratory: &mut Laboratory<'_>,
+        subject: Subject,
+        options: &AnalyseOptions,
+    ) -> Self {
+        if let Some(outcome) = subject.outcome_without_moves() {
+            return Self { subject, remarks: vec![format!("{outcome}.")], tables: Vec::new() };
+        }
+        let mut request = Request::new(subject.game.clone(), options.limits);
+        (request.lines, request.root_moves) = (options.top, options.moves.clone());
+        let (mut tables, mut remarks) = (Vec::new(), Vec::new());
+        for &algorithm in &options.algorithms {
+            request.algorithm = algorithm;
+            let runs = sample(laboratory, &mut request, options);
+            tables.push(Table::new(&subject, algorithm, &runs, options.top));
+            if laboratory.is_interrupted() {
+                remarks.push("Interrupted: this is the best so far.".into());
+                break;
+            }
+        }
+        Self { subject, remarks, tables }
+    }
+}
+
+/// An interrupted run would skew the means, so it counts only if there is no other.
+fn sample(
+    laboratory: &mut Laboratory<'_>,
+    request: &mut Request,
+    options: &AnalyseOptions,
+) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for index in 0..options.samples {
+        request.seed = options.seed.wrapping_add(index.into());
+        laboratory.searcher.clear();
+        let task = format!("{}, run {} of {}", request.algorithm, index + 1, options.samples);
+        let run = laboratory.run_until(&task, request, |_| false);
+        if laboratory.is_interrupted() {
+            return if runs.is_empty() { vec![run] } else { runs };
+        }
+        runs.push(run);
+    }
+    runs
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.subject)?;
+        let block = |table: &Table| [vec![table.search.to_owned()], table.text_lines()].concat();
+        for line in side_by_side(&self.tables.iter().map(block).collect::<Vec<_>>()) {
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        for table in &self.tables {
+            writeln!(f, "\n{}, {}", table.search, table.cost())?;
+            for row in &table.moves {
+                writeln!(f, "{}", hanging("  ", &row.line.to_string()))?;
+            }
+        }
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "\n{remark}"))
+    }
+}
+
+fn side_by_side(blocks: &[Vec<String>]) -> Vec<String> {
+    let mut lines = vec![String::new(); blocks.iter().map(Vec::len).max().unwrap_or(0)];
+    for (number, block) in blocks.iter().enumerate() {
+        let width = block.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+        let rule = if number == 0 { "" } else { "  |  " };
+        for (index, line) in lines.iter_mut().enumerate() {
+            *line += &format!("{rule}{:width$}", block.get(index).map_or("", String::as_str));
+        }
+    }
+    lines
+}

@@ -1,0 +1,84 @@
+//! A table as text, for the terminal and the page alike.
+
+use super::{Row, Spread, Table};
+use crate::suite::Effort;
+use crate::variation::describe;
+
+/// A heading, and a cell for each row.
+pub(crate) type Column = (&'static str, Vec<String>);
+
+impl Table {
+    /// The columns that have something to say, the moves first.
+    pub fn columns(&self) -> Vec<Column> {
+        let percent = |spread: Option<Spread>| Some(spread?.text(100.0, 1));
+        let is_partial = self.moves.iter().any(|row| row.runs < self.runs.len());
+        let column = |heading, cell: &dyn Fn(&Row) -> Option<String>| {
+            let cells: Vec<Option<String>> = self.moves.iter().map(cell).collect();
+            let is_used = cells.iter().any(Option::is_some);
+            is_used.then(|| (heading, cells.into_iter().map(Option::unwrap_or_default).collect()))
+        };
+        let columns = [
+            column("Move", &|row| Some(row.san.clone())),
+            column("Score", &|row| Some(row.score())),
+            column("Win %", &|row| percent(row.win_probability)),
+            column("Policy %", &|row| percent(row.policy)),
+            column("Visits %", &|row| percent(row.visit_share)),
+            column("Moves left", &|row| Some(row.moves_left?.text(1.0, 1))),
+            column("Runs", &|row| is_partial.then(|| row.runs.to_string())),
+        ];
+        columns.into_iter().flatten().collect()
+    }
+
+    /// What a run took, on average.
+    pub fn cost(&self) -> String {
+        let mean = |field: fn(&Effort) -> f64| {
+            Spread::of(self.runs.iter().map(field)).map_or(0.0, |spread| spread.mean)
+        };
+        let effort = Effort {
+            depth: mean(|run| run.depth.into()).round() as u32,
+            nodes: mean(|run| run.nodes as f64).round() as u64,
+            seconds: mean(|run| run.seconds),
+        };
+        match self.runs.len() {
+            1 => effort.to_string(),
+            runs => format!("mean of {runs} runs: {effort}"),
+        }
+    }
+
+    /// The headings and the rows, aligned.
+    pub fn text_lines(&self) -> Vec<String> {
+        let mut lines = vec![String::new(); 1 + self.moves.len()];
+        for (index, (heading, cells)) in self.columns().iter().enumerate() {
+            let cells = || [*heading].into_iter().chain(cells.iter().map(String::as_str));
+            let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0);
+            for (line, cell) in lines.iter_mut().zip(cells()) {
+                *line += &if index == 0 {
+                    format!("{cell:<width$}")
+                } else {
+                    format!("  {cell:>width$}")
+                };
+            }
+        }
+        lines
+    }
+}
+
+impl Row {
+    /// Mates and estimates have no common mean, so runs that disagree are given apart.
+    fn score(&self) -> String {
+        let mates = self.mate_in.map(|mates| match mates.sd {
+            Some(sd) if sd > 0.0 => (format!("#{}", mates.text(1.0, 1)), mates.runs),
+            _ => (format!("#{}", mates.mean), mates.runs),
+        });
+        let by_tables =
+            || self.scores.iter().filter(|score| score.is_decisive() && score.mate_in().is_none());
+        let tables = by_tables().next().map(|&score| (describe(score), by_tables().count()));
+        let estimates = self.cp.map(|cp| {
+            (format!("{}{}", if cp.mean >= 0.0 { "+" } else { "" }, cp.text(0.01, 2)), cp.runs)
+        });
+        let parts = [mates, tables, estimates].into_iter().flatten();
+        let count =
+            |(text, runs)| if runs == self.runs { text } else { format!("{text} in {runs}") };
+        parts.map(count).collect::<Vec<_>>().join(", ")
+    }
+}
