@@ -93,3 +93,10 @@ fn a_bad_network_is_refused_with_the_reason() {
         );
     }
 }
+
+#[test]
+fn a_bad_recipe_is_refused_before_any_game_is_played() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(failure(&["generation", text(folder.path()), "--width", "100"]).contains("width 100"));
+    assert!(!folder.path().join("games-1.tbg").exists());
+}

@@ -102,19 +102,17 @@ impl Score {
         (self.0 + if self.is_decisive() { self.0.signum() * ply as i32 } else { 0 }) as i16
     }
 
-    /// The inverse of `to_stored`. A mate that the fifty-move rule or the longest line could
-    /// forestall from here is no longer proven.
+    /// The inverse of `to_stored`, or `None` for a mate that the fifty-move rule or the longest
+    /// line could forestall from here.
     #[inline(always)]
-    pub(crate) fn from_stored(stored: i16, ply: usize, halfmove_clock: u8) -> Self {
+    pub(crate) fn from_stored(stored: i16, ply: usize, halfmove_clock: u8) -> Option<Self> {
         let score = Self(stored.into());
         if !score.is_decisive() {
-            return score;
+            return Some(score);
         }
         let reach = (100 - i32::from(halfmove_clock)).min((MAX_PLY - ply) as i32);
-        if score.plies_to_mate().or(score.plies_to_tablebase()).is_some_and(|plies| plies > reach) {
-            return Self::from_centipawns(score.0);
-        }
-        score - score.0.signum() * ply as i32
+        let plies = score.plies_to_mate().or(score.plies_to_tablebase());
+        plies.is_none_or(|plies| plies <= reach).then(|| score - score.0.signum() * ply as i32)
     }
 }
 
@@ -242,14 +240,20 @@ mod tests {
 
     #[test]
     fn a_stored_mate_keeps_its_distance_from_its_own_position() {
-        assert_eq!(Score::from_stored(Score::mating_in(9).to_stored(4), 2, 0), Score::mating_in(7));
-        assert_eq!(Score::from_stored(Score::mated_in(8).to_stored(4), 6, 0), Score::mated_in(10));
+        assert_eq!(
+            Score::from_stored(Score::mating_in(9).to_stored(4), 2, 0),
+            Some(Score::mating_in(7))
+        );
+        assert_eq!(
+            Score::from_stored(Score::mated_in(8).to_stored(4), 6, 0),
+            Some(Score::mated_in(10))
+        );
     }
 
     #[test]
     fn a_stored_mate_beyond_the_fifty_move_rule_is_not_proven() {
         let stored = Score::mating_in(5).to_stored(0);
-        assert!(Score::from_stored(stored, 0, 95).is_win());
-        assert!(!Score::from_stored(stored, 0, 96).is_win());
+        assert_eq!(Score::from_stored(stored, 0, 95), Some(Score::mating_in(5)));
+        assert_eq!(Score::from_stored(stored, 0, 96), None);
     }
 }

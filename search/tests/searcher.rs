@@ -179,3 +179,27 @@ fn the_study_search_discounts_extra_pieces_behind_a_wall() {
     let (_, report) = study("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/3BKB2 w", 4_000_000);
     assert!(report.score().centipawns().abs() < 50, "{report:?}");
 }
+
+#[test]
+fn a_blunder_forced_by_the_request_is_no_fortress() {
+    let mut request = request("4k3/pp6/8/8/8/8/PP2B3/2b1K3 w", "", Limits::nodes(3_000_000));
+    request.algorithm = Algorithm::Study;
+    request.root_moves = request.game.position().parse_san("Ba6").ok().map(|mv| vec![mv]);
+    assert!(search(&request).score().centipawns() < -100);
+}
+
+#[test]
+fn a_remembered_mate_that_comes_too_late_is_not_taken_for_a_score() {
+    let mut searcher = Searcher::new();
+    for clock in [0, 96] {
+        let fen = format!("8/8/8/8/3k4/8/R7/4K2Q w - - {clock} 90");
+        searcher.search(&request(&fen, "", Limits::nodes(100_000)), &Control::new(), |event| {
+            if let Event::Iteration(report) = event {
+                assert!(
+                    report.score().is_win() || report.score().centipawns() < 5000,
+                    "{report:?}"
+                );
+            }
+        });
+    }
+}

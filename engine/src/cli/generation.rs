@@ -60,6 +60,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         files::replace(&best, |file| file.write_all(&Network::built_in().to_bytes()))?;
     }
     let incumbent = load_network(&best)?;
+    // A mistake in the recipe must not wait for hours of self-play to be noticed.
+    recipe.settings(Some(&incumbent))?;
 
     let plan = Plan::new(arguments.positions, arguments.nodes, seed, recipe.threads.count());
     let games = folder.join(format!("games-{seed}.tbg"));
@@ -68,7 +70,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
 
     let candidate = folder.join(format!("network-{seed}.nnue"));
     let train = || recipe.train(&game_files(folder)?, Some(&incumbent), &candidate, true);
-    let training = (!candidate.exists()).then(train).transpose()?;
+    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+    let training = (modified(&candidate) <= modified(&games)).then(train).transpose()?;
 
     let standing = arguments.contest(&candidate, &best)?;
     ensure_not_interrupted()?;

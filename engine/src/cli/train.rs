@@ -91,12 +91,13 @@ impl Recipe {
         resume: bool,
     ) -> anyhow::Result<Summary> {
         check_output(output, |path| Network::load(path).is_ok())?;
+        let settings = self.settings(start)?;
         let checkpoint = output.with_added_extension("checkpoint");
         let name = checkpoint.display();
         ensure!(resume || !checkpoint.exists(), "{name} exists: remove it, or give --resume");
         let mut dataset = Dataset::new(self.lookahead);
         read_games(games, |game| dataset.add_game(game))?;
-        let settings = self.settings(start);
+
         let mut trainer = Trainer::new(&dataset, settings, start)?;
         if checkpoint.exists() {
             trainer.load_checkpoint(&checkpoint)?;
@@ -135,12 +136,13 @@ impl Recipe {
         Ok(Summary { width, positions, held_out_positions, positions_per_second, epochs })
     }
 
-    fn settings(&self, start: Option<&Network>) -> Settings {
+    pub(super) fn settings(&self, start: Option<&Network>) -> anyhow::Result<Settings> {
         let mut settings = Settings::default();
         settings.width = self.width.or(start.map(Network::width)).unwrap_or(settings.width);
         (settings.epochs, settings.rate, settings.decay) = (self.epochs, self.rate, self.decay);
         (settings.seed, settings.threads) = (self.seed, self.threads.count());
-        settings
+        settings.check(start)?;
+        Ok(settings)
     }
 }
 

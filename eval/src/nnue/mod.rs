@@ -68,8 +68,10 @@ impl Default for Nnue {
 }
 
 impl Evaluator for Nnue {
-    fn reset(&mut self, _root: &Position) {
+    /// The root is summed at once, so that every later position has one to be derived from.
+    fn reset(&mut self, root: &Position) {
         self.accumulators.reset();
+        self.evaluate(root);
     }
 
     #[inline(always)]

@@ -59,7 +59,8 @@ impl<E: Evaluator> Search<'_, E> {
             report = self.report_iteration(&moves[..lines], report);
             self.monitor.emit(Event::Iteration(&companion.present(&report)));
             let confidence = Confidence {
-                node_share: moves[0].nodes as f64 / self.monitor.nodes() as f64,
+                node_share: moves[0].nodes as f64
+                    / moves.iter().map(|mv| mv.nodes).sum::<u64>() as f64,
                 stable_iterations,
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };

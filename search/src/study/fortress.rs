@@ -40,7 +40,7 @@ impl Siege {
         let nodes_a_move = search.nodes() / LONGEST_GAME as u64;
         let is_due = nodes_a_move >= LEAST_NODES_A_MOVE.max(4 * self.nodes_of_last_game);
         if has_walls && is_due && self.is_flat() {
-            self.barren_lead = play_out(search, report.score(), nodes_a_move)?.then_some(lead);
+            self.barren_lead = play_out(search, report, nodes_a_move)?.then_some(lead);
             self.nodes_of_last_game = nodes_a_move;
             search.return_to_root();
         }
@@ -63,11 +63,14 @@ fn has_grown(lead: i32, later_lead: i32) -> bool {
 /// Whether the lead melts away in a game from the root, before it has grown.
 fn play_out<E: Evaluator>(
     search: &mut Search<E>,
-    score: Score,
+    report: &Report,
     nodes_a_move: u64,
 ) -> Result<bool, Stopped> {
-    let (mut position, first_lead) = (*search.root(), score.centipawns().abs());
-    let mut sign = score.centipawns().signum();
+    let (root, score) = (*search.root(), report.score().centipawns());
+    // The request may rule out a better first move.
+    let Some(first_move) = report.best_move() else { return Ok(false) };
+    let mut position = search.play(&root, first_move, None)?;
+    let (first_lead, mut sign) = (score.abs(), -score.signum());
     while search.ply() < LONGEST_GAME {
         let (score, choice) = think(search, &position, nodes_a_move)?;
         let lead = sign * score.centipawns();

@@ -49,12 +49,14 @@ impl Packed {
 
     #[inline(always)]
     pub fn unpack(self, ply: usize, halfmove_clock: u8) -> Entry {
+        let score = Score::from_stored((self.0 >> 16) as i16, ply, halfmove_clock);
         Entry {
             best_move: self.best_move(),
-            score: Score::from_stored((self.0 >> 16) as i16, ply, halfmove_clock),
+            score: score.unwrap_or(Score::DRAW),
             raw_eval: Score::DRAW + i32::from((self.0 >> 32) as i16),
             depth: self.depth(),
             bound: match self.0 >> 56 & 3 {
+                _ if score.is_none() => None,
                 0 => None,
                 1 => Some(Bound::Lower),
                 2 => Some(Bound::Upper),

@@ -59,6 +59,7 @@ impl Trainer<'_> {
     fn fingerprint(&self) -> u32 {
         let (settings, examples) = (&self.settings, &self.dataset.training);
         let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&self.origin);
         let rates = [settings.rate, settings.decay].map(|number| number.to_bits().into());
         for number in
             [examples.len() as u64, settings.seed, settings.epochs.into(), rates[0], rates[1]]

@@ -51,6 +51,17 @@ pub struct Settings {
     pub threads: usize,
 }
 
+impl Settings {
+    /// Whether a network can be trained so, warm from `start` if there is one.
+    pub fn check(&self, start: Option<&Network>) -> Result<(), TrainError> {
+        match start.map(Network::width) {
+            _ if !layout::is_valid_width(self.width) => Err(NetworkError::Width(self.width).into()),
+            Some(width) if width > self.width => Err(TrainError::StartTooWide(width)),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self { width: 256, epochs: 10, rate: 0.004, decay: 0.05, seed: 1, threads: 1 }
@@ -94,6 +105,8 @@ pub enum TrainError {
 pub struct Trainer<'a> {
     dataset: &'a Dataset,
     settings: Settings,
+    /// The checksum of the network of a warm start.
+    origin: [u8; 4],
     model: Model,
     optimiser: Optimiser,
     workspaces: Vec<Workspace>,
@@ -107,26 +120,21 @@ impl<'a> Trainer<'a> {
         settings: Settings,
         start: Option<&Network>,
     ) -> Result<Self, TrainError> {
+        settings.check(start)?;
         let width = settings.width;
-        if !layout::is_valid_width(width) {
-            return Err(NetworkError::Width(width).into());
-        }
         if dataset.training.is_empty() || dataset.held_out.is_empty() {
             return Err(TrainError::TooFewGames);
         }
         let mut model = Model::random(width, &mut StdRng::seed_from_u64(settings.seed));
-        match start {
-            Some(network) if network.width() > width => {
-                return Err(TrainError::StartTooWide(network.width()));
-            }
-            Some(network) => model.adopt(network),
-            None => {}
-        }
+        start.inspect(|network| model.adopt(network));
         let workspaces =
             (0..settings.threads.clamp(1, MOST_THREADS)).map(|_| Workspace::new(width)).collect();
         Ok(Self {
             dataset,
             settings,
+            origin: start
+                .and_then(|network| network.to_bytes().last_chunk().copied())
+                .unwrap_or_default(),
             model,
             optimiser: Optimiser::new(width),
             workspaces,

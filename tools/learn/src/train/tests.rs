@@ -102,6 +102,8 @@ fn resuming_from_a_checkpoint_gives_the_same_network() {
     assert!(unbroken.model == resumed.model && unbroken.history == resumed.history);
 
     assert!(trainer(4).load_checkpoint(&path).unwrap_err().to_string().contains("other settings"));
+    let mut warm = Trainer::new(&dataset, settings(3), Some(&resumed.network().unwrap())).unwrap();
+    assert!(warm.load_checkpoint(&path).is_err());
     std::fs::write(&path, &std::fs::read(&path).unwrap()[..5000]).unwrap();
     assert!(trainer(3).load_checkpoint(&path).unwrap_err().to_string().contains("cut short"));
 }
