@@ -158,25 +158,6 @@ params! {
     }
 }
 
-impl Params {
-    /// These parameters with no move left out and none searched less deeply.
-    pub(crate) fn full_width(self) -> Self {
-        Self {
-            use_razoring: false,
-            use_reverse_futility: false,
-            use_null_move: false,
-            use_probcut: false,
-            use_futility: false,
-            use_late_move_pruning: false,
-            use_exchange_pruning: false,
-            use_late_move_reductions: false,
-            use_internal_reductions: false,
-            use_extensions: false,
-            ..self
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

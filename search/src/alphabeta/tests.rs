@@ -15,8 +15,11 @@ use crate::table::Table;
 use crate::{Control, Depth, Limits, Params, Request, Score};
 
 fn with_plain_search<R>(position: &Position, depth: Depth, work: fn(Search<Shannon>) -> R) -> R {
-    let params =
-        Params { use_table: false, use_correction: false, ..Params::default().full_width() };
+    let mut params = Params::default();
+    // History only orders moves, which must not change the value.
+    for switch in Params::SWITCHES.iter().filter(|&&switch| switch != "use_history") {
+        params.set(switch, 0).unwrap();
+    }
     let request = Request::new(Game::new(*position), Limits::depth(depth));
     let (table, tablebases) = (Arc::new(Table::minimal()), Default::default());
     let job = Job::new(&request, params, &table, &tablebases, &Control::new(), 1);
