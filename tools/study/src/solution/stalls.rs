@@ -30,6 +30,12 @@ impl Inquiry<'_, '_> {
         let (result, end) = (&self.run.result, self.main_line.end());
         let (mover, score) = (self.subject.position().side_to_move(), result.score());
         let side = match Prospect::of(score) {
+            // Without walls of pawns, a level score means that the pieces balance.
+            Prospect::Draw
+                if Color::ALL.iter().any(|&side| end.pieces(side, Role::Pawn).is_empty()) =>
+            {
+                return None;
+            }
             Prospect::Draw => {
                 Color::ALL.into_iter().find(|&side| material_lead(&end, side) >= MATERIAL_LEAD)?
             }
