@@ -3,6 +3,7 @@
 mod arena;
 mod eval;
 mod learning;
+mod pawns;
 mod perft;
 mod solve;
 mod suite;

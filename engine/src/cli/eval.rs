@@ -4,6 +4,7 @@ use anyhow::Context;
 use trebuchet_movegen::Position;
 
 use super::evaluator_args::EvaluatorArgs;
+use super::pawns::WithMention;
 use super::terminal::Format;
 
 /// Explain a position's score, term by term
@@ -26,5 +27,5 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         fields => fields.join(" ").parse().context("cannot read the FEN")?,
     };
     let explanation = arguments.evaluator.load()?.explain(&position);
-    arguments.format.print(&explanation)
+    arguments.format.print(&WithMention::new(explanation, &position))
 }

@@ -8,6 +8,7 @@ mod evaluator_args;
 mod generation;
 mod learning;
 mod r#match;
+mod pawns;
 mod perft;
 mod reports;
 mod search_args;
@@ -47,6 +48,7 @@ enum Command {
     Suite(suite::Arguments),
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
+    Pawns(pawns::Arguments),
     Tune(tune::Arguments),
     Train(train::Arguments),
     Generation(generation::Arguments),
@@ -82,6 +84,7 @@ fn run() -> anyhow::Result<()> {
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Pawns(arguments) => pawns::run(arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Generation(arguments) => generation::run(arguments),
         Command::Tune(arguments) => tune::run(arguments),
