@@ -97,6 +97,11 @@ fn a_refusal_has_a_reason_and_no_verdict() {
 }
 
 #[test]
+fn solve_mentions_the_analysis() {
+    assert!(stdout(&["solve", ELKIES, "--nodes", "5000", "--hash", "1"]).contains("add up to ↓∗"));
+}
+
+#[test]
 fn eval_mentions_the_analysis_only_where_the_kings_are_tied() {
     assert!(stdout(&["eval", ELKIES]).contains("add up to ↓∗: see `trebuchet pawns position`"));
     assert!(json(&["eval", TREBUCHET])["pawns"].is_string());

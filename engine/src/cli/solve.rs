@@ -43,6 +43,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     arguments.common.report(
         |solution: &Solution| solution.into(),
-        |laboratory, subject| Ok(Solution::new(laboratory, subject, &options)),
+        |laboratory, subject| {
+            let mention = trebuchet_pawns::mention(subject.position());
+            let mut solution = Solution::new(laboratory, subject, &options);
+            mention.into_iter().for_each(|mention| solution.remark(mention));
+            Ok(solution)
+        },
     )
 }
