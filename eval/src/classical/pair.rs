@@ -7,7 +7,7 @@ use trebuchet_movegen::{Position, Role};
 /// Values count tenths of a centipawn, since a weight such as mobility's is used many times over.
 pub(super) const CENTIPAWN: i32 = 10;
 
-/// The [`phase`] of a full board.
+/// The phase of a full board.
 pub const MIDDLEGAME: i32 = 24;
 
 /// How much is left of the officers, from [`MIDDLEGAME`] down to 0.
