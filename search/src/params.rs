@@ -90,6 +90,8 @@ params! {
         use_late_move_reductions,
         use_internal_reductions,
         use_extensions,
+        spare_checks,
+        spare_cornered_kings,
     }
     numbers {
         aspiration_width = 14 in 4..=60 by 3,

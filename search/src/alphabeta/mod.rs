@@ -62,7 +62,7 @@ pub(crate) struct Search<'a, E> {
     history: &'a mut MoveHistory,
     corrections: &'a mut Corrections,
     path: &'a mut Path,
-    /// Whether to spare checks, doubt passes and heed trapped kings, as studies need.
+    /// Whether to verify every pass and never to razor, as studies need.
     is_study: bool,
     guide: Guide,
     /// The depth of the current iteration.

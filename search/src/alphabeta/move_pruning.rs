@@ -24,7 +24,7 @@ impl<E: Evaluator> Search<'_, E> {
         if best_score.is_loss() || !node.mover_has_officers() || trial.is_guided {
             return Verdict::Search;
         }
-        if self.is_study && node.position.checks_directly(trial.mv) {
+        if self.params.spare_checks && node.position.checks_directly(trial.mv) {
             return Verdict::Search;
         }
         if trial.mv.is_noisy() {

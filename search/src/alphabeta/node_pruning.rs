@@ -24,7 +24,10 @@ impl<E: Evaluator> Search<'_, E> {
         if N::IS_PV || node.in_check() || node.excluded.is_some() || node.beta.is_decisive() {
             return Ok(None);
         }
-        if self.is_study && (self.path.ago(0).is_guided || is_cornered(node.position)) {
+        // A king with no flight square may be one quiet check from mate, whatever the material.
+        if self.path.ago(0).is_guided
+            || self.params.spare_cornered_kings && is_cornered(node.position)
+        {
             return Ok(None);
         }
         if let Some(score) = self.reverse_futility(node) {

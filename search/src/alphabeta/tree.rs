@@ -87,7 +87,7 @@ impl<E: Evaluator> Search<'_, E> {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
-                    picker.skip_quiets_but_checks(self.is_study);
+                    picker.skip_quiets_but_checks(self.params.spare_checks);
                     continue;
                 }
             }
