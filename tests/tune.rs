@@ -58,7 +58,7 @@ fn a_damaged_game_is_named_and_the_rest_are_used() {
 fn games_are_never_overwritten_with_weights() {
     let Folder { directory: _directory, games, .. } = Folder::with_positions("100");
     let before = fs::read(&games).unwrap();
-    assert!(failure(&["tune", &games, "--output", &games]).contains("other than weights"));
+    assert!(failure(&["tune", &games, "--output", &games]).contains("holds something else"));
     assert_eq!(fs::read(&games).unwrap(), before);
 }
 
