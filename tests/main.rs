@@ -10,3 +10,4 @@ mod suite;
 mod support;
 mod tune;
 mod uci;
+mod wdl;
