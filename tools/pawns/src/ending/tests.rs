@@ -85,6 +85,7 @@ fn there_is_no_verdict_where_the_loser_of_the_sum_draws() {
     for (fen, why) in [
         ("8/8/8/4k3/4Pp2/5K2/8/8", "the king stays in front of the last pawn"),
         ("8/8/1p6/1P1Kp3/4Pk1p/7P/8/8", "the king takes b6 and both sides promote"),
+        ("8/1p6/2p2k2/4pP2/p3K3/8/PPP5/8", "a breakthrough is answered by another"),
         ("8/p7/1p1p4/5k2/5Pp1/1P1P2K1/P7/8", "pawns shelter the king from the new queen"),
     ] {
         assert_eq!(analyse(fen).err().map(|no| no.reason()), Some(Reason::Unproved), "{why}");

@@ -13,7 +13,7 @@ use super::tempo::TempoFight;
 
 /// Up to this much work, the king's sorties are tried at every move. After it, only at the first
 /// and when the pawn moves have run out.
-const THOROUGH_NODES: usize = 100_000;
+const THOROUGH_NODES: usize = 200_000;
 const NODES_PER_SORTIE: [usize; 3] = [4_000, 25_000, 150_000];
 const MAX_NODES: usize = 2_000_000;
 const MAX_POSITIONS: usize = 50_000;
@@ -96,7 +96,7 @@ impl Referee {
         let is_first_move = (position.by_role(Role::Pawn) ^ self.start).len() <= 2;
         let is_thorough = is_first_move || self.prover.nodes() < THOROUGH_NODES;
         for mv in position.legal_moves().into_iter().filter(|mv| !tempo_moves.contains(mv)) {
-            let is_due = is_thorough || tempo_moves.is_empty() || position.play(mv).in_check();
+            let is_due = is_thorough || tempo_moves.is_empty() || mv.from() != position.king(loser);
             if is_due && !self.loses(position, mv, breach.unwrap_or_default())? {
                 return Ok(Some(vec![mv]));
             }
