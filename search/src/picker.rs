@@ -300,7 +300,8 @@ mod tests {
             for line in std::fs::read_to_string(file.unwrap().path()).unwrap().lines() {
                 let count_at = |depth| Some((depth, line.split_once(&format!("D{depth} "))?.1));
                 let Some((depth, rest)) = count_at(3).or(count_at(4)) else { continue };
-                let expected: u64 = rest.split([';', ' ', '\r']).next().unwrap().parse().unwrap();
+                let digits: String = rest.chars().take_while(char::is_ascii_digit).collect();
+                let expected: u64 = digits.parse().unwrap();
                 let fen: Vec<_> = line.split([' ', ';']).take(4).collect();
                 let position = fen.join(" ").parse().unwrap();
                 assert_eq!(perft(&position, depth, &history, &mut rng), expected, "{line}");
