@@ -2,6 +2,7 @@
 
 mod arena;
 mod eval;
+mod intuition;
 mod learning;
 mod pawns;
 mod perft;

@@ -2,6 +2,8 @@
 
 mod classical;
 mod explanation;
+#[doc(hidden)]
+pub mod intuition;
 mod nnue;
 mod shannon;
 mod structure;

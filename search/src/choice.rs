@@ -58,6 +58,8 @@ choice! {
         AlphaBeta = "alphabeta",
         /// Alpha-beta that also follows forcing sacrifices, mating nets and zugzwang.
         Study = "study",
+        /// Tree search guided by a learned policy.
+        Mcts = "mcts",
     }
 }
 

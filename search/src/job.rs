@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crossbeam::utils::CachePadded;
 
+use crate::mcts::Tree;
 use crate::table::Table;
 use crate::tablebase::Probing;
 use crate::{Control, Params, Request, Stats, Tablebases, study};
@@ -13,6 +14,8 @@ pub(crate) struct Job {
     pub request: Request,
     pub params: Params,
     pub table: Arc<Table>,
+    /// Present if the tree search answers the request.
+    pub tree: Option<Arc<Tree>>,
     pub tablebases: Probing,
     pub control: Control,
     /// Made by the first thread that needs it.
@@ -38,6 +41,7 @@ impl Job {
             request,
             params,
             table: Arc::clone(table),
+            tree: None,
             control: control.clone(),
             study: OnceLock::new(),
             finished: AtomicBool::new(false),
@@ -66,7 +70,8 @@ impl Job {
     }
 
     pub fn stats(&self) -> Stats {
-        let (elapsed, hashfull) = (self.control.elapsed(), self.table.fullness());
+        let elapsed = self.control.elapsed();
+        let hashfull = self.tree.as_deref().map_or_else(|| self.table.fullness(), Tree::fullness);
         Stats { nodes: self.nodes(), elapsed, hashfull, tablebase_hits: self.tablebases.hits() }
     }
 }

@@ -21,6 +21,7 @@ mod control;
 mod history;
 mod job;
 mod mate;
+mod mcts;
 mod monitor;
 mod params;
 mod picker;

@@ -70,8 +70,25 @@ impl<'a> Monitor<'a> {
         Ok(())
     }
 
-    pub fn stats(&self) -> Stats {
+    /// How many of the `wanted` nodes may be searched before they are [counted](Self::count_nodes).
+    pub fn grant(&mut self, wanted: u32) -> Result<u32, Stopped> {
+        if self.nodes >= self.next_check {
+            self.check()?;
+        }
+        Ok((self.next_check - self.nodes).min(wanted.into()) as u32)
+    }
+
+    pub fn count_nodes(&mut self, nodes: u32) {
+        self.nodes += u64::from(nodes);
+    }
+
+    /// Lets the other threads see this one's nodes.
+    pub fn publish_nodes(&self) {
         self.job.publish_nodes(self.thread, self.nodes);
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.publish_nodes();
         self.job.stats()
     }
 
@@ -108,7 +125,7 @@ impl<'a> Monitor<'a> {
 
     /// Every thread watches the hard limits, in case the main one is kept waiting for a core.
     #[cold]
-    fn check(&mut self) -> Result<(), Stopped> {
+    pub fn check(&mut self) -> Result<(), Stopped> {
         let (job, limits) = (self.job, &self.job.request.limits);
         job.publish_nodes(self.thread, self.nodes);
         let nodes_left = limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
@@ -129,6 +146,6 @@ impl<'a> Monitor<'a> {
 
 impl Drop for Monitor<'_> {
     fn drop(&mut self) {
-        self.job.publish_nodes(self.thread, self.nodes);
+        self.publish_nodes();
     }
 }

@@ -90,6 +90,11 @@ impl Score {
         self.is_win() || self.is_loss()
     }
 
+    /// The score of the other side, one ply earlier.
+    pub(crate) fn backed_up(self) -> Self {
+        -self + if self.is_decisive() { self.0.signum() } else { 0 }
+    }
+
     /// Halfway to `other`, unless either is proven and must stay exact.
     #[inline(always)]
     pub(crate) fn softened_toward(self, other: Self) -> Self {

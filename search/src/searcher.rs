@@ -5,10 +5,13 @@ use std::sync::Arc;
 use trebuchet_eval::Evaluator;
 
 use crate::job::Job;
+use crate::mcts::{self, Tree};
 use crate::table::Table;
 use crate::threads::Helper;
 use crate::worker::{self, Factory, Worker};
-use crate::{BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, mate};
+use crate::{
+    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, mate,
+};
 
 /// The machine could not give what was asked. The searcher goes on with less.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +40,8 @@ pub enum ResourceError {
 /// With one thread, a new or [cleared](Self::clear) searcher repeats itself exactly.
 pub struct Searcher {
     table: Arc<Table>,
+    /// While there is a tree it has the megabytes, and the table next to nothing.
+    tree: Option<Arc<Tree>>,
     megabytes: usize,
     params: Params,
     tablebases: Tablebases,
@@ -57,6 +62,7 @@ impl Searcher {
         let factory = BuiltIn::from(EvaluatorKind::default()).into_factory();
         let mut searcher = Self {
             table: Arc::new(Table::minimal()),
+            tree: None,
             megabytes: 0,
             params: Params::default(),
             tablebases: Tablebases::default(),
@@ -72,15 +78,31 @@ impl Searcher {
 
     /// Gives the table another size, at least one megabyte, which empties it.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+        self.allocate(megabytes, self.tree.is_some())
+    }
+
+    /// Makes the memory ready for `algorithm`, which its first search would otherwise do on the
+    /// clock. [`Algorithm::Mcts`] keeps its tree in the table's place.
+    pub fn prepare_for(&mut self, algorithm: Algorithm) -> Result<(), ResourceError> {
+        self.allocate(self.megabytes, algorithm == Algorithm::Mcts)
+    }
+
+    fn allocate(&mut self, megabytes: usize, for_tree: bool) -> Result<(), ResourceError> {
         let (wanted, former) = (megabytes.max(1), self.megabytes);
-        if wanted == former {
+        if wanted == former && for_tree == self.tree.is_some() {
             return Ok(());
         }
         // The old table goes first, as there may not be room for both.
         (self.table, self.megabytes) = (Arc::new(Table::minimal()), 0);
+        self.tree = for_tree.then(|| Arc::new(Tree::minimal()));
         for size in [wanted, former.min(wanted), 1] {
-            if let Some(table) = Table::with_megabytes(size) {
-                (self.table, self.megabytes) = (Arc::new(table), size);
+            let granted = if for_tree {
+                Tree::with_megabytes(size).map(|tree| self.tree = Some(Arc::new(tree)))
+            } else {
+                Table::with_megabytes(size).map(|table| self.table = Arc::new(table))
+            };
+            if granted.is_some() {
+                self.megabytes = size;
                 break;
             }
         }
@@ -126,6 +148,7 @@ impl Searcher {
             self.helpers.iter().for_each(Helper::start_clearing);
             self.main.clear();
             self.table.clear();
+            self.tree.iter().for_each(|tree| tree.clear());
             self.wait_for_helpers();
         }
     }
@@ -148,8 +171,11 @@ impl Searcher {
         listener: &mut dyn FnMut(Event<'_>),
     ) -> Report {
         let (params, threads) = (self.params, 1 + self.helpers.len());
-        let job =
-            Arc::new(Job::new(request, params, &self.table, &self.tablebases, control, threads));
+        // With less memory than before, either search still works.
+        let _ = self.allocate(self.megabytes, mcts::answers(request));
+        let mut job = Job::new(request, params, &self.table, &self.tablebases, control, threads);
+        job.tree = self.tree.clone().inspect(|tree| tree.plant(&job.request));
+        let job = Arc::new(job);
         self.is_blank = false;
         self.table.begin_search();
         self.helpers.iter().for_each(|helper| helper.start_search(&job));

@@ -6,7 +6,7 @@ use trebuchet_eval::Evaluator;
 
 use crate::job::Job;
 use crate::monitor::Monitor;
-use crate::{Algorithm, Event, Report, alphabeta, study};
+use crate::{Algorithm, Event, Report, alphabeta, mcts, study};
 
 pub(crate) trait Worker: Send {
     fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Event<'_>)) -> Report;
@@ -32,13 +32,16 @@ struct WorkerWith<E> {
 impl<E: Evaluator> Worker for WorkerWith<E> {
     fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Event<'_>)) -> Report {
         let monitor = Monitor::new(job, thread, listener);
+        if let Some(tree) = &job.tree {
+            return mcts::Search::new(job, tree, monitor, &mut self.evaluator).run();
+        }
         match job.request.algorithm {
             Algorithm::Study => {
                 let search =
                     alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory);
                 study::search(search, job.study.get_or_init(study::Shared::new))
             }
-            Algorithm::AlphaBeta => {
+            Algorithm::AlphaBeta | Algorithm::Mcts => {
                 alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory)
                     .deepen(&mut alphabeta::Alone)
             }

@@ -18,6 +18,7 @@ mod subjects;
 mod suite;
 mod terminal;
 mod train;
+mod train_intuition;
 mod tune;
 mod wdl;
 

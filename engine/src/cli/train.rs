@@ -10,22 +10,26 @@ use anyhow::{bail, ensure};
 use serde::Serialize;
 use trebuchet_eval::Network;
 use trebuchet_learn::files;
+use trebuchet_learn::intuition::Schedule;
 use trebuchet_learn::train::{Dataset, LossCurve, Losses, Settings, Trainer};
 
 use super::evaluator_args::load_network;
 use super::learning::{between, check_output, read_games};
 use super::terminal::{Format, Threads, interrupt_flag, progress_bar};
+use super::train_intuition::Model;
 
 const EXAMPLES: &str = "\
 Examples:
   trebuchet train games/*.tbg --output new.nnue --warm
   trebuchet train games/*.tbg --output games.bullet --bulletformat
+  trebuchet train games/*.tbg --output new.policy --model policy --epochs 4
 
-Beside the output go its loss curve (.svg) and, until the end, a .checkpoint after each epoch.";
+Beside a network go its loss curve (.svg) and, until the end, a .checkpoint after each epoch.";
 
 /// Train a network on self-play games
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("rate", |rate| rate.default_value_if("model", "policy", "0.01")))]
 pub(super) struct Arguments {
     /// Games that `trebuchet datagen` wrote
     #[arg(required = true)]
@@ -33,6 +37,10 @@ pub(super) struct Arguments {
     /// Where to write the network
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+    /// Train this model of the tree search instead of a network; a policy's rate is 0.01
+    #[arg(long, conflicts_with_all = ["warm", "resume", "bulletformat"])]
+    #[arg(conflicts_with_all = ["width", "decay", "lookahead", "threads"])]
+    model: Option<Model>,
     /// Start from this network, or with no file from the built-in one, not from random weights
     #[arg(long, value_name = "FILE")]
     warm: Option<Option<PathBuf>>,
@@ -74,7 +82,11 @@ pub(super) struct Recipe {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { files, output, warm, resume, bulletformat, recipe, format } = arguments;
+    let Arguments { files, output, model, warm, resume, bulletformat, recipe, format } = arguments;
+    if let Some(model) = model {
+        let schedule = Schedule { epochs: recipe.epochs, rate: recipe.rate, seed: recipe.seed };
+        return format.print(&model.train(&files, &output, schedule)?);
+    }
     if bulletformat {
         return format.print(&export(&files, &output, recipe.seed)?);
     }

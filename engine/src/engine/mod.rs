@@ -160,6 +160,8 @@ impl Engine {
     fn set_algorithm(&mut self, algorithm: Algorithm) {
         if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
             self.searcher.clear();
+            let shortfall = self.searcher.prepare_for(algorithm).err();
+            self.messages.extend(shortfall.map(|error| error.to_string()));
         }
     }
 

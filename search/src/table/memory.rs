@@ -1,7 +1,7 @@
 //! Getting a large block of memory without being killed for it.
 
 /// `length` default values with every page touched, or `None` if the memory is not there.
-pub(super) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
+pub(crate) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
     let bytes = length.checked_mul(size_of::<T>())?;
     // Linux grants more than it has, and kills the process that touches it.
     if available_bytes().is_some_and(|available| bytes as u64 > available) {
@@ -44,7 +44,7 @@ fn ask_for_huge_pages<T>(block: &mut [T]) {
 
 /// Starts to fetch `value` into the cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code)]
     // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.

@@ -11,6 +11,7 @@ use trebuchet_movegen::Position;
 pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use findings::Finding;
+pub(crate) use memory::{allocate, prefetch};
 
 use crate::Bound;
 

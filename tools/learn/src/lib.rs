@@ -3,5 +3,6 @@
 pub mod data;
 pub mod datagen;
 pub mod files;
+pub mod intuition;
 pub mod train;
 pub mod tune;

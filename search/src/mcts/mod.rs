@@ -1,0 +1,142 @@
+//! Tree search guided by a policy (PUCT). Read this file, then `playout` and `selection`.
+//!
+//! All threads grow one [`Tree`], whose nodes live in an `arena` that `pruning` makes room in.
+
+mod alternatives;
+mod arena;
+mod expansion;
+mod leaf;
+mod lines;
+mod node;
+mod playout;
+mod pruning;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use trebuchet_eval::intuition::Reading;
+
+use crate::clock::Confidence;
+use crate::job::Job;
+use crate::monitor::{Monitor, Stopped};
+use crate::{Algorithm, Depth, Event, Report, Request, Score};
+use leaf::{AnyEvaluator, Judge};
+pub(crate) use tree::Tree;
+
+/// The playouts that make depth 0. They double with every second iteration.
+const FIRST_PLAYOUTS: f64 = 64.0;
+/// A thread runs so many playouts before it lets another prune, or looks at the depth.
+const BATCH: u32 = 32;
+
+/// Whether this search answers `request`. The mate prover needs alpha-beta and the table.
+pub(crate) fn answers(request: &Request) -> bool {
+    request.algorithm == Algorithm::Mcts && request.limits.mate.is_none()
+}
+
+/// One thread's share in the search of one root.
+pub(crate) struct Search<'a> {
+    job: &'a Job,
+    tree: &'a Tree,
+    monitor: Monitor<'a>,
+    judge: Judge<'a>,
+    reading: Reading,
+    /// The keys of the positions before the one being visited, the game's included.
+    keys: Vec<u64>,
+    longest_line: usize,
+}
+
+impl<'a> Search<'a> {
+    /// The tree must have been [planted](Tree::plant) for the job.
+    pub fn new(
+        job: &'a Job,
+        tree: &'a Tree,
+        monitor: Monitor<'a>,
+        evaluator: &'a mut dyn AnyEvaluator,
+    ) -> Self {
+        let game = &job.request.game;
+        Self {
+            job,
+            tree,
+            monitor,
+            judge: Judge::new(evaluator, game.position()),
+            reading: Reading::default(),
+            keys: game.earlier_keys().to_vec(),
+            longest_line: 0,
+        }
+    }
+
+    /// Runs playouts until a limit is reached. Only the main thread's report says anything.
+    pub fn run(mut self) -> Report {
+        if self.tree.root().moves.is_empty() {
+            return self.report_without_moves();
+        }
+        if !self.monitor.is_main() {
+            let _ = self.grow_to(u64::MAX);
+            return Report::default();
+        }
+        // The main thread is granted more nodes than a position has moves.
+        let _ = self.try_every_move();
+        self.iterate()
+    }
+
+    fn iterate(&mut self) -> Report {
+        let (mut depth, mut stable_iterations) = (0, 0);
+        let (mut best_move, mut expected) = (None, None::<Score>);
+        while self.grow_to(playouts_at(depth + 1)).is_ok() {
+            depth += 1;
+            let report = self.report(depth);
+            self.monitor.emit(Event::Iteration(&report));
+
+            let is_same_move = best_move == report.best_move();
+            stable_iterations = if is_same_move { stable_iterations + 1 } else { 0 };
+            let (score, intuition) = (report.score(), report.lines[0].intuition);
+            let share = intuition.filter(|_| !score.is_win()).map_or(1.0, |it| it.visit_share);
+            let confidence = Confidence {
+                node_share: share.into(),
+                stable_iterations,
+                score_drop: expected.map_or(0, |expected| expected - score),
+            };
+            if !self.monitor.allows_iteration(&report, confidence) {
+                return report;
+            }
+            best_move = report.best_move();
+            expected = Some(score.softened_toward(expected.unwrap_or(score)));
+        }
+        self.report(depth)
+    }
+
+    /// Gives every root move a score, so that any number of lines can be shown.
+    fn try_every_move(&mut self) -> Result<(), Stopped> {
+        let root = self.tree.root();
+        for node in root.moves.iter().filter(|node| node.visits() == 0) {
+            self.play_out(node)?;
+        }
+        Ok(())
+    }
+
+    /// Runs playouts until all threads together have run so many, or no more could change anything.
+    fn grow_to(&mut self, playouts: u64) -> Result<(), Stopped> {
+        let tree = self.tree;
+        while self.job.nodes() < playouts {
+            if tree.arena.is_full() {
+                tree.prune(&mut || self.monitor.check())?;
+            }
+            let root = tree.root();
+            if root.has_instant_mates(self.job.request.lines) {
+                return Ok(());
+            }
+            let mut done = 0;
+            while done < BATCH && !tree.arena.is_full() {
+                let Some(node) = selection::at_root(&root.moves) else { return Ok(()) };
+                done += self.play_out(node)?;
+            }
+            self.monitor.publish_nodes();
+        }
+        Ok(())
+    }
+}
+
+fn playouts_at(depth: Depth) -> u64 {
+    (FIRST_PLAYOUTS * 2_f64.powi(depth).sqrt()) as u64
+}
