@@ -35,15 +35,15 @@ fn held_by_the_king(position: &Position, side: Color) -> Bitboard {
     }
 }
 
-/// Queen against a pawn on its sixth or seventh rank. She wins by taking it or getting in front of
-/// it, or else by a series of checks.
+/// Queen against a pawn on its sixth or seventh rank. She wins by getting in front of it, or else
+/// by a series of checks. Taking it is left to the search, as that may be stalemate.
 fn queen_stops(position: &Position, queen: Square, pawn: Square) -> bool {
     let defender = !position.side_to_move();
     let occupied = position.occupied();
     let landings = attacks::queen(queen, occupied)
         & !position.by_color(!defender)
         & !position.attacked_by(defender);
-    if (landings & pawn.bit().fill_forward(defender)).any() {
+    if (landings & path(defender, pawn)).any() {
         return true;
     }
     // The checks drive the king in front of its pawn, which gives the queen a free move.

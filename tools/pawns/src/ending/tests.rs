@@ -101,6 +101,7 @@ fn a_queen_beats_a_far_advanced_pawn_only_where_the_tables_say_so() {
         ("K5Q1/8/8/8/8/8/1kp5/8", false),
         ("3Q4/8/8/2K5/8/8/2kp4/8", false),
         ("2Q5/8/5K2/8/8/2p5/3k4/8", false),
+        ("K7/8/8/8/8/6Q1/5p2/7k", false),
         ("8/8/8/4K1Q1/8/8/1p6/k7", false),
         ("7K/8/8/8/8/2p5/1k6/7Q", false),
     ] {
