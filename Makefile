@@ -14,31 +14,17 @@ ARCHIVE := trebuchet-$(VERSION)-$(HOST)
 
 # Eval's build script runs in another folder, so the path must not be relative.
 NETWORK := $(if $(filter /%,$(firstword $(EVALFILE)))$(findstring :,$(EVALFILE)),$(EVALFILE),$(if $(EVALFILE),$(CURDIR)/$(EVALFILE)))
-# Naming the target keeps RUSTFLAGS away from build scripts and macros.
-BUILD := EVALFILE="$(NETWORK)" cargo build --release --locked --bin trebuchet --target $(HOST) --features "$(FEATURES)"
-BINARY := $(TARGET_DIR)/$(HOST)/release/trebuchet$(SUFFIX)
+BINARY := $(TARGET_DIR)/release/trebuchet$(SUFFIX)
 
-# From `rustup component add llvm-tools`. Without it, `dist` makes the plain build.
-PROFDATA ?= $(wildcard $(subst \,/,$(shell rustc --print sysroot))/lib/rustlib/$(HOST)/bin/llvm-profdata$(SUFFIX))
-PROFILES := $(abspath $(TARGET_DIR))/profiles
+.PHONY: engine release dist
 
-.PHONY: engine plain guided dist
-
-engine: plain
+engine: release
 	cp "$(BINARY)" "$(EXE:.exe=)$(SUFFIX)"
 
-plain:
-	$(BUILD)
+release:
+	EVALFILE="$(NETWORK)" cargo build --release --locked --bin trebuchet --features "$(FEATURES)"
 
-guided:
-	rm -rf "$(PROFILES)"
-	RUSTFLAGS="$(RUSTFLAGS) -Cprofile-generate=$(PROFILES)" $(BUILD)
-	"$(BINARY)" bench --depth 14
-	"$(BINARY)" "go perft 6"
-	"$(PROFDATA)" merge -o "$(PROFILES)/merged.profdata" "$(PROFILES)"
-	RUSTFLAGS="$(RUSTFLAGS) -Cprofile-use=$(PROFILES)/merged.profdata" $(BUILD)
-
-dist: $(if $(PROFDATA),guided,plain)
+dist: release
 	rm -rf dist/$(ARCHIVE) dist/$(ARCHIVE).*
 	mkdir -p dist/$(ARCHIVE)
 	cp -R "$(BINARY)" LICENSE README.md docs dist/$(ARCHIVE)

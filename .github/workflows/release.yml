@@ -22,7 +22,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable && rustup component add llvm-tools
+      - run: rustup update stable && rustup default stable
       - name: Install make, and link the C runtime into the program
         if: runner.os == 'Windows'
         run: |
@@ -31,7 +31,7 @@ jobs:
       - run: make dist
       - name: Note the node count
         run: |
-          "target/$(rustc --print host-tuple)/release/trebuchet" bench | tail -n 1 | cut -d ' ' -f 1 > "dist/${{ matrix.os }}.nodes"
+          target/release/trebuchet bench | tail -n 1 | cut -d ' ' -f 1 > "dist/${{ matrix.os }}.nodes"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
