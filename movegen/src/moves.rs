@@ -114,6 +114,12 @@ impl Move {
         }
     }
 
+    /// Where the piece that moves ends up, which for castling is the king.
+    #[inline(always)]
+    pub const fn landing_square(self) -> Square {
+        if self.is_castle() { self.castling_targets().0 } else { self.to() }
+    }
+
     /// Where the captured piece stands, if this move captures.
     #[inline(always)]
     pub const fn victim_square(self) -> Square {

@@ -95,6 +95,12 @@ impl Score {
         -self + if self.is_decisive() { self.0.signum() } else { 0 }
     }
 
+    /// In centipawns. An advantage that makes no progress fades as the fifty-move limit nears.
+    #[inline(always)]
+    pub(crate) fn faded(self, halfmove_clock: u8) -> i32 {
+        self.0 * (256 - i32::from(halfmove_clock.min(100))) / 256
+    }
+
     /// Halfway to `other`, unless either is proven and must stay exact.
     #[inline(always)]
     pub(crate) fn softened_toward(self, other: Self) -> Self {

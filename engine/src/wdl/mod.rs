@@ -58,9 +58,8 @@ impl Model {
 }
 
 fn material(position: &Position) -> u32 {
-    let values =
-        [(Role::Pawn, 1), (Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
-    let total: u32 = values.iter().map(|&(role, value)| position.by_role(role).len() * value).sum();
+    let pawns = |role: Role| position.by_role(role).len() * role.value() as u32 / 100;
+    let total: u32 = Role::ALL.into_iter().map(pawns).sum();
     total.min(FULL_MATERIAL)
 }
 

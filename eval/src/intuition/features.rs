@@ -24,7 +24,7 @@ impl Survey<'_> {
     pub fn describe(&self, mv: Move) -> Description {
         let (position, us) = (self.position, self.position.side_to_move());
         let (mover, from) = (position.mover(mv), mv.from());
-        let to = if mv.is_castle() { mv.castling_targets().0 } else { mv.to() };
+        let to = mv.landing_square();
         let landed = mv.promotion().map_or(mover, |role| Piece::new(us, role));
         let before = self.attacks[from.index()];
         let after = attacks::of(landed, to, position.occupied() ^ from.bit());

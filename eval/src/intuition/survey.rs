@@ -1,6 +1,6 @@
 //! What a player sees at a glance: who attacks what, and which men are in danger.
 
-use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, Square, attacks};
+use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, attacks};
 
 use crate::layout::View;
 
@@ -57,7 +57,7 @@ impl<'a> Survey<'a> {
             theirs,
             endangered,
             worst_danger,
-            discoverers: discoverers(position, position.king(!us)),
+            discoverers: position.discoverers(),
             guarded_by_pawns: spans | spans.beside(),
             phase: usize::from(officers > 4) + usize::from(officers > 9),
         }
@@ -81,18 +81,4 @@ fn reach(position: &Position, side: Color, by_square: &mut [Bitboard; 64]) -> Re
         }
     }
     Reach { once, twice, by_cheaper }
-}
-
-#[inline(always)]
-fn discoverers(position: &Position, king: Square) -> Bitboard {
-    let (ours, queens) =
-        (position.by_color(position.side_to_move()), position.by_role(Role::Queen));
-    let aimed = attacks::bishop(king, Bitboard::EMPTY) & (position.by_role(Role::Bishop) | queens)
-        | attacks::rook(king, Bitboard::EMPTY) & (position.by_role(Role::Rook) | queens);
-    let mut found = Bitboard::EMPTY;
-    for slider in aimed & ours {
-        let blockers = attacks::between(king, slider) & position.occupied();
-        found |= if blockers.has_many() { Bitboard::EMPTY } else { blockers };
-    }
-    found & ours
 }

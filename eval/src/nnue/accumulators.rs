@@ -137,8 +137,6 @@ impl Accumulators {
 /// Whether `side`'s king changes wings, which mirrors every one of its inputs.
 #[inline(always)]
 fn turns_view(Change { mv, mover, .. }: Change, side: Color) -> bool {
-    mover == Piece::new(side, Role::King) && {
-        let to = if mv.is_castle() { mv.castling_targets().0 } else { mv.to() };
-        View::new(side, mv.from()) != View::new(side, to)
-    }
+    mover == Piece::new(side, Role::King)
+        && View::new(side, mv.from()) != View::new(side, mv.landing_square())
 }

@@ -64,6 +64,25 @@ impl Position {
         steps
     }
 
+    /// The mover's men that alone stand between one of its sliders and the enemy king.
+    #[inline(always)]
+    pub fn discoverers(&self) -> Bitboard {
+        let (king, ours) = (self.king(!self.side_to_move), self.by_color(self.side_to_move));
+        let mut found = Bitboard::EMPTY;
+        for slider in self.sliders_aimed_at(king) & ours {
+            let blockers = attacks::between(king, slider) & self.occupied();
+            found |= if blockers.has_many() { Bitboard::EMPTY } else { blockers };
+        }
+        found & ours
+    }
+
+    /// The sliders of both sides that would attack `square` on an empty board.
+    #[inline(always)]
+    fn sliders_aimed_at(&self, square: Square) -> Bitboard {
+        attacks::diagonals(square) & self.diagonal_sliders()
+            | attacks::straights(square) & self.straight_sliders()
+    }
+
     #[inline(always)]
     pub(super) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
         let attackers = attacks::pawn(!by, square) & self.by_role(Role::Pawn)
@@ -85,11 +104,9 @@ impl Position {
         let (king, theirs) = (self.king(us), self.by_color(!us));
         let leapers = attacks::pawn(us, king) & self.by_role(Role::Pawn)
             | attacks::knight(king) & self.by_role(Role::Knight);
-        let aimed_sliders = attacks::diagonals(king) & self.diagonal_sliders()
-            | attacks::straights(king) & self.straight_sliders();
 
         let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
-        for slider in aimed_sliders & theirs {
+        for slider in self.sliders_aimed_at(king) & theirs {
             let blockers = attacks::between(king, slider) & self.occupied();
             checkers |= if blockers.is_empty() { slider.bit() } else { Bitboard::EMPTY };
             pinned |= if blockers.has_many() { Bitboard::EMPTY } else { blockers };

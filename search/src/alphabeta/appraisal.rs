@@ -66,14 +66,12 @@ impl<E: Evaluator> Search<'_, E> {
         node.estimate = sharper.filter(|score| !score.is_decisive()).unwrap_or(node.eval);
     }
 
-    /// An advantage that makes no progress fades as the fifty-move limit nears.
     #[inline(always)]
     fn corrected(&self, node: &Node) -> Score {
         if !self.params.use_correction {
             return node.raw_eval;
         }
-        let clock = i32::from(node.position.halfmove_clock().min(100));
-        let faded = node.raw_eval.centipawns() * (256 - clock) / 256;
+        let faded = node.raw_eval.faded(node.position.halfmove_clock());
         let correction = self.corrections.get(node.position, self.last_two_moves(), &self.params);
         Score::from_centipawns(faded + correction)
     }

@@ -4,7 +4,6 @@ use trebuchet_eval::Evaluator;
 
 use super::Search;
 use super::node::{Best, Node};
-use crate::table::Entry;
 use crate::{Bound, MAX_DEPTH, Score};
 
 /// How much deeper than its node a result is said to be, so that the table keeps it.
@@ -46,10 +45,12 @@ impl<E: Evaluator> Search<'_, E> {
             }
         };
         self.appraise(node);
-        let (raw_eval, was_pv) = (node.raw_eval, node.was_pv);
-        let depth = (node.depth + EXTRA_DEPTH).min(MAX_DEPTH);
-        let entry = Entry { best_move: None, score, bound: Some(bound), depth, raw_eval, was_pv };
-        self.table.store(node.position, self.path.ply(), entry);
+        self.store(
+            node,
+            Best { score, mv: None },
+            bound,
+            (node.depth + EXTRA_DEPTH).min(MAX_DEPTH),
+        );
         Some(score)
     }
 }

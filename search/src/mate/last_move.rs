@@ -20,7 +20,7 @@ struct Net<'a> {
     king: Square,
     /// By role, the squares from which it gives check.
     checking_squares: [Bitboard; 6],
-    /// The men that alone stand between the king and one of our sliders.
+    /// Our men that alone stand between the king and one of our sliders.
     screens: Bitboard,
     flights: Bitboard,
 }
@@ -40,16 +40,13 @@ impl<'a> Net<'a> {
             Role::King => Bitboard::EMPTY,
         });
 
-        let queens = position.pieces(us, Role::Queen);
-        let hidden_sliders = attacks::bishop(king, occupied & !diagonal)
-            & (position.pieces(us, Role::Bishop) | queens)
-            | attacks::rook(king, occupied & !straight)
-                & (position.pieces(us, Role::Rook) | queens);
-        let mut screens = Bitboard::EMPTY;
-        for slider in hidden_sliders {
-            screens |= attacks::between(king, slider) & occupied;
+        Self {
+            position,
+            king,
+            checking_squares,
+            screens: position.discoverers(),
+            flights: flights(position, !us),
         }
-        Self { position, king, checking_squares, screens, flights: flights(position, !us) }
     }
 
     /// False only if `mv` cannot be mate.

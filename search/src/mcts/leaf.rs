@@ -51,8 +51,6 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(evaluator: &'a mut dyn AnyEvaluator, root: &Position) -> Self {
         evaluator.reset(root);
-        // An incremental evaluator needs one position to count from.
-        evaluator.evaluate(root);
         Self { evaluator, line: Vec::new(), budget: 0 }
     }
 
@@ -112,11 +110,9 @@ impl<'a> Judge<'a> {
         best
     }
 
-    /// An advantage that makes no progress fades as the fifty-move limit nears.
     #[inline(always)]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        let score = Score::from_centipawns(self.evaluator.evaluate(position));
-        score.centipawns() * (256 - i32::from(position.halfmove_clock().min(100))) / 256
+        Score::from_centipawns(self.evaluator.evaluate(position)).faded(position.halfmove_clock())
     }
 }
 

@@ -76,6 +76,12 @@ impl Packed {
         Depth::from((self.0 >> 48) as u8)
     }
 
+    /// How much it deserves its slot: more if it is deep, and less if it is old.
+    #[inline(always)]
+    pub fn worth(self, generation: u8) -> i32 {
+        self.depth() - 4 * self.age(generation)
+    }
+
     /// How many searches ago it was written.
     #[inline(always)]
     pub fn age(self, generation: u8) -> i32 {

@@ -42,7 +42,7 @@ impl Table {
         };
         let victim = self.cluster(key).0.iter().min_by_key(|slot| match slot.read() {
             (old_key, _) if old_key == key => i32::MIN,
-            (_, old) => old.depth() - 4 * old.age(generation),
+            (_, old) => old.worth(generation),
         });
         if let Some(slot) = victim {
             slot.write(key, Packed::new(&entry, 0, generation));

@@ -105,7 +105,7 @@ impl Table {
                 victim = slot;
                 break;
             }
-            let worth = if key == 0 { i32::MIN } else { old.depth() - 4 * old.age(generation) };
+            let worth = if key == 0 { i32::MIN } else { old.worth(generation) };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }

@@ -50,10 +50,9 @@ impl Match {
             return Err(ArenaError::Settings("an SPRT compares exactly two players".into()));
         }
         let hall = Hall::open(&self.players, &self.conditions, interrupt, |_| Ok(()))?;
-        let pairings = self.pairings();
+
         let mut director = MatchDirector {
-            standing: Standing::new(self, &hall.names, &pairings),
-            pairings,
+            standing: Standing::new(self, &hall.names, &self.pairings()),
             openings: &self.conditions.openings,
             unplayed: 0..self.total_games(),
             open_pairs: OpenPairs::default(),
@@ -71,7 +70,6 @@ impl Match {
 }
 
 struct MatchDirector<'a, F> {
-    pairings: Vec<[usize; 2]>,
     openings: &'a Openings,
     unplayed: Range<u64>,
     open_pairs: OpenPairs,
@@ -81,7 +79,7 @@ struct MatchDirector<'a, F> {
 
 impl<F> MatchDirector<'_, F> {
     fn round_and_pairing(&self, game: u64) -> (u64, usize) {
-        let (pair, pairings) = (game / 2, self.pairings.len() as u64);
+        let (pair, pairings) = (game / 2, self.standing.pairings.len() as u64);
         (pair / pairings, (pair % pairings) as usize)
     }
 }
@@ -90,7 +88,7 @@ impl<F: FnMut(&GameRecord, &Standing)> Director for MatchDirector<'_, F> {
     fn next_fixture(&mut self) -> Option<Fixture> {
         let index = self.unplayed.next()?;
         let (round, pairing) = self.round_and_pairing(index);
-        Some(Fixture::new(index, self.pairings[pairing], self.openings.get(round)))
+        Some(Fixture::new(index, self.standing.pairings[pairing].players, self.openings.get(round)))
     }
 
     fn record(&mut self, game: &GameRecord) -> Result<ControlFlow<()>, ArenaError> {

@@ -120,11 +120,6 @@ impl<'a> Client<'a> {
         &self.name
     }
 
-    /// Whether it declares this option, in any case.
-    pub fn declares(&self, option: &str) -> bool {
-        self.declarations.iter().any(|declaration| declaration.is_named(option))
-    }
-
     /// Sets an option, if the program declares it and allows the value.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let (name, value) = options::check(&self.declarations, name, value)?;

@@ -79,7 +79,11 @@ impl Sprt {
 
     /// What the results decide, if anything.
     pub fn verdict(&self, results: &Pentanomial) -> Option<Verdict> {
-        match self.log_likelihood_ratio(results) {
+        self.verdict_at(self.log_likelihood_ratio(results))
+    }
+
+    pub(crate) fn verdict_at(&self, log_likelihood_ratio: f64) -> Option<Verdict> {
+        match log_likelihood_ratio {
             ratio if ratio >= self.upper_bound => Some(Verdict::H1),
             ratio if ratio <= self.lower_bound => Some(Verdict::H0),
             _ => None,

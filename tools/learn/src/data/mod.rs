@@ -66,8 +66,13 @@ pub struct Sample {
 impl Sample {
     /// The points that `color` took from the game: 0, ½ or 1.
     pub fn points_of(&self, color: Color) -> f32 {
-        self.winner.map_or(0.5, |winner| f32::from(u8::from(winner == color)))
+        points(self.winner, color)
     }
+}
+
+/// What `color` takes from a game with this winner: 0, ½ or 1.
+pub(crate) fn points(winner: Option<Color>, color: Color) -> f32 {
+    winner.map_or(0.5, |winner| f32::from(winner == color))
 }
 
 impl GameRecord {

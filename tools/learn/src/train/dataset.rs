@@ -6,7 +6,7 @@ use rand::prelude::*;
 use trebuchet_eval::layout::CENTIPAWNS;
 
 use super::example::Example;
-use crate::data::{GameRecord, Sample};
+use crate::data::{GameRecord, Sample, points};
 
 /// One game in so many is held out. Its positions are alike, so it goes as a whole.
 const HELD_OUT_RATIO: u32 = 50;
@@ -60,7 +60,7 @@ fn targets(game: &GameRecord, lookahead: f32) -> Vec<i16> {
     }
     let first_mover = game.start.side_to_move();
     let last_mover = if targets.len() % 2 == 1 { first_mover } else { !first_mover };
-    let mut later = game.winner.map_or(0.5, |winner| f32::from(u8::from(winner == last_mover)));
+    let mut later = points(game.winner, last_mover);
     for target in targets.iter_mut().rev() {
         let blend = (1.0 - lookahead) * expectation(*target) + lookahead * later;
         let blend = blend.clamp(LEAST_EXPECTATION, 1.0 - LEAST_EXPECTATION);

@@ -42,7 +42,7 @@ impl Corpus {
         positions: impl IntoIterator<Item = Position>,
         winner: Option<Color>,
     ) {
-        let result = winner.map_or(0.5, |color| f32::from(color == Color::White));
+        let result = crate::data::points(winner, Color::White);
         let mut traces =
             positions.into_iter().filter_map(|position| Trace::of(&position)).peekable();
         if traces.peek().is_none() {

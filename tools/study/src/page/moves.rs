@@ -55,7 +55,7 @@ impl Steps {
             let name = position.san_line(&[mv]);
             let is_white = position.side_to_move() == Color::White;
             let has_number = is_white || ply == 0 || resumptions.contains(&ply);
-            let to = if mv.is_castle() { mv.castling_targets().0 } else { mv.to() };
+            let to = mv.landing_square();
             html! {
                 button.move type="button" aria-label=(name) data-step=(self.count) data-parent=(parent)
                     data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
