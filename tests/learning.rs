@@ -50,6 +50,16 @@ fn killed_self_play_leaves_a_whole_file_and_resumes_with_the_same_games() {
 }
 
 #[test]
+fn self_play_spends_the_nodes_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let summary =
+        json(&["datagen", text(&path), "--nodes", "400", "--positions", "800", "--threads", "1"]);
+    let nodes = summary["nodes_per_move"].as_u64().unwrap();
+    assert!((390..440).contains(&nodes), "{nodes}");
+}
+
+#[test]
 fn training_writes_a_network_and_its_curve_and_spares_the_games() {
     let folder = tempfile::tempdir().unwrap();
     let [games, network, export] = ["games", "net", "bullet"].map(|name| folder.path().join(name));

@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     /// Stop when the file holds this many usable positions from this seed
     #[arg(long, default_value_t = 1_000_000)]
     positions: u64,
-    /// Nodes a move; the iteration that passes this number is finished
+    /// Nodes a move, on average
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Decides every game
@@ -49,12 +49,16 @@ pub(super) fn play(output: &Path, plan: Plan, evaluator: &BuiltIn) -> anyhow::Re
     };
     let bar = terminal::progress_bar(plan.positions).with_position(before);
     bar.reset_eta();
-    let totals = run.play(evaluator, terminal::interrupt_flag(), |totals| {
+    let (totals, effort) = run.play(evaluator, terminal::interrupt_flag(), |totals| {
         bar.set_position(totals.positions);
         bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
     })?;
     bar.finish_and_clear();
-    Ok(Summary { totals, positions_per_hour: hourly_rate(&totals) })
+    Ok(Summary {
+        totals,
+        positions_per_hour: hourly_rate(&totals),
+        nodes_per_move: effort.nodes_per_move(),
+    })
 }
 
 #[derive(Serialize)]
@@ -62,12 +66,14 @@ pub(super) struct Summary {
     #[serde(flatten)]
     totals: Totals,
     positions_per_hour: u64,
+    nodes_per_move: u64,
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Totals { games, positions, white_wins, black_wins, draws, .. } = self.totals;
         writeln!(f, "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn")?;
-        write!(f, "{positions} usable positions, {} an hour", self.positions_per_hour)
+        let Self { positions_per_hour: rate, nodes_per_move: nodes, .. } = self;
+        write!(f, "{positions} usable positions, {rate} an hour at {nodes} nodes a move")
     }
 }

@@ -42,6 +42,15 @@ impl Position {
         reach.contains(self.king(!self.side_to_move))
     }
 
+    /// Whether the mover's king is hemmed in, partly by the enemy, so that one check may be mate.
+    #[inline(always)]
+    pub fn is_cornered(&self) -> bool {
+        let (us, king) = (self.side_to_move, self.king(self.side_to_move));
+        let (mut room, occupied) =
+            (attacks::king(king) & !self.by_color(us), self.occupied() ^ king.bit());
+        room.any() && Iterator::all(&mut room, |step| self.is_attacked(step, !us, occupied))
+    }
+
     /// Those of `steps` on which our king would not be attacked. It looks from the steps or from
     /// the enemy's sliders, whichever are fewer.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Move, MoveList, Position, attacks};
+use trebuchet_movegen::{Move, MoveList, Position};
 
 use super::node::{Pv, Scout, Task};
 use super::{Search, Searched};
@@ -44,14 +44,6 @@ impl FromIterator<(u64, Move)> for Guide {
         }
         guide
     }
-}
-
-/// Whether the mover's king is hemmed in, partly by the enemy, so that one check may be mate.
-#[inline(always)]
-pub(crate) fn is_cornered(position: &Position) -> bool {
-    let us = position.side_to_move();
-    let room = attacks::king(position.king(us)) & !position.by_color(us);
-    room.any() && (room & !position.attacked_by(!us)).is_empty()
 }
 
 impl<E: Evaluator> Search<'_, E> {

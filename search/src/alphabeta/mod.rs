@@ -27,7 +27,7 @@ use crate::monitor::{Monitor, Stopped};
 use crate::table::Table;
 use crate::{Algorithm, Depth, Params, Score};
 pub(crate) use deepening::{Alone, Companion};
-pub(crate) use guide::{Guide, is_cornered};
+pub(crate) use guide::Guide;
 use path::Path;
 
 /// The value of a subtree, unless the search was stopped inside it.

@@ -25,7 +25,11 @@ impl<E: Evaluator> Search<'_, E> {
             return Verdict::Search;
         }
         if self.params.spare_checks && node.position.checks_directly(trial.mv) {
-            return Verdict::Search;
+            return self.exchange_pruning(
+                node,
+                trial.mv,
+                self.params.check_exchange_margin * node.depth,
+            );
         }
         if trial.mv.is_noisy() {
             let margin = self.params.noisy_exchange_margin * node.depth + trial.history / 64;

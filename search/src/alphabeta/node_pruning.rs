@@ -2,9 +2,9 @@
 
 use trebuchet_eval::Evaluator;
 
+use super::Search;
 use super::node::{Best, Node, NodeKind, Scout, Task};
 use super::reductions::ONE_PLY;
-use super::{Search, is_cornered};
 use crate::monitor::Stopped;
 use crate::picker::Picker;
 use crate::score::Window;
@@ -26,7 +26,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
         // A king with no flight square may be one quiet check from mate, whatever the material.
         if self.path.ago(0).is_guided
-            || self.params.spare_cornered_kings && is_cornered(node.position)
+            || self.params.spare_cornered_kings && node.position.is_cornered()
         {
             return Ok(None);
         }

@@ -8,7 +8,7 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, MoveList, Position, Role};
 
 use super::ledger::Ledger;
-use crate::alphabeta::{Guide, Search, is_cornered};
+use crate::alphabeta::{Guide, Search};
 use crate::monitor::Stopped;
 use crate::{Depth, Score};
 
@@ -191,7 +191,7 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
             if is_idle { replies[..1].to_vec() } else { self.defences(position, &replies, depth)? };
         let count =
             if is_idle || defences.len() >= MANY_DEFENCES { replies.len() } else { defences.len() };
-        let net = if is_cornered(position) { CORNERED_FACTOR } else { 1.0 };
+        let net = if position.is_cornered() { CORNERED_FACTOR } else { 1.0 };
         let is_minor_promotion = mv.promotion().is_some_and(|role| role != Role::Queen);
         let rarity = if is_minor_promotion { UNDER_PROMOTION_FACTOR } else { 1.0 };
         Ok(Try { mv, weight: net * rarity / (count.max(1) as f32).powi(2), defences })

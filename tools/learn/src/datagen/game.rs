@@ -2,8 +2,9 @@
 
 use rand::prelude::*;
 use trebuchet_movegen::{Color, Game};
-use trebuchet_search::{Control, Limits, Request, Searcher};
+use trebuchet_search::{Control, Request, Searcher};
 
+use super::budget::{Budget, Effort};
 use super::starts::{Start, random_start};
 use crate::data::{GameRecord, Ply};
 
@@ -17,24 +18,30 @@ const FIRST_DRAWN_PLY: usize = 50;
 /// After so many plies without a capture or a pawn move, the rest would teach nothing new.
 const STAGNANT_PLIES: u8 = 50;
 const LONGEST_GAME: usize = 600;
-/// One iteration can explode, so it is cut off at this multiple of the nodes asked for.
-const HARD_LIMIT_FACTOR: u64 = 20;
 
 /// The game that a seed and an index stand for, whatever thread plays it.
-pub(super) fn play(searcher: &mut Searcher, seed: u64, index: u32, nodes: u64) -> GameRecord {
+pub(super) fn play(
+    searcher: &mut Searcher,
+    seed: u64,
+    index: u32,
+    nodes: u64,
+) -> (GameRecord, Effort) {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
     key[8..12].copy_from_slice(&index.to_le_bytes());
     let mut rng = StdRng::from_seed(key);
-    let mut limits = Limits::nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR));
-    limits.soft_nodes = Some(nodes);
+
     let may_adjudicate = !rng.random_bool(PLAYED_OUT_SHARE);
     searcher.clear();
     loop {
+        let mut budget = Budget::new(nodes);
         if let Some(start) = random_start(&mut rng)
-            && let Some((plies, winner)) = play_from(searcher, &start, limits, may_adjudicate)
+            && let Some((plies, winner)) = play_from(searcher, &start, &mut budget, may_adjudicate)
         {
-            return GameRecord { seed, index, start: start.position, plies, winner };
+            return (
+                GameRecord { seed, index, start: start.position, plies, winner },
+                budget.spent,
+            );
         }
     }
 }
@@ -43,13 +50,15 @@ pub(super) fn play(searcher: &mut Searcher, seed: u64, index: u32, nodes: u64) -
 fn play_from(
     searcher: &mut Searcher,
     start: &Start,
-    limits: Limits,
+    budget: &mut Budget,
     may_adjudicate: bool,
 ) -> Option<(Vec<Ply>, Option<Color>)> {
-    let mut request = Request::new(Game::new(start.position), limits);
+    let mut request = Request::new(Game::new(start.position), budget.limits());
     let mut plies = Vec::new();
     loop {
         let report = searcher.search(&request, &Control::new(), |_| {});
+        budget.spent += Effort { moves: 1, nodes: report.stats.nodes };
+        request.limits = budget.limits();
         let (mv, score) = (report.best_move()?, report.score().centipawns());
         if plies.is_empty() && score.abs() > start.largest_edge {
             return None;

@@ -1,5 +1,6 @@
 //! Self-play on many threads into one file, resumable at any moment.
 
+mod budget;
 mod game;
 mod starts;
 
@@ -14,6 +15,7 @@ use trebuchet_movegen::Color;
 use trebuchet_search::{BuiltIn, STACK_SIZE, Searcher};
 
 use crate::data::{DataError, GameRecord, GameWriter};
+pub use budget::Effort;
 
 /// Searches this short never fill a larger table, and a small one stays in the cache.
 const NODES_PER_MEGABYTE: u64 = 5_000;
@@ -24,7 +26,7 @@ const NODES_PER_MEGABYTE: u64 = 5_000;
 pub struct Plan {
     /// Play until the file holds this many usable positions from this seed.
     pub positions: u64,
-    /// No iteration of a move's search starts after this many nodes.
+    /// The nodes that a move takes on average.
     pub nodes: u64,
     /// Decides every game.
     pub seed: u64,
@@ -97,13 +99,15 @@ impl Run {
     }
 
     /// Plays until the plan is met or `interrupted` is raised, and reports after each game.
+    /// The effort is that of the games played now.
     pub fn play(
         self,
         evaluator: &BuiltIn,
         interrupted: &AtomicBool,
         mut report: impl FnMut(Totals),
-    ) -> Result<Totals, DataError> {
+    ) -> Result<(Totals, Effort), DataError> {
         let Self { plan, mut writer, mut totals, played } = self;
+        let mut effort = Effort::default();
         let next_index = AtomicU32::new(0);
         let unplayed = || {
             let indices = std::iter::repeat_with(|| next_index.fetch_add(1, Relaxed));
@@ -112,7 +116,7 @@ impl Run {
         let wants_more =
             |totals: &Totals| totals.positions < plan.positions && !interrupted.load(Relaxed);
         if !wants_more(&totals) {
-            return Ok(totals);
+            return Ok((totals, effort));
         }
         thread::scope(|scope| {
             let (outbox, games) = bounded(plan.threads);
@@ -131,7 +135,8 @@ impl Run {
                 spawned.map_err(DataError::Thread)?;
             }
             drop(outbox);
-            for game in games {
+            for (game, spent) in games {
+                effort += spent;
                 writer.append(&game)?;
                 totals.add(&game);
                 report(totals);
@@ -139,7 +144,7 @@ impl Run {
                     break;
                 }
             }
-            Ok(totals)
+            Ok((totals, effort))
         })
     }
 }
