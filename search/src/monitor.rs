@@ -24,6 +24,8 @@ pub(crate) struct Monitor<'a> {
     nodes: u64,
     next_check: u64,
     next_progress: Duration,
+    /// Whether only pondering keeps the search going.
+    has_move_ready: bool,
 }
 
 impl<'a> Monitor<'a> {
@@ -36,6 +38,7 @@ impl<'a> Monitor<'a> {
             nodes: 0,
             next_check: if thread == 0 { NODES_OF_GRACE } else { 0 },
             next_progress: PROGRESS_INTERVAL,
+            has_move_ready: false,
         }
     }
 
@@ -101,19 +104,24 @@ impl<'a> Monitor<'a> {
         if self.check().is_err() || report.depth >= MAX_DEPTH {
             return false;
         }
+        self.has_move_ready = self.is_main() && self.has_thought_enough(report, confidence);
         let limits = &self.job.request.limits;
         let mate_is_found = (limits.mate.zip(report.score().mate_in()))
             .is_some_and(|(wanted, found)| found.unsigned_abs() <= wanted);
         let is_done = limits.depth.is_some_and(|depth| report.depth >= depth)
             || limits.soft_nodes.is_some_and(|nodes| report.stats.nodes >= nodes)
             || mate_is_found
-            || self.has_thought_enough(report, confidence);
+            || self.may_move_now();
         !(is_done && self.is_main())
+    }
+
+    fn may_move_now(&self) -> bool {
+        self.has_move_ready && !self.job.control.is_pondering()
     }
 
     /// Time spent pondering counts here, since it went into the same move.
     fn has_thought_enough(&self, report: &Report, confidence: Confidence) -> bool {
-        let Some(allotment) = self.allotment.filter(|_| !self.job.control.is_pondering()) else {
+        let Some(allotment) = self.allotment else {
             return false;
         };
         let is_forced = self.job.request.game.position().count_moves() == 1 && report.depth >= 4;
@@ -131,7 +139,7 @@ impl<'a> Monitor<'a> {
         let nodes_left = limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
         let deadline = limits.time.into_iter().chain(self.allotment.map(|time| time.hard)).min();
         let is_late = deadline.is_some() && job.control.time_on_our_clock() >= deadline;
-        if nodes_left == 0 || is_late {
+        if nodes_left == 0 || is_late || self.may_move_now() {
             job.finish();
         }
         if job.control.elapsed() >= self.next_progress {

@@ -96,9 +96,7 @@ impl Picker {
                 }
                 Stage::Quiet if self.wants_only_checks => {
                     self.wants_only_checks = false;
-                    self.candidates.retain(|candidate| {
-                        candidate.mv().is_some_and(|mv| position.checks_directly(mv))
-                    });
+                    self.keep_checks(position);
                     None
                 }
                 Stage::Quiet if self.wants_quiets && !self.candidates.is_empty() => {
@@ -114,6 +112,16 @@ impl Picker {
                 return pick;
             }
         }
+    }
+
+    #[inline(always)]
+    fn keep_checks(&mut self, position: &Position) {
+        let checks = checking_squares(position);
+        self.candidates.retain(|candidate| {
+            candidate
+                .mv()
+                .is_some_and(|mv| checks[position.mover(mv).role().index()].contains(mv.to()))
+        });
     }
 
     #[inline(always)]
@@ -177,6 +185,9 @@ impl Picker {
             #[inline(always)]
             || {
                 let tactics = Tactics::new(position, surroundings.threats);
+                if std::mem::take(&mut self.wants_only_checks) {
+                    self.keep_checks(position);
+                }
                 for candidate in &mut self.candidates {
                     let Some(mv) = candidate.mv() else { continue };
                     let record = history.quiet(surroundings.key(position, mv));
@@ -230,13 +241,11 @@ impl Tactics {
     #[inline(always)]
     fn new(position: &Position, threats: Bitboard) -> Self {
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
-        let king = position.king(them);
-        let diagonal = attacks::bishop(king, position.occupied()) & !threats;
-        let straight = attacks::rook(king, position.occupied()) & !threats;
-        let (pawn, knight) = (attacks::pawn(them, king), attacks::knight(king) & !threats);
+        let [pawn, officers @ ..] = checking_squares(position);
+        let [knight, bishop, rook, queen, king] = officers.map(|squares| squares & !threats);
         let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
         Self {
-            safe_checks: [pawn, knight, diagonal, straight, diagonal | straight, none],
+            safe_checks: [pawn, knight, bishop, rook, queen, king],
             dangers: [none, by_pawns, by_pawns, by_pawns, threats, none],
         }
     }
@@ -247,6 +256,16 @@ impl Tactics {
         let check = i32::from(self.safe_checks[role.index()].contains(mv.to()));
         8_000 * check + 10_000 * (danger(mv.from()) - danger(mv.to()))
     }
+}
+
+/// By role, the squares from which the mover would give check.
+#[inline(always)]
+fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.side_to_move(), position.occupied());
+    let king = position.king(them);
+    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    let [pawn, knight] = [attacks::pawn(them, king), attacks::knight(king)];
+    [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
 }
 
 #[cfg(test)]

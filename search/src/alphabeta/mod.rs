@@ -119,7 +119,9 @@ impl<'a, E: Evaluator> Search<'a, E> {
         self.monitor.count_node()?;
         self.evaluator.push(position.change(mv));
         self.path.push(position, mv, quiet_key);
-        Ok(position.play(mv))
+        let child = position.play(mv);
+        self.corrections.prefetch(&child, self.last_two_moves());
+        Ok(child)
     }
 
     #[inline(always)]

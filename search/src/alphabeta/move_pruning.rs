@@ -18,24 +18,19 @@ pub(super) enum Verdict {
 }
 
 impl<E: Evaluator> Search<'_, E> {
-    /// Nothing is pruned until some move escapes mate, so every mate that is reported is proven.
     #[inline(always)]
     pub(super) fn prune_move(&self, node: &Node, trial: &Trial, best_score: Score) -> Verdict {
-        if best_score.is_loss() || !node.mover_has_officers() || trial.is_guided {
+        if !may_prune(node, best_score) || trial.is_guided {
             return Verdict::Search;
         }
         if self.params.spare_checks && node.position.checks_directly(trial.mv) {
-            return self.exchange_pruning(
-                node,
-                trial.mv,
-                self.params.check_exchange_margin * node.depth,
-            );
+            return Verdict::Search;
         }
         if trial.mv.is_noisy() {
             let margin = self.params.noisy_exchange_margin * node.depth + trial.history / 64;
             return self.exchange_pruning(node, trial.mv, margin);
         }
-        if self.is_too_late(node, trial) {
+        if self.is_too_late(node, trial.number) {
             return Verdict::SkipQuiets;
         }
         let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
@@ -48,13 +43,21 @@ impl<E: Evaluator> Search<'_, E> {
         self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
     }
 
+    /// Whether the quiet moves from `number` on would all be pruned, and so need no generating.
+    #[inline(always)]
+    pub(super) fn spares_no_quiet(&self, node: &Node, number: i32, best_score: Score) -> bool {
+        (self.is_too_late(node, number) || self.is_futile(node, node.depth - 1))
+            && may_prune(node, best_score)
+            && !self.path.ago(0).is_guided
+    }
+
     /// Late-move pruning: near the leaves, if the first few quiet moves fail, so will the rest.
     #[inline(always)]
-    fn is_too_late(&self, node: &Node, trial: &Trial) -> bool {
+    fn is_too_late(&self, node: &Node, number: i32) -> bool {
         let params = &self.params;
         let patience = params.late_move_base + params.late_move_growth * node.depth * node.depth;
         let weight = if node.improving { 100 } else { 200 };
-        params.use_late_move_pruning && weight * (trial.number - 1) >= patience
+        params.use_late_move_pruning && weight * (number - 1) >= patience
     }
 
     /// Futility pruning: too far below alpha for a quiet move to make up in `depth` plies.
@@ -80,4 +83,10 @@ impl<E: Evaluator> Search<'_, E> {
         let loses = self.params.use_exchange_pruning && !node.position.exchange_gains(mv, -margin);
         if loses { Verdict::Skip } else { Verdict::Search }
     }
+}
+
+/// Nothing is pruned until some move escapes mate, so every mate that is reported is proven.
+#[inline(always)]
+fn may_prune(node: &Node, best_score: Score) -> bool {
+    !best_score.is_loss() && node.mover_has_officers()
 }

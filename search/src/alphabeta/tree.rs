@@ -102,6 +102,9 @@ impl<E: Evaluator> Search<'_, E> {
             if best.mv != Some(mv) {
                 failures.add(mv);
             }
+            if self.spares_no_quiet(node, number + 1, best.score) {
+                picker.skip_quiets_but_checks(self.params.spare_checks);
+            }
         }
 
         if number == 0 {

@@ -4,6 +4,7 @@
 use trebuchet_movegen::{Color, Position};
 
 use super::{Arrival, Tally, blank_rows};
+use crate::table::prefetch;
 use crate::{Depth, Params};
 
 const SLOTS: usize = 16_384;
@@ -21,6 +22,14 @@ impl Corrections {
 
     pub fn clear(&mut self) {
         self.tallies.as_flattened_mut().fill(Tally::default());
+    }
+
+    /// Starts to fetch what [`get`](Self::get) will read.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, last_moves: [Arrival; 2]) {
+        for (row, slot) in self.tallies.iter().zip(slots(position, last_moves)) {
+            prefetch(&row[slot]);
+        }
     }
 
     /// The centipawns to add to the evaluation.
