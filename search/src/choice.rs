@@ -67,9 +67,9 @@ choice! {
     /// A built-in evaluator. The default is the strongest.
     EvaluatorKind {
         /// The neural network.
+        #[default]
         Nnue = "nnue",
         /// Shannon's formula completed, with weights learnt from self-play.
-        #[default]
         Classical = "classical",
         /// Shannon's formula of 1950.
         Shannon = "shannon",

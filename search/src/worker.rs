@@ -39,7 +39,7 @@ impl<E: Evaluator> Worker for WorkerWith<E> {
             Algorithm::Study => {
                 let search =
                     alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory);
-                study::search(search, job.study.get_or_init(study::Shared::new))
+                study::search(search, job)
             }
             Algorithm::AlphaBeta | Algorithm::Mcts => {
                 alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory)

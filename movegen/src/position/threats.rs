@@ -42,10 +42,10 @@ impl Position {
         reach.contains(self.king(!self.side_to_move))
     }
 
-    /// Whether the mover's king is hemmed in, partly by the enemy, so that one check may be mate.
+    /// Whether `us`'s king is hemmed in, partly by the enemy, so that one check may be mate.
     #[inline(always)]
-    pub fn is_cornered(&self) -> bool {
-        let (us, king) = (self.side_to_move, self.king(self.side_to_move));
+    pub fn is_cornered(&self, us: Color) -> bool {
+        let king = self.king(us);
         let (mut room, occupied) =
             (attacks::king(king) & !self.by_color(us), self.occupied() ^ king.bit());
         room.any() && Iterator::all(&mut room, |step| self.is_attacked(step, !us, occupied))

@@ -7,9 +7,9 @@ use trebuchet_movegen::{Move, MoveList, Position};
 
 use super::node::{Pv, Scout, Task};
 use super::{Search, Searched};
-use crate::monitor::Stopped;
+use crate::monitor::{Monitor, Stopped};
 use crate::score::Window;
-use crate::{Depth, Score};
+use crate::{Depth, MAX_DEPTH, Score};
 
 /// By position, the moves that are neither pruned nor reduced, and never run out of depth.
 #[derive(Clone, Default)]
@@ -46,7 +46,7 @@ impl FromIterator<(u64, Move)> for Guide {
     }
 }
 
-impl<E: Evaluator> Search<'_, E> {
+impl<'a, E: Evaluator> Search<'a, E> {
     /// Follows `guide` from the next iteration on.
     pub fn follow(&mut self, guide: Guide) {
         self.path.here().is_guided = !guide.0.is_empty();
@@ -73,14 +73,20 @@ impl<E: Evaluator> Search<'_, E> {
         Ok(Some(score))
     }
 
-    /// The score of `position` and its best move, if the game goes on.
-    pub fn choose(
+    /// The score of `position` and its best move, if the game goes on, after about so many nodes.
+    pub fn think(
         &mut self,
         position: &Position,
-        depth: Depth,
+        nodes: u64,
     ) -> Result<(Score, Option<Move>), Stopped> {
-        let score = self.search::<Pv>(position, Task::new(Window::FULL, depth, false))?;
-        Ok((score, self.path.variation(0).first().copied()))
+        let (last_node, mut depth) = (self.nodes().saturating_add(nodes), 1);
+        loop {
+            let score = self.search::<Pv>(position, Task::new(Window::FULL, depth, false))?;
+            if self.nodes() >= last_node || score.is_decisive() || depth >= MAX_DEPTH / 4 {
+                return Ok((score, self.path.variation(0).first().copied()));
+            }
+            depth += 1;
+        }
     }
 
     /// The legal moves, less those that the request leaves out at the root.
@@ -111,6 +117,10 @@ impl<E: Evaluator> Search<'_, E> {
 
     pub fn nodes(&self) -> u64 {
         self.monitor.nodes()
+    }
+
+    pub fn monitor(&mut self) -> &mut Monitor<'a> {
+        &mut self.monitor
     }
 
     pub fn thread(&self) -> usize {

@@ -26,7 +26,8 @@ impl<E: Evaluator> Search<'_, E> {
         }
         // A king with no flight square may be one quiet check from mate, whatever the material.
         if self.path.ago(0).is_guided
-            || self.params.spare_cornered_kings && node.position.is_cornered()
+            || self.params.spare_cornered_kings
+                && node.position.is_cornered(node.position.side_to_move())
         {
             return Ok(None);
         }

@@ -1,5 +1,7 @@
 //! The draws that can forestall a mate, kept from making a finding depend on how it was reached.
 
+use std::ops::Not;
+
 use trebuchet_movegen::{Game, Position};
 
 const FIFTY_MOVES: u32 = 100;
@@ -11,6 +13,14 @@ const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 pub(super) enum Side {
     Attacker,
     Defender,
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        if self == Self::Attacker { Self::Defender } else { Self::Attacker }
+    }
 }
 
 pub(super) struct Draws {

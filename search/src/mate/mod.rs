@@ -4,6 +4,7 @@
 
 mod draws;
 mod front;
+mod hunter;
 mod last_move;
 mod ordering;
 mod prover;
@@ -16,6 +17,7 @@ use crate::worker::Worker;
 use crate::{Depth, Event, Line, MAX_DEPTH, Proof, Report};
 use draws::{Draws, Side};
 use front::{Front, PATIENCE};
+pub(crate) use hunter::Hunter;
 use ordering::Killers;
 use prover::Prover;
 

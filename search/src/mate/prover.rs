@@ -43,12 +43,12 @@ impl Prover<'_> {
         while let Some(mv) = next {
             line.push(mv);
             position = position.play(mv);
-            let (mate, other) = match mover {
-                Side::Attacker => (self.defend(&position, mv, moves - 1)?, Side::Defender),
-                Side::Defender => (self.attack(&position, moves)?, Side::Attacker),
+            let mate = match mover {
+                Side::Attacker => self.defend(&position, mv, moves - 1)?,
+                Side::Defender => self.attack(&position, moves)?,
             };
             let Some(mate) = mate else { return Ok(None) };
-            (moves, next, mover) = (mate.moves, mate.next, other);
+            (moves, next, mover) = (mate.moves, mate.next, !mover);
         }
         Ok(Some(line))
     }

@@ -4,11 +4,11 @@
 //! material for ever. A score that has stopped moving is therefore put to the test of a game.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Color, Move, Position, Role};
+use trebuchet_movegen::{Color, Role};
 
 use crate::alphabeta::Search;
 use crate::monitor::Stopped;
-use crate::{MAX_DEPTH, Report, Score};
+use crate::{Report, Score};
 
 /// The iterations over which a score must have gained nothing.
 const FLAT_ITERATIONS: usize = 8;
@@ -72,7 +72,7 @@ fn play_out<E: Evaluator>(
     let mut position = search.play(&root, first_move, None)?;
     let (first_lead, mut sign) = (score.abs(), -score.signum());
     while search.ply() < LONGEST_GAME {
-        let (score, choice) = think(search, &position, nodes_a_move)?;
+        let (score, choice) = search.think(&position, nodes_a_move)?;
         let lead = sign * score.centipawns();
         // Shuffling can raise an evaluation, but only a capture or a pawn's move is progress.
         let has_progressed = position.halfmove_clock() == 0 && has_grown(first_lead, lead);
@@ -84,21 +84,6 @@ fn play_out<E: Evaluator>(
         }
     }
     Ok(false)
-}
-
-fn think<E: Evaluator>(
-    search: &mut Search<E>,
-    position: &Position,
-    nodes: u64,
-) -> Result<(Score, Option<Move>), Stopped> {
-    let (last_node, mut depth) = (search.nodes() + nodes, 1);
-    loop {
-        let choice = search.choose(position, depth)?;
-        if search.nodes() >= last_node || depth >= MAX_DEPTH / 4 {
-            return Ok(choice);
-        }
-        depth += 1;
-    }
 }
 
 /// Brings the scores that rest on the fortress down to a token lead.

@@ -34,6 +34,13 @@ pub(super) enum Finding {
     OutOfNodes,
 }
 
+/// Where an attempt's nodes went.
+#[derive(Default)]
+pub(super) struct Outlay {
+    pub in_nets: u64,
+    pub elsewhere: u64,
+}
+
 enum Halt {
     Stopped,
     OutOfNodes,
@@ -60,6 +67,8 @@ pub(super) struct Prospector<'s, 'a, E> {
     /// The depth at which a search must agree before the goal counts as reached.
     proof_depth: Depth,
     last_node: u64,
+    net_factor: f32,
+    nodes_in_nets: u64,
     /// Each position and move of the proof under way.
     steps: Vec<(u64, Move)>,
 }
@@ -73,13 +82,31 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
         nodes: u64,
     ) -> Self {
         let (proof_depth, last_node) = (Guide::least_depth(depth), search.nodes() + nodes);
-        Self { search, ledger, goal, proof_depth, last_node, steps: Vec::new() }
+        Self {
+            search,
+            ledger,
+            goal,
+            proof_depth,
+            last_node,
+            net_factor: 1.0,
+            nodes_in_nets: 0,
+            steps: Vec::new(),
+        }
     }
 
-    pub fn attempt(&mut self, effort: f32) -> Result<Finding, Stopped> {
-        let root = *self.search.root();
+    pub fn attempt(
+        &mut self,
+        effort: f32,
+        net_factor: f32,
+        outlay: &mut Outlay,
+    ) -> Result<Finding, Stopped> {
+        let (root, start) = (*self.search.root(), self.search.nodes());
         self.steps.clear();
-        match self.try_moves(&root, effort) {
+        (self.net_factor, self.nodes_in_nets) = (net_factor, 0);
+        let result = self.try_moves(&root, effort);
+        outlay.in_nets += self.nodes_in_nets;
+        outlay.elsewhere += self.search.nodes() - start - self.nodes_in_nets;
+        match result {
             Ok(true) => Ok(Finding::Lines(self.steps.iter().copied().collect())),
             Ok(false) => Ok(Finding::Nothing),
             Err(Halt::Stopped) => Err(Stopped),
@@ -99,6 +126,7 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
             return Ok(false);
         }
         let is_reached = self.is_plainly_reached(position, effort)?
+            || self.net_closes(position, effort)?
             || effort >= LEAST_EFFORT
                 && self.search.ply() < LONGEST_LINE
                 && self.try_moves(position, effort)?;
@@ -108,11 +136,32 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
         Ok(is_reached)
     }
 
+    /// Searches a position in which the defending king has no square, heedless of the goal, since
+    /// a search that is far behind its goal prunes the quiet moves that draw the net tight.
+    fn net_closes(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+        if !position.is_cornered(!position.side_to_move()) || position.in_check() {
+            return Ok(false);
+        }
+        let before = self.search.nodes();
+
+        if before >= self.last_node {
+            return Err(Halt::OutOfNodes);
+        }
+        let (score, _) = self.search.think(position, (effort * self.net_factor) as u64)?;
+        self.nodes_in_nets += self.search.nodes() - before;
+
+        Ok(score.is_win()
+            || score >= self.goal
+                && self.search.probe(position, self.goal, self.proof_depth)? >= self.goal)
+    }
+
     /// Good news must survive ever deeper searches, since most of it is the horizon's doing.
     fn is_plainly_reached(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
         let mut depth = (effort / 50.0).max(2.0).log2() as Depth;
+
         loop {
             let score = self.search.probe(position, self.goal, depth)?;
+
             if score < self.goal || score.is_win() || depth >= self.proof_depth {
                 return Ok(score >= self.goal);
             }
@@ -191,7 +240,7 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
             if is_idle { replies[..1].to_vec() } else { self.defences(position, &replies, depth)? };
         let count =
             if is_idle || defences.len() >= MANY_DEFENCES { replies.len() } else { defences.len() };
-        let net = if position.is_cornered() { CORNERED_FACTOR } else { 1.0 };
+        let net = if position.is_cornered(position.side_to_move()) { CORNERED_FACTOR } else { 1.0 };
         let is_minor_promotion = mv.promotion().is_some_and(|role| role != Role::Queen);
         let rarity = if is_minor_promotion { UNDER_PROMOTION_FACTOR } else { 1.0 };
         Ok(Try { mv, weight: net * rarity / (count.max(1) as f32).powi(2), defences })
