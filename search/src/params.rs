@@ -117,8 +117,7 @@ params! {
         history_pruning_margin = 3500 in 1000..=10000 by 400,
         quiet_exchange_margin = 20 in 5..=60 by 3,
         noisy_exchange_margin = 90 in 30..=200 by 10,
-
- quiescence_futility_margin = 140 in 30..=400 by 20,
+        quiescence_futility_margin = 140 in 30..=400 by 20,
         quiescence_exchange_margin = 30 in 0..=250 by 25,
 
         singular_depth = 6 in 4..=10 by 1,
