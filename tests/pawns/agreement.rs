@@ -41,30 +41,41 @@ fn random_ending(random: &mut StdRng, most_pairs: usize) -> Option<Position> {
     Position::try_from(&setup).ok()
 }
 
-/// Searches deeper and deeper, until the search finds the win.
-fn search_agrees(fen: &str) -> bool {
-    ["100000", "1000000", "20000000"].into_iter().any(|nodes| {
-        let arguments = ["pawns", "position", fen, "--evaluator", "classical", "--nodes", nodes];
-        json(&arguments)["search"]["agrees"] == true
-    })
+fn has_verdict(fen: &str) -> bool {
+    json(&["pawns", "position", fen])["applies"] == true
 }
 
-/// `TREBUCHET_PAWN_ENDINGS=200` asks for that many, with more pawns, which takes minutes.
+/// Searches deeper and deeper, until one side is a queen ahead or mates.
+fn search_agrees(fen: &str) -> bool {
+    const QUEEN: u64 = 900;
+    let opinions = ["300000", "3000000", "30000000"].into_iter().map(|nodes| {
+        let arguments = ["pawns", "position", fen, "--evaluator", "classical", "--nodes", nodes];
+        json(&arguments)["search"].take()
+    });
+    let mut decisive = opinions
+        .filter(|search| search["cp"].as_i64().is_some_and(|cp| cp.unsigned_abs() >= QUEEN));
+    decisive.next().is_some_and(|search| search["agrees"] == true)
+}
+
+/// `TREBUCHET_PAWN_ENDINGS=200` asks for that many, with more pawns, which takes half an hour.
 #[test]
 fn verdicts_agree_with_a_deep_search() {
     let wanted = std::env::var("TREBUCHET_PAWN_ENDINGS").ok();
-    let (wanted, most_pairs) = wanted.map_or((12, 1), |count| (count.parse().unwrap(), 3));
+    let (wanted, most_pairs) = wanted.map_or((5, 1), |count| (count.parse().unwrap(), 3));
     let random = &mut StdRng::seed_from_u64(8);
     let mut accepted = std::collections::BTreeSet::new();
     for _ in 0..4 * wanted {
         let Some(fen) = random_ending(random, most_pairs).map(|ending| ending.to_string()) else {
             continue;
         };
-        if accepted.len() < wanted && json(&["pawns", "position", &fen])["applies"] == true {
+        if accepted.len() < wanted && has_verdict(&fen) {
             accepted.insert(fen);
         }
     }
     assert_eq!(accepted.len(), wanted, "too few positions were accepted");
-    accepted.retain(|fen| !search_agrees(fen));
-    assert!(accepted.is_empty(), "the search does not confirm {accepted:?}");
+    let either_to_move =
+        accepted.into_iter().flat_map(|fen| [fen.replace(" b ", " w "), fen.replace(" w ", " b ")]);
+    let doubtful: Vec<_> =
+        either_to_move.filter(|fen| has_verdict(fen) && !search_agrees(fen)).collect();
+    assert!(doubtful.is_empty(), "the search does not confirm {doubtful:?}");
 }
