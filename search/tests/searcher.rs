@@ -5,7 +5,7 @@ use std::time::Duration;
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{
-    Algorithm, Control, EvaluatorKind, Event, Limits, Report, Request, Score, Searcher,
+    Algorithm, Clock, Control, EvaluatorKind, Event, Limits, Report, Request, Score, Searcher,
 };
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
@@ -164,6 +164,43 @@ fn the_study_search_follows_quiet_threats_to_mate_though_it_is_far_behind() {
     let end = report.best_line().iter().fold(*request.game.position(), |at, &mv| at.play(mv));
     assert_eq!(best_san(&request, &report), "Kf5");
     assert!(report.score().is_win() && end.is_checkmate(), "{report:?}");
+}
+
+/// Bláthy, 1922: the pawn must become a knight, and mates in 16.
+const BLATHY: &str = "8/8/8/2p5/1pp5/brpp4/1pprp2P/qnkbK3 w";
+
+#[test]
+fn the_study_search_proves_a_long_mate_against_a_defender_with_few_moves() {
+    let (request, report) = study(BLATHY, 50_000);
+    let end = report.best_line().iter().fold(*request.game.position(), |at, &mv| at.play(mv));
+    assert!(report.score().mate_in() >= Some(16) && end.is_checkmate(), "{report:?}");
+    assert_eq!(report.score().plies_to_mate(), Some(report.best_line().len() as i32));
+}
+
+#[test]
+fn the_study_search_claims_no_mate_that_the_rules_or_the_request_forbid() {
+    let (_, too_late) = study("7k/8/8/8/8/8/R7/1R2K3 w - - 98 90", 50_000);
+    assert_eq!(too_late.score().mate_in(), None);
+
+    let mut request = request(BLATHY, "", Limits::nodes(50_000));
+    request.algorithm = Algorithm::Study;
+    request.root_moves = request.game.position().parse_san("Kf2").ok().map(|mv| vec![mv]);
+    let report = search(&request);
+    assert!(best_san(&request, &report) == "Kf2" && !report.score().is_win(), "{report:?}");
+}
+
+#[test]
+fn a_ponder_hit_after_long_thought_is_answered_within_the_iteration() {
+    let mut request = request(KIWIPETE, "", Limits::default());
+    let remaining = Duration::from_millis(500);
+    request.limits.clock = Some(Clock { remaining, ..Clock::default() });
+    let (control, mut last) = (Control::pondering(), Report::default());
+    let report = Searcher::new().search(&request, &control, |event| match event {
+        Event::Iteration(report) => last = report.clone(),
+        Event::RootMove { .. } if last.stats.elapsed > remaining => control.ponder_hit(),
+        _ => {}
+    });
+    assert!(report.stats.nodes < last.stats.nodes + 1000, "{report:?} after {last:?}");
 }
 
 #[test]

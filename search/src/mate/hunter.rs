@@ -99,6 +99,10 @@ impl<'a> Hunter<'a> {
         mover: Side,
         limits: [u32; 2],
     ) -> Result<Status, Stopped> {
+        // A proof that came by another path must keep its length, on which longer ones rest.
+        if let Some(&mate @ Status::Mate { .. }) = self.known.get(&position.key()) {
+            return Ok(mate);
+        }
         self.path.push(position.key());
         let mut options = Vec::new();
         for mv in position.legal_moves() {

@@ -16,7 +16,7 @@ const FLAT_ITERATIONS: usize = 8;
 const LEAD: i32 = 50;
 const LONGEST_GAME: usize = 200;
 /// With fewer nodes a move, the game would be drawn by bad play.
-const LEAST_NODES_A_MOVE: u64 = 8_000;
+const LEAST_NODES_A_MOVE: u64 = 5_000;
 
 #[derive(Default)]
 pub(super) struct Siege {
