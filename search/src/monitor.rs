@@ -115,6 +115,11 @@ impl<'a> Monitor<'a> {
         !(is_done && self.is_main())
     }
 
+    /// The best move has failed low, so a ponder hit must wait for the iteration.
+    pub fn doubt_move(&mut self) {
+        self.has_move_ready = false;
+    }
+
     fn may_move_now(&self) -> bool {
         self.has_move_ready && !self.job.control.is_pondering()
     }

@@ -160,6 +160,24 @@ params! {
     }
 }
 
+impl Params {
+    /// Wider margins and smaller reductions, since a study's best moves are those that look worst.
+    pub(crate) fn for_studies(mut self) -> Self {
+        for margin in [
+            &mut self.reverse_futility_margin,
+            &mut self.futility_margin,
+            &mut self.futility_margin_per_ply,
+            &mut self.late_move_base,
+        ] {
+            *margin = *margin * 8 / 3;
+        }
+        self.reduction_base = 0;
+        self.reduction_check *= 2;
+        self.reduction_noisy *= 2;
+        self
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -178,6 +178,21 @@ fn the_study_search_proves_a_long_mate_against_a_defender_with_few_moves() {
 }
 
 #[test]
+fn the_study_search_shortens_its_mate_and_shows_no_estimate_after_it() {
+    let mut request = request("8/p7/N3p3/4p3/B1kpK3/P7/3P1B2/8 w", "", Limits::nodes(400_000));
+    request.algorithm = Algorithm::Study;
+    let (mut searcher, mut scores) = (Searcher::new(), Vec::new());
+    searcher.set_evaluator(EvaluatorKind::Shannon);
+    searcher.search(&request, &Control::new(), |event| match event {
+        Event::Iteration(report) => scores.push(report.score()),
+        Event::Surprise { line, .. } => scores.push(line.score),
+        _ => {}
+    });
+    let mates: Vec<_> = scores.into_iter().skip_while(|score| !score.is_win()).collect();
+    assert!(mates.is_sorted() && mates.first() < mates.last(), "{mates:?}");
+}
+
+#[test]
 fn the_study_search_claims_no_mate_that_the_rules_or_the_request_forbid() {
     let (_, too_late) = study("7k/8/8/8/8/8/R7/1R2K3 w - - 98 90", 50_000);
     assert_eq!(too_late.score().mate_in(), None);

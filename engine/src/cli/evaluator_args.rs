@@ -20,7 +20,10 @@ impl EvaluatorArgs {
     pub(super) fn load(&self) -> anyhow::Result<BuiltIn> {
         Ok(match (self.evaluator, &self.weights) {
             (kind, None) => kind.into(),
-            (EvaluatorKind::Nnue, Some(path)) => BuiltIn::Nnue(load_network(path)?),
+            (EvaluatorKind::Nnue, Some(path)) => BuiltIn::Nnue(
+                load_network(path)
+                    .context("--weights needs a network, unless --evaluator is classical")?,
+            ),
             (EvaluatorKind::Classical, Some(path)) => {
                 BuiltIn::Classical(Classical::with_weights(Weights::load(path)?))
             }

@@ -22,6 +22,11 @@ pub(crate) trait Companion<E> {
         Ok(())
     }
 
+    /// Whether it knows better, so that this search's news between iterations would mislead.
+    fn overrules(&self) -> bool {
+        false
+    }
+
     /// An iteration's report as the caller should see it.
     fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
         Cow::Borrowed(report)
@@ -46,6 +51,7 @@ impl<E: Evaluator> Search<'_, E> {
         loop {
             self.root_depth += 1;
             self.longest_line = 0;
+            self.is_overruled = companion.overrules();
             let expected = moves[0].average;
             if self.iterate(&mut moves, lines).is_err() {
                 if lines == 1 {
@@ -57,14 +63,15 @@ impl<E: Evaluator> Search<'_, E> {
             let is_same_move = report.best_move() == Some(moves[0].mv());
             stable_iterations = if is_same_move { stable_iterations + 1 } else { 0 };
             report = self.report_iteration(&moves[..lines], report);
-            self.monitor.emit(Event::Iteration(&companion.present(&report)));
+            let presented = companion.present(&report);
+            self.monitor.emit(Event::Iteration(&presented));
             let confidence = Confidence {
                 node_share: moves[0].nodes as f64
                     / moves.iter().map(|mv| mv.nodes).sum::<u64>() as f64,
                 stable_iterations,
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };
-            if !self.monitor.allows_iteration(&report, confidence)
+            if !self.monitor.allows_iteration(&presented, confidence)
                 || companion.work(&mut self, &report).is_err()
             {
                 return report;
@@ -100,6 +107,7 @@ impl<E: Evaluator> Search<'_, E> {
             match bound {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
+                    self.monitor.doubt_move();
                     let beta = window.beta.softened_toward(window.alpha);
                     (window, depth) =
                         (Window { alpha: below(score, width), beta }, self.root_depth);
@@ -116,7 +124,7 @@ impl<E: Evaluator> Search<'_, E> {
                 }
             }
             width += 1 + width * self.params.aspiration_growth_percent / 100;
-            if settled == 0 {
+            if settled == 0 && !self.is_overruled {
                 let (line, stats) = (&self.line_of(&moves[0], score), self.monitor.stats());
                 self.monitor.emit(Event::Surprise { depth: self.root_depth, line, bound, stats });
             }

@@ -65,6 +65,8 @@ pub(crate) struct Search<'a, E> {
     /// Whether to verify every pass and never to razor, as studies need.
     is_study: bool,
     guide: Guide,
+    /// Whether a companion's verdict is shown in place of this search's.
+    is_overruled: bool,
     /// The depth of the current iteration.
     root_depth: Depth,
     longest_line: usize,
@@ -85,17 +87,19 @@ impl<'a, E: Evaluator> Search<'a, E> {
         if job.request.seed != 0 {
             history.perturb(job.request.seed);
         }
+        let is_study = job.request.algorithm == Algorithm::Study;
         Self {
             job,
-            params: job.params,
+            params: if is_study { job.params.for_studies() } else { job.params },
             table: &job.table,
             monitor,
             evaluator,
             history,
             corrections,
             path,
-            is_study: job.request.algorithm == Algorithm::Study,
+            is_study,
             guide: Guide::default(),
+            is_overruled: false,
             root_depth: 0,
             longest_line: 0,
             first_ply_for_null_move: 0,

@@ -43,7 +43,8 @@ impl<E: Evaluator> Search<'_, E> {
         self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
     }
 
-    /// Whether the quiet moves from `number` on would all be pruned, and so need no generating.
+    /// Whether the quiet moves from `number` on are too late, or futile even if hardly reduced,
+    /// and so need no generating.
     #[inline(always)]
     pub(super) fn spares_no_quiet(&self, node: &Node, number: i32, best_score: Score) -> bool {
         (self.is_too_late(node, number) || self.is_futile(node, node.depth - 1))

@@ -1,4 +1,4 @@
-//! A proof-number search for a mate of any length, though seldom the shortest.
+//! A proof-number search for a mate of any length, and then for a shorter one.
 //!
 //! It always works on the position that would bring the proof nearest, whatever the depth and the
 //! material. That suits composed mates, in which the defender has few moves. This is the
@@ -69,6 +69,8 @@ pub(crate) struct Hunter<'a> {
     known: HashMap<u64, Status>,
     /// The keys from the root to the position at hand.
     path: Vec<u64>,
+    /// The most plies that a mate may take.
+    longest: usize,
     /// The nodes spent so far.
     nodes: u64,
     last_node: u64,
@@ -77,18 +79,30 @@ pub(crate) struct Hunter<'a> {
 impl<'a> Hunter<'a> {
     pub fn new(request: &'a Request) -> Self {
         let draws = Draws::new(&request.game);
-        Self { request, draws, known: HashMap::new(), path: Vec::new(), nodes: 0, last_node: 0 }
+        let longest = LONGEST_LINE.saturating_sub(request.game.position().halfmove_clock().into());
+        Self {
+            request,
+            draws,
+            known: HashMap::new(),
+            path: Vec::new(),
+            longest,
+            nodes: 0,
+            last_node: 0,
+        }
     }
 
-    /// Goes on until about `total` nodes are spent in all, and gives the mate once it is proved.
+    /// Goes on until about `total` nodes are spent in all, or it proves a mate that is shorter
+    /// than its last.
     pub fn hunt(&mut self, monitor: &mut Monitor, total: u64) -> Result<Option<Line>, Stopped> {
         let (root, start) = (self.request.game.position(), monitor.nodes());
         self.last_node = start + total.saturating_sub(self.nodes);
         let plies = self.explore(monitor, root, Side::Attacker, [NEVER; 2])?.plies();
         self.nodes += monitor.nodes() - start;
-        let is_in_time =
-            |&plies: &u8| usize::from(plies) + usize::from(root.halfmove_clock()) <= LONGEST_LINE;
-        Ok(plies.filter(is_in_time).and_then(|plies| self.line(plies)))
+        let Some(plies) = plies else { return Ok(None) };
+        let line = self.line(plies);
+        self.longest = usize::from(plies) - 1;
+        self.known.clear();
+        Ok(line)
     }
 
     /// Works below `position` until either side's work reaches its limit, the mover's first.
@@ -101,7 +115,7 @@ impl<'a> Hunter<'a> {
     ) -> Result<Status, Stopped> {
         // A proof that came by another path must keep its length, on which longer ones rest.
         if let Some(&mate @ Status::Mate { .. }) = self.known.get(&position.key()) {
-            return Ok(mate);
+            return Ok(self.if_in_time(mate));
         }
         self.path.push(position.key());
         let mut options = Vec::new();
@@ -131,14 +145,18 @@ impl<'a> Hunter<'a> {
     }
 
     fn status(&self, position: &Position, mover: Side) -> Status {
-        let known = self.known.get(&position.key()).copied();
-        if let Some(mate @ Status::Mate { .. }) = known {
-            return mate;
-        }
-        if self.path.len() >= LONGEST_LINE || self.path.contains(&position.key()) {
-            return ESCAPE;
-        }
-        known.unwrap_or_else(|| self.first_impression(position, mover))
+        self.if_in_time(match self.known.get(&position.key()) {
+            Some(&mate @ Status::Mate { .. }) => mate,
+            _ if self.path.contains(&position.key()) => ESCAPE,
+            Some(&open) => open,
+            None => self.first_impression(position, mover),
+        })
+    }
+
+    /// The status of a position at the end of the path, where a mate may come too late.
+    fn if_in_time(&self, status: Status) -> Status {
+        let plies = self.path.len() + status.plies().map_or(1, usize::from);
+        if plies <= self.longest { status } else { ESCAPE }
     }
 
     fn first_impression(&self, position: &Position, mover: Side) -> Status {

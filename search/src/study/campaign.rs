@@ -14,6 +14,8 @@ const FIRST_DEPTH: i32 = 8;
 /// The effort of the first attempt at a goal, in nodes. Each later one has twice as much.
 const FIRST_EFFORT: f32 = 4000.0;
 const FIRST_NET_FACTOR: f32 = 8.0;
+/// One net must not keep alpha-beta waiting for long.
+const GREATEST_NET_FACTOR: f32 = 64.0;
 
 /// What the threads of one search share.
 pub(crate) struct Shared {
@@ -80,6 +82,7 @@ impl<'a> Campaign<'a> {
         self.effort *= 2.0;
         if in_nets > 0 {
             self.net_factor *= (elsewhere as f32 / in_nets as f32).clamp(0.25, 4.0).sqrt();
+            self.net_factor = self.net_factor.min(GREATEST_NET_FACTOR);
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::alphabeta::{Companion, Search};
 use crate::job::Job;
 use crate::mate::Hunter;
 use crate::monitor::Stopped;
-use crate::{Line, Report};
+use crate::{Event, Line, Report};
 use campaign::Campaign;
 pub(crate) use campaign::Shared;
 use fortress::Siege;
@@ -54,17 +54,26 @@ struct Student<'a> {
 impl<E: Evaluator> Companion<E> for Student<'_> {
     fn work(&mut self, search: &mut Search<E>, report: &Report) -> Result<(), Stopped> {
         let own_nodes = search.nodes() - self.helpers_nodes;
-        if self.mate.is_none() && !report.score().is_decisive() && search.thread() == 0 {
-            let total = own_nodes / 4 + HUNTERS_NODES_A_PLY * report.depth as u64;
-            self.mate = self.hunter.hunt(search.monitor(), total)?;
+        let (early_share, later_nodes) = (own_nodes / 8, own_nodes.saturating_sub(HEAD_START));
+        if !report.score().is_decisive() && search.thread() == 0 {
+            let total = early_share + later_nodes / 4 + HUNTERS_NODES_A_PLY * report.depth as u64;
+            while let Some(mate) = self.hunter.hunt(search.monitor(), total)? {
+                let stats = search.monitor().stats();
+                let news = led_by(&mate, Report { stats, ..report.clone() });
+                self.mate = Some(mate);
+                search.monitor().emit(Event::Iteration(&news));
+            }
         }
         if self.mate.is_none() {
             self.is_fortress = self.siege.holds(search, report)?;
-            let total = own_nodes / 4 + 2 * own_nodes.saturating_sub(HEAD_START);
-            self.campaign.advance(search, report, total)?;
+            self.campaign.advance(search, report, early_share + 2 * later_nodes)?;
         }
         self.helpers_nodes = search.nodes() - own_nodes;
         Ok(())
+    }
+
+    fn overrules(&self) -> bool {
+        self.mate.is_some() || self.is_fortress
     }
 
     fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {

@@ -160,6 +160,10 @@ impl Solution {
 
     fn add_main_defences(&mut self, inquiry: &mut Inquiry<'_, '_>) {
         self.defences = inquiry.main_defences();
+        if inquiry.main_line.score.is_win() {
+            // Every defence is proved to lose, whatever its short search makes of it.
+            self.defences.retain(|defence| defence.score.is_win());
+        }
         let result = self.verdict.result;
         let doubts = self.defences.iter().filter(|defence| Prospect::of(defence.score) < result);
         let doubts: Vec<String> = doubts.map(Variation::first_move).collect();
@@ -197,7 +201,8 @@ fn held_from(run: &Run) -> Option<Effort> {
 
 /// Whether a proven score has stood for twice the nodes that it took to find.
 fn is_settled(history: &[Report]) -> bool {
-    const LEAST_NODES: u64 = 200_000;
+    // The first mate found is often far from the shortest.
+    const LEAST_NODES: u64 = 3_000_000;
     let Some(last) = history.last().filter(|last| last.score().is_decisive()) else { return false };
     let first = history.iter().find(|report| report.score() == last.score()).unwrap_or(last);
     last.stats.nodes >= LEAST_NODES.max(3 * first.stats.nodes)
