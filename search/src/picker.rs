@@ -260,7 +260,7 @@ impl Tactics {
 
 /// By role, the squares from which the mover would give check.
 #[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 6] {
+pub(crate) fn checking_squares(position: &Position) -> [Bitboard; 6] {
     let (them, occupied) = (!position.side_to_move(), position.occupied());
     let king = position.king(them);
     let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));

@@ -1,7 +1,9 @@
 //! Mate in one, where a proof spends most of its time. Only the checks that could also take away
 //! every flight are played.
 
-use trebuchet_movegen::{Bitboard, Color, Move, Position, Role, Square, attacks};
+use trebuchet_movegen::{Bitboard, Color, Move, Position, Square, attacks};
+
+use crate::picker::checking_squares;
 
 pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
     let net = Net::around_the_king(position);
@@ -29,21 +31,10 @@ impl<'a> Net<'a> {
     #[inline(always)]
     fn around_the_king(position: &'a Position) -> Self {
         let us = position.side_to_move();
-        let (king, occupied) = (position.king(!us), position.occupied());
-        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let checking_squares = Role::ALL.map(|role| match role {
-            Role::Pawn => attacks::pawn(!us, king),
-            Role::Knight => attacks::knight(king),
-            Role::Bishop => diagonal,
-            Role::Rook => straight,
-            Role::Queen => diagonal | straight,
-            Role::King => Bitboard::EMPTY,
-        });
-
         Self {
             position,
-            king,
-            checking_squares,
+            king: position.king(!us),
+            checking_squares: checking_squares(position),
             screens: position.discoverers(),
             flights: flights(position, !us),
         }
