@@ -61,7 +61,7 @@ fn search_agrees(fen: &str) -> bool {
 #[test]
 fn verdicts_agree_with_a_deep_search() {
     let wanted = std::env::var("TREBUCHET_PAWN_ENDINGS").ok();
-    let (wanted, most_pairs) = wanted.map_or((5, 1), |count| (count.parse().unwrap(), 3));
+    let (wanted, most_pairs) = wanted.map_or((12, 1), |count| (count.parse().unwrap(), 3));
     let random = &mut StdRng::seed_from_u64(8);
     let mut accepted = std::collections::BTreeSet::new();
     for _ in 0..4 * wanted {
