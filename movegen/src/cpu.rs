@@ -21,6 +21,20 @@ pub fn has_avx2() -> bool {
     cfg!(target_arch = "x86_64")
 }
 
+/// Starts to fetch `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// The name of the instruction set that [`dispatch`] uses here.
 pub fn level() -> &'static str {
     match std::env::consts::ARCH {

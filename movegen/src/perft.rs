@@ -22,7 +22,7 @@ fn count_replies(position: &Position) -> u64 {
             let mut replies = 0;
             for &mv in &moves {
                 let mut next = *position;
-                next.apply(position, mv);
+                next.apply(mv);
                 replies += u64::from(next.count_moves_inline(next.side_to_move()));
             }
             replies

@@ -49,6 +49,7 @@ impl fmt::Display for Color {
 /// What a piece is, whatever its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[expect(missing_docs)]
+#[repr(u8)]
 pub enum Role {
     Pawn,
     Knight,
@@ -126,15 +127,10 @@ impl Piece {
 
     /// What it is.
     #[inline(always)]
+    #[expect(unsafe_code)]
     pub const fn role(self) -> Role {
-        match self.index() / 2 {
-            0 => Role::Pawn,
-            1 => Role::Knight,
-            2 => Role::Bishop,
-            3 => Role::Rook,
-            4 => Role::Queen,
-            _ => Role::King,
-        }
+        // SAFETY: the roles are numbered 0 to 5. A `match` would become unpredictable branches.
+        unsafe { std::mem::transmute::<u8, Role>(self as u8 / 2) }
     }
 
     /// Its letter in FEN: upper case for White.

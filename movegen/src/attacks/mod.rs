@@ -1,14 +1,15 @@
 //! The squares that each piece attacks, from tables built at compile time.
 
-mod magics;
+mod bishops;
 mod rays;
-mod sliders;
+mod rooks;
 
 use crate::{Bitboard, Color, Piece, Role, Square};
 
+pub use bishops::bishop;
 pub use rays::{between, line};
 pub(crate) use rays::{diagonals, straights};
-pub use sliders::{bishop, rook};
+pub use rooks::rook;
 
 static KNIGHT: [Bitboard; 64] =
     leaps([(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]);

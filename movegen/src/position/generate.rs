@@ -3,7 +3,7 @@
 use super::Position;
 use super::legality::answers_to_check;
 use crate::moves::kind;
-use crate::{Bitboard, Color, Move, MoveList, Role, Square, attacks, cpu};
+use crate::{Bitboard, Color, Move, MoveList, Piece, Role, Square, attacks, cpu};
 
 impl Position {
     /// Every legal move.
@@ -23,6 +23,14 @@ impl Position {
     #[inline(always)]
     pub fn for_each_quiet_move(&self, visit: impl FnMut(Move)) {
         self.visit::<false, true>(visit);
+    }
+
+    /// Calls `visit` with each of those that ends on one of the `squares` of its mover's role.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn for_each_quiet_move_to(&self, squares: [Bitboard; 6], visit: impl FnMut(Move)) {
+        let mut sieve = Sieve { position: self, squares, visitor: Visitor(visit) };
+        Generator::<false, true>::new(self, self.side_to_move).all(&mut sieve);
     }
 
     /// The number of legal moves.
@@ -94,6 +102,24 @@ impl<F: FnMut(Move)> Sink for Visitor<F> {
         for to in targets {
             self.0(Move::new(origin(to), to, kind));
         }
+    }
+}
+
+struct Sieve<'a, F> {
+    position: &'a Position,
+    squares: [Bitboard; 6],
+    visitor: Visitor<F>,
+}
+
+impl<F: FnMut(Move)> Sink for Sieve<'_, F> {
+    const READS_KINDS: bool = true;
+
+    /// All the moves of a set are of one role, so any target tells which.
+    #[inline(always)]
+    fn add(&mut self, targets: Bitboard, kind: u16, origin: impl Fn(Square) -> Square) {
+        let any_target = Square::from_index(targets.0.trailing_zeros() as usize);
+        let role = self.position.piece_at(origin(any_target)).map_or(Role::Pawn, Piece::role);
+        self.visitor.add(targets & self.squares[role.index()], kind, origin);
     }
 }
 

@@ -26,13 +26,19 @@ impl Position {
     #[must_use]
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {
-        debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
         let mut next = *self;
+        next.advance(mv);
+        next
+    }
+
+    /// Plays the [legal](Self::is_legal) move `mv` in place, which can save a copy.
+    #[inline(always)]
+    pub fn advance(&mut self, mv: Move) {
+        debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
         cpu::dispatch(
             #[inline(always)]
-            || next.apply(self, mv),
+            move || self.apply(mv),
         );
-        next
     }
 
     /// The position with the turn handed over, unless the side to move is in check.
@@ -57,13 +63,31 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ step ^ victim
     }
 
-    /// Plays `mv` on this copy of `before`, for callers that have dispatched already.
+    /// Whether one move of an officer or the king leads back to the earlier position that has
+    /// these `occupied` squares and this `key`.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn apply(&mut self, before: &Self, mv: Move) {
-        let (us, from, to, mover) = (before.side_to_move, mv.from(), mv.to(), before.mover(mv));
+    pub fn is_one_step_from(&self, occupied: Bitboard, key: u64) -> bool {
+        let (left, reached) = (self.occupied() & !occupied, occupied & !self.occupied());
+        if left.has_many() {
+            return false;
+        }
+        let (Some(from), Some(to)) = (left.first(), reached.first()) else { return false };
+        self.piece_at(from).is_some_and(|mover| {
+            let step = zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
+            self.key ^ zobrist::BLACK_TO_MOVE ^ step == key
+                && mover.color() == self.side_to_move
+                && attacks::of(mover, from, self.occupied()).contains(to)
+        })
+    }
+
+    /// For callers that have dispatched already.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, mv: Move) {
+        let (us, from, to, mover) = (self.side_to_move, mv.from(), mv.to(), self.mover(mv));
         self.end_turn();
         if matches!(mv.kind(), kind::QUIET | kind::CAPTURE) {
-            if let Some(victim) = before.piece_at(to) {
+            if let Some(victim) = self.piece_at(to) {
                 self.toggle(victim, to.bit(), zobrist::piece(victim, to));
                 self.halfmove_clock = 0;
             }
@@ -76,15 +100,15 @@ impl Position {
 
         let is_king = mover.role() == Role::King;
         let vacated = if is_king { Bitboard::relative_rank(us, 0) } else { from.bit() };
-        if (before.castling_rooks & (vacated | to.bit())).any() {
-            self.set_castling_rooks(before.castling_rooks & !(vacated | to.bit()));
+        if (self.castling_rooks & (vacated | to.bit())).any() {
+            self.set_castling_rooks(self.castling_rooks & !(vacated | to.bit()));
         }
         (self.checkers, self.pinned) = self.checks_and_pins(!us);
 
         let is_pawn = mover.role() == Role::Pawn;
         self.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock };
         if is_pawn & (from.index() ^ to.index() == 16)
-            && (to.bit().beside() & before.pieces(!us, Role::Pawn)).any()
+            && (to.bit().beside() & self.pieces(!us, Role::Pawn)).any()
         {
             self.offer_en_passant(from.forward(us));
         }

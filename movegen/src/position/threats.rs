@@ -38,8 +38,17 @@ impl Position {
     /// and by a castling rook are too rare to pay for here.
     #[inline(always)]
     pub fn checks_directly(&self, mv: Move) -> bool {
-        let reach = attacks::of(self.mover(mv), mv.to(), self.occupied() ^ mv.from().bit());
-        reach.contains(self.king(!self.side_to_move))
+        self.checking_squares()[self.mover(mv).role().index()].contains(mv.to())
+    }
+
+    /// By role, the squares from which the mover would give check.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.side_to_move, self.occupied());
+        let king = self.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let [pawn, knight] = [attacks::pawn(them, king), attacks::knight(king)];
+        [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
     }
 
     /// Whether `us`'s king is hemmed in, partly by the enemy, so that one check may be mate.
