@@ -2,6 +2,8 @@
 //!
 //! Scores are in centipawns, reductions in 1/1024 of a ply, and weights on history in 1/1024.
 
+use trebuchet_movegen::Role;
+
 /// A tunable number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,7 +16,7 @@ pub struct ParamSpec {
     pub min: i32,
     /// The greatest value allowed.
     pub max: i32,
-    /// A change just large enough to matter, by which a tuner perturbs it.
+    /// A change that costs a few Elo, by which a tuner perturbs it. Less would drown in the noise.
     pub step: i32,
 }
 
@@ -90,73 +92,78 @@ params! {
         use_late_move_reductions,
         use_internal_reductions,
         use_extensions,
+        use_upcoming_repetition,
         spare_checks,
-        spare_cornered_kings,
     }
     numbers {
-        aspiration_width = 14 in 4..=60 by 3,
-        aspiration_growth_percent = 50 in 20..=150 by 10,
+        aspiration_width = 8 in 3..=60 by 4,
+        aspiration_growth_percent = 50 in 20..=150 by 20,
 
-        razoring_margin = 220 in 80..=600 by 25,
-        reverse_futility_depth = 10 in 3..=16 by 1,
-        reverse_futility_margin = 62 in 25..=160 by 7,
-        reverse_futility_improving = 55 in 0..=150 by 10,
-        null_move_margin = 110 in 0..=400 by 20,
-        null_move_margin_per_ply = 14 in 0..=50 by 3,
-        null_move_reduction = 4200 in 2048..=7000 by 300,
-        null_move_reduction_per_ply = 330 in 100..=600 by 30,
-        null_move_reduction_per_point = 6 in 0..=20 by 1,
-        probcut_margin = 170 in 60..=400 by 20,
-        hindsight_margin = 70 in 0..=250 by 15,
+        cornered_king_depth = 7 in 0..=12 by 2,
+        razoring_margin = 160 in 60..=600 by 60,
+        reverse_futility_depth = 10 in 3..=16 by 2,
+        reverse_futility_margin = 62 in 20..=160 by 16,
+        reverse_futility_improving = 55 in 0..=150 by 25,
+        reverse_futility_threat = 45 in 0..=200 by 35,
+        null_move_margin = 20 in -100..=400 by 45,
+        null_move_margin_per_ply = 12 in 0..=50 by 6,
+        null_move_reduction = 4400 in 2048..=7000 by 700,
+        null_move_reduction_per_ply = 330 in 100..=600 by 80,
+        null_move_reduction_per_point = 6 in 0..=20 by 3,
+        probcut_margin = 185 in 60..=400 by 55,
+        hindsight_margin = 95 in 0..=250 by 35,
 
-        late_move_base = 300 in 100..=800 by 40,
-        late_move_growth = 95 in 40..=200 by 10,
-        futility_depth = 8 in 2..=14 by 1,
-        futility_margin = 90 in 0..=300 by 15,
-        futility_margin_per_ply = 75 in 30..=200 by 10,
-        history_pruning_margin = 3500 in 1000..=10000 by 400,
-        quiet_exchange_margin = 20 in 5..=60 by 3,
-        noisy_exchange_margin = 90 in 30..=200 by 10,
-        quiescence_futility_margin = 140 in 30..=400 by 20,
-        quiescence_exchange_margin = 30 in 0..=250 by 25,
+        late_move_base = 450 in 100..=800 by 110,
+        late_move_growth = 95 in 30..=200 by 30,
+        futility_depth = 8 in 2..=14 by 2,
+        futility_margin = 130 in 0..=300 by 45,
+        futility_margin_per_ply = 72 in 20..=200 by 25,
+        capture_futility_margin = 150 in 20..=400 by 45,
+        capture_worth_percent = 150 in 100..=300 by 35,
+        history_pruning_margin = 6200 in 1000..=12000 by 1300,
+        quiet_exchange_margin = 36 in 5..=60 by 9,
+        noisy_exchange_margin = 80 in 20..=200 by 28,
+        check_exchange_margin = 160 in 20..=1000 by 45,
+        quiescence_futility_margin = 170 in 20..=400 by 55,
+        quiescence_exchange_margin = 30 in 0..=250 by 50,
 
         singular_depth = 6 in 4..=10 by 1,
-        singular_margin = 16 in 6..=48 by 2,
-        double_extension_margin = 14 in 0..=80 by 4,
-        triple_extension_margin = 75 in 20..=250 by 12,
+        singular_margin = 16 in 6..=48 by 5,
+        double_extension_margin = 14 in 0..=80 by 10,
+        triple_extension_margin = 75 in 20..=250 by 30,
 
-        reduction_base = 850 in 0..=2000 by 100,
-        reduction_growth = 205 in 100..=350 by 15,
-        reduction_noisy = 1000 in 0..=2500 by 150,
-        reduction_pv = 700 in 0..=2048 by 150,
-        reduction_former_pv = 700 in 0..=2048 by 150,
-        reduction_cut_node = 1500 in 0..=3072 by 150,
-        reduction_not_improving = 550 in 0..=2048 by 150,
-        reduction_check = 900 in 0..=2048 by 150,
-        reduction_killer = 700 in 0..=2048 by 150,
-        reduction_noisy_table_move = 750 in 0..=2048 by 150,
-        reduction_easy_refutations = 750 in 0..=2048 by 150,
-        reduction_history = 95 in 20..=250 by 12,
-        reduction_uncertainty = 5 in 0..=20 by 1,
-        deeper_research_margin = 45 in 10..=150 by 8,
-        shallower_research_margin = 8 in 0..=40 by 3,
+        reduction_base = 800 in 0..=2000 by 320,
+        reduction_growth = 190 in 100..=350 by 40,
+        reduction_noisy = 1000 in 0..=2500 by 450,
+        reduction_pv = 600 in 0..=2048 by 450,
+        reduction_former_pv = 700 in 0..=2048 by 450,
+        reduction_cut_node = 1850 in 0..=3072 by 450,
+        reduction_not_improving = 550 in 0..=2048 by 400,
+        reduction_check = 1000 in 0..=2048 by 450,
+        reduction_killer = 900 in 0..=2048 by 450,
+        reduction_noisy_table_move = 700 in 0..=2048 by 450,
+        reduction_easy_refutations = 750 in 0..=2048 by 450,
+        reduction_history = 110 in 20..=250 by 35,
+        reduction_uncertainty = 4 in 0..=20 by 3,
+        deeper_research_margin = 45 in 10..=150 by 24,
+        shallower_research_margin = 8 in 0..=40 by 7,
 
-        history_bonus_per_ply = 190 in 50..=450 by 25,
-        history_bonus_max = 1900 in 600..=4000 by 200,
-        history_malus_per_ply = 210 in 50..=500 by 25,
-        history_malus_max = 1600 in 600..=4000 by 200,
-        history_surprise_weight = 8 in 0..=24 by 2,
-        correction_pawn_weight = 40 in 0..=120 by 6,
-        correction_officer_weight = 30 in 0..=120 by 6,
-        correction_sequence_weight = 30 in 0..=120 by 6,
-        correction_rate = 40 in 10..=120 by 6,
+        history_bonus_per_ply = 280 in 50..=600 by 60,
+        history_bonus_max = 2600 in 600..=4096 by 650,
+        history_malus_per_ply = 235 in 50..=600 by 60,
+        history_malus_max = 1900 in 600..=4096 by 600,
+        history_surprise_weight = 9 in 0..=24 by 5,
+        correction_pawn_weight = 36 in 0..=120 by 18,
+        correction_officer_weight = 28 in 0..=120 by 14,
+        correction_sequence_weight = 30 in 0..=120 by 18,
+        correction_rate = 32 in 5..=120 by 11,
 
-        time_horizon = 22 in 12..=50 by 2,
-        time_soft_percent = 70 in 35..=120 by 6,
-        time_hard_percent = 400 in 150..=700 by 40,
-        time_rival_percent = 150 in 50..=300 by 15,
-        time_unstable_percent = 70 in 0..=200 by 12,
-        time_drop_percent = 100 in 0..=300 by 20,
+        time_horizon = 22 in 12..=50 by 5,
+        time_soft_percent = 70 in 35..=120 by 16,
+        time_hard_percent = 400 in 150..=700 by 120,
+        time_rival_percent = 150 in 50..=300 by 50,
+        time_unstable_percent = 70 in 0..=200 by 40,
+        time_drop_percent = 100 in 0..=300 by 70,
     }
 }
 
@@ -167,10 +174,13 @@ impl Params {
             &mut self.reverse_futility_margin,
             &mut self.futility_margin,
             &mut self.futility_margin_per_ply,
+            &mut self.capture_futility_margin,
             &mut self.late_move_base,
         ] {
             *margin = *margin * 8 / 3;
         }
+        self.cornered_king_depth = 0;
+        self.check_exchange_margin = Role::Queen.value();
         self.reduction_base = 0;
         self.reduction_check *= 2;
         self.reduction_noisy *= 2;

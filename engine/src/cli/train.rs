@@ -72,7 +72,7 @@ pub(super) struct Recipe {
     #[arg(long, default_value_t = Settings::default().decay, value_parser = between(0.0, 10.0))]
     decay: f32,
     /// The share of a target that comes from later in its game: 0 is the score, 1 the result
-    #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = between(0.0, 1.0))]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.8, value_parser = between(0.0, 1.0))]
     lookahead: f32,
     /// The seed of everything random
     #[arg(long, value_name = "N", default_value_t = 1)]

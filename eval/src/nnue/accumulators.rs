@@ -67,7 +67,7 @@ impl Accumulators {
         }
         let of = |side: Color| &self.neurons[(2 * last + side.index()) * blocks..][..blocks];
         let mover = position.side_to_move();
-        self.network.score(of(mover), of(!mover), position.occupied().len())
+        self.network.score(position, of(mover), of(!mover))
     }
 
     #[inline(always)]

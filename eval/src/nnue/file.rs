@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::Network;
-use super::layout::{BLOCK, BUCKETS, INPUTS, MAX_WIDTH, Quantised, is_valid_width};
+use super::layout::{BLOCK, BUCKETS, INPUTS, MAX_WIDTH, Quantised, RELATION_ROWS, is_valid_width};
 
 const MAGIC: &[u8; 4] = b"TBNN";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER: usize = 8;
 const CHECKSUM: usize = 4;
 
@@ -39,15 +39,23 @@ pub enum NetworkError {
     Range,
 }
 
-const fn file_length(width: usize) -> usize {
-    HEADER + 2 * (INPUTS + 1 + 2 * BUCKETS) * width + 4 * BUCKETS + CHECKSUM
+/// Version 1 knows no relations, and is read as if their weights were zero.
+const fn relation_bytes(version: u16) -> usize {
+    if version == 1 { 0 } else { 2 * RELATION_ROWS * BLOCK }
+}
+
+const fn file_length(version: u16, width: usize) -> usize {
+    let weights = 2 * (INPUTS + 1 + 2 * BUCKETS) * width + relation_bytes(version);
+    HEADER + weights + 4 * BUCKETS + CHECKSUM
 }
 
 impl Network {
     /// Reads a file that `trebuchet train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_length(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes)?;
+        File::open(path)?
+            .take(file_length(VERSION, MAX_WIDTH) as u64 + 1)
+            .read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
@@ -57,28 +65,32 @@ impl Network {
         let &[a, b, c, d] = header.first_chunk().ok_or(NetworkError::Truncated(bytes.len()))?;
         let (version, width) =
             (u16::from_le_bytes([a, b]), usize::from(u16::from_le_bytes([c, d])));
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(NetworkError::Version(version));
         }
         if !is_valid_width(width) {
             return Err(NetworkError::Width(width));
         }
-        if bytes.len() < file_length(width) {
+        if bytes.len() < file_length(version, width) {
             return Err(NetworkError::Truncated(bytes.len()));
         }
-        let (body, checksum) = bytes.split_at(file_length(width) - CHECKSUM);
+        let (body, checksum) = bytes.split_at(file_length(version, width) - CHECKSUM);
         if checksum != crc32fast::hash(body).to_le_bytes() {
             return Err(NetworkError::Corrupt);
         }
 
         let (hidden, rest) = body[HEADER..].split_at(2 * (INPUTS + 1) * width);
+        let (relations, rest) = rest.split_at(relation_bytes(version));
         let (output, biases) = rest.split_at(2 * 2 * BUCKETS * width);
         let numbers =
             |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
         let output_biases = std::array::from_fn(|i| i32::from_le_bytes(biases.as_chunks().0[i]));
+        let mut relations: Vec<_> = numbers(relations);
+        relations.resize(RELATION_ROWS * BLOCK, 0);
         Self::from_quantised(&Quantised {
             width,
             hidden: numbers(hidden),
+            relations,
             output: numbers(output),
             output_biases,
         })
@@ -86,10 +98,10 @@ impl Network {
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Quantised { width, hidden, output, output_biases } = self.to_quantised();
+        let Quantised { width, hidden, relations, output, output_biases } = self.to_quantised();
         let mut bytes =
             [&MAGIC[..], &VERSION.to_le_bytes(), &(width as u16).to_le_bytes()].concat();
-        bytes.extend(hidden.into_iter().chain(output).flat_map(i16::to_le_bytes));
+        bytes.extend([hidden, relations, output].into_iter().flatten().flat_map(i16::to_le_bytes));
         bytes.extend(output_biases.into_iter().flat_map(i32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes

@@ -3,6 +3,7 @@
 use trebuchet_movegen::{Color, Piece, Square};
 
 pub use super::network::Quantised;
+pub use super::relations::{RELATION_ROWS, for_each_relation};
 
 /// One input for each piece on each square.
 pub const INPUTS: usize = 12 * 64;

@@ -1,13 +1,15 @@
 //! An efficiently updatable neural network.
 //!
-//! Each side's view of the board is summed into an accumulator of `width` neurons. Both are
-//! clipped and squared, and one of eight output rows, chosen by the number of men, weighs them.
+//! Each side's view of the board is summed into an accumulator of `width` neurons. The mover's
+//! also takes in the relations between the pieces. Both are clipped and squared, and one of eight
+//! output rows, chosen by the number of men, weighs them.
 
 mod accumulators;
 mod file;
 mod kernels;
 pub mod layout;
 mod network;
+mod relations;
 #[cfg(test)]
 mod tests;
 

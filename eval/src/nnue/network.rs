@@ -3,9 +3,14 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+use trebuchet_movegen::Position;
+
 use super::NetworkError;
 use super::kernels::{self, Block};
 use super::layout::*;
+
+/// So many rows of the largest weights fit 16 bits. Only boards crammed with officers have more.
+const MOST_RELATIONS: usize = 64;
 
 /// A network's integers as the trainer and the file see them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +19,8 @@ pub struct Quantised {
     pub width: usize,
     /// A row of `width` for each input, then one of biases.
     pub hidden: Vec<i16>,
+    /// A row of `BLOCK` for each relation of each side.
+    pub relations: Vec<i16>,
     /// For each bucket, a row for the mover's accumulator and one for the opponent's.
     pub output: Vec<i16>,
     /// In units of `HIDDEN_UNIT × OUTPUT_UNIT`.
@@ -25,6 +32,7 @@ pub struct Quantised {
 pub struct Network {
     blocks: usize,
     hidden: Arc<[Block]>,
+    relations: Arc<[Block]>,
     output: Arc<[Block]>,
     output_biases: [i32; BUCKETS],
 }
@@ -47,9 +55,10 @@ impl Network {
     /// Refuses weights with which the arithmetic could overflow.
     #[doc(hidden)]
     pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
-        let Quantised { width, ref hidden, ref output, output_biases } = *quantised;
+        let Quantised { width, ref hidden, ref relations, ref output, output_biases } = *quantised;
         if !is_valid_width(width)
             || hidden.len() != (INPUTS + 1) * width
+            || relations.len() != RELATION_ROWS * BLOCK
             || output.len() != 2 * BUCKETS * width
         {
             return Err(NetworkError::Width(width));
@@ -60,14 +69,22 @@ impl Network {
             fits.then(|| blocks.collect()).ok_or(NetworkError::Range)
         };
         let (hidden, output) = (pack(hidden, MAX_HIDDEN_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
-        Ok(Self { blocks: width / BLOCK, hidden, output, output_biases })
+        let relations = pack(relations, MAX_HIDDEN_WEIGHT)?;
+        Ok(Self { blocks: width / BLOCK, hidden, relations, output, output_biases })
     }
 
     #[doc(hidden)]
     pub fn to_quantised(&self) -> Quantised {
         let unpack = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
-        let (hidden, output) = (unpack(&self.hidden), unpack(&self.output));
-        Quantised { width: self.width(), hidden, output, output_biases: self.output_biases }
+        let [hidden, relations, output] =
+            [&self.hidden, &self.relations, &self.output].map(|blocks| unpack(blocks));
+        Quantised {
+            width: self.width(),
+            hidden,
+            relations,
+            output,
+            output_biases: self.output_biases,
+        }
     }
 
     /// The blocks in one accumulator.
@@ -85,12 +102,36 @@ impl Network {
         self.row(INPUTS)
     }
 
+    /// What the relations of `position` add to the mover's first block. Listing them first lets
+    /// the sum stay in registers.
+    #[inline(always)]
+    fn relate(&self, position: &Position) -> Block {
+        let relations = &self.relations[..RELATION_ROWS];
+        let (mut rows, mut count) = ([0; MOST_RELATIONS], 0);
+        for_each_relation(
+            position,
+            #[inline(always)]
+            |row| {
+                rows[count % MOST_RELATIONS] = row as u16;
+                count += 1;
+                relations[row].prefetch();
+            },
+        );
+        let mut sum = Block::ZERO;
+        for &row in &rows[..count.min(MOST_RELATIONS)] {
+            sum.add(&relations[usize::from(row)]);
+        }
+        sum
+    }
+
     /// The mover's score in centipawns.
     #[inline(always)]
-    pub(super) fn score(&self, mover: &[Block], opponent: &[Block], men: u32) -> i32 {
-        let bucket = bucket(men);
-        let weights = &self.output[2 * bucket * self.blocks..][..2 * self.blocks];
-        let sum = kernels::weigh([mover, opponent], weights);
+    pub(super) fn score(&self, position: &Position, mover: &[Block], opponent: &[Block]) -> i32 {
+        let bucket = bucket(position.occupied().len());
+        let weights = &self.output[2 * bucket * mover.len()..][..2 * mover.len()];
+        let mut first = self.relate(position);
+        first.add_saturating(&mover[0]);
+        let sum = kernels::weigh([std::slice::from_ref(&first), &mover[1..], opponent], weights);
         let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(HIDDEN_UNIT);
         (biased * i64::from(CENTIPAWNS) / i64::from(HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT)) as i32
     }

@@ -16,6 +16,7 @@ fn filled(
     Quantised {
         width,
         hidden: (0..(INPUTS + 1) * width).map(|_| hidden()).collect(),
+        relations: (0..RELATION_ROWS * BLOCK).map(|_| hidden()).collect(),
         output: (0..2 * BUCKETS * width).map(|_| output()).collect(),
         output_biases: std::array::from_fn(|bucket| 1000 * bucket as i32 - 3000),
     }
@@ -30,14 +31,22 @@ fn random_weights(width: usize) -> Quantised {
 fn reference(weights: &Quantised, position: &Position) -> i32 {
     let (mover, width) = (position.side_to_move(), weights.width);
     let bucket = bucket(position.occupied().len());
+    let mut relations = Vec::new();
+    for_each_relation(position, |row| relations.push(row));
     let mut sum = i64::from(weights.output_biases[bucket]) * 255;
     for (half, side) in [mover, !mover].into_iter().enumerate() {
         let view = View::new(side, position.king(side));
         let input = |square| view.input(position.piece_at(square).unwrap(), square);
         let rows: Vec<_> = position.occupied().map(input).chain([INPUTS]).collect();
         for neuron in 0..width {
-            let level: i64 =
+            let mut level: i64 =
                 rows.iter().map(|row| i64::from(weights.hidden[row * width + neuron])).sum();
+            if side == mover && neuron < BLOCK {
+                level += relations
+                    .iter()
+                    .map(|row| i64::from(weights.relations[row * BLOCK + neuron]))
+                    .sum::<i64>();
+            }
             let weight = weights.output[(2 * bucket + half) * width + neuron];
             sum += level.clamp(0, 255).pow(2) * i64::from(weight);
         }
@@ -105,7 +114,7 @@ fn the_vector_kernel_equals_the_scalar_one() {
         };
         let (own, other) = (random(blocks, 400), random(blocks, i16::MAX));
         let weights = random(2 * blocks, MAX_OUTPUT_WEIGHT);
-        let neurons = [own.as_slice(), other.as_slice()];
+        let neurons = [&own[..1], &own[1..], &other];
         assert_eq!(kernels::weigh(neurons, &weights), kernels::weigh_scalar(neurons, &weights));
     }
 }
@@ -135,7 +144,7 @@ fn swapping_the_colours_or_the_wings_changes_nothing() {
 }
 
 #[test]
-fn inputs_are_numbered_as_version_one_of_the_file_has_them() {
+fn inputs_are_numbered_as_the_file_has_them() {
     let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
     let knight = trebuchet_movegen::Piece::BlackKnight;
     assert_eq!(View::new(Color::White, square("c1")).input(knight, square("b8")), 7 * 64 + 57);
@@ -149,7 +158,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
         bytes[..10],
-        [b"TBNN\x01\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+        [b"TBNN\x02\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -159,9 +168,22 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     assert!(refusal(&bytes[..6]).contains("cut short"));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
     assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
-    assert!(refusal(&flipped(4)).contains("version 3"));
+    assert!(refusal(&flipped(5)).contains("version 514"));
     assert!(refusal(&flipped(6)).contains("width 66"));
     assert!(refusal(&flipped(5000)).contains("corrupt"));
     let too_large = filled(64, || MAX_HIDDEN_WEIGHT + 1, || 0);
     assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
+}
+
+#[test]
+fn a_file_of_version_one_opens_with_no_weight_on_relations() {
+    let mut weights = random_weights(64);
+    let mut bytes = b"TBNN\x01\x00\x40\x00".to_vec();
+    bytes.extend(
+        weights.hidden.iter().chain(&weights.output).flat_map(|weight| weight.to_le_bytes()),
+    );
+    bytes.extend(weights.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    weights.relations.fill(0);
+    assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 }

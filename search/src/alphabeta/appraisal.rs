@@ -7,7 +7,9 @@ use super::node::{Node, NodeKind};
 use crate::history::{Arrival, Surroundings};
 use crate::score::MAX_PLY;
 use crate::table::Entry;
-use crate::{MAX_DEPTH, Score};
+use crate::{Depth, MAX_DEPTH, Score};
+
+const DOUBTFUL_DEPTH: Depth = 5;
 
 impl<E: Evaluator> Search<'_, E> {
     /// A draw, the end of the stack, or a window that even an instant mate would miss.
@@ -18,7 +20,7 @@ impl<E: Evaluator> Search<'_, E> {
             self.path.clear_variation();
             self.longest_line = self.longest_line.max(ply);
         }
-        if self.path.is_draw(node.position) {
+        if self.path.is_draw(node.position) || self.upcoming_repetition::<N>(node) {
             return Some(Score::DRAW);
         }
         if ply >= MAX_PLY {
@@ -30,23 +32,39 @@ impl<E: Evaluator> Search<'_, E> {
         (node.alpha >= node.beta).then_some(node.alpha)
     }
 
+    /// A draw would do, and the mover can repeat a position at once.
+    #[inline(always)]
+    fn upcoming_repetition<N: NodeKind>(&self, node: &Node) -> bool {
+        self.params.use_upcoming_repetition
+            && !N::IS_PV
+            && node.beta <= Score::DRAW
+            && node.excluded.is_none()
+            && self.path.can_repeat(node.position)
+    }
+
     #[inline(always)]
     pub(super) fn consult_table(&self, node: &mut Node) {
+        self.corrections.prefetch(node.position, self.last_two_moves());
         if self.params.use_table {
             node.entry = self.table.probe(node.position, self.path.ply());
             node.was_pv |= node.entry.is_some_and(|entry| entry.was_pv);
         }
     }
 
-    /// An earlier search, at least as deep or with a proof, has answered the question. The principal variation
-    /// is searched all the same, so that it is whole, and so is a position near the fifty-move
-    /// limit, of which the table knows nothing.
+    /// An earlier search, deep enough or with a proof, has answered the question. The principal
+    /// variation is searched all the same, so that it is whole, and so is a position near the
+    /// fifty-move limit, of which the table knows nothing.
     #[inline(always)]
     pub(super) fn table_cutoff<N: NodeKind>(&self, node: &Node) -> Option<Score> {
         let entry = node.entry.filter(|_| !N::IS_PV && node.excluded.is_none())?;
         let is_proof =
             if entry.score >= node.beta { entry.score.is_win() } else { entry.score.is_loss() };
-        let is_deep = entry.depth >= node.depth && !self.path.ago(0).is_guided;
+        // Near the leaves, a cut-off that nobody expected needs a ply more.
+        let is_surprise = entry.score >= node.beta
+            && !node.expects_cutoff
+            && (1..=DOUBTFUL_DEPTH).contains(&node.depth);
+        let is_deep =
+            entry.depth >= node.depth + Depth::from(is_surprise) && !self.path.ago(0).is_guided;
         let is_reliable = is_proof || is_deep && node.position.halfmove_clock() < 90;
         entry.score_settling(node.beta).filter(|_| is_reliable)
     }
@@ -93,10 +111,9 @@ impl<E: Evaluator> Search<'_, E> {
     /// Prepares what only a node whose moves are searched needs.
     #[inline(always)]
     pub(super) fn survey(&mut self, node: &mut Node) {
-        node.surroundings = Surroundings {
-            threats: node.position.attacked_by(!node.position.side_to_move()),
-            earlier: [self.path.ago(1).arrival, self.path.ago(2).arrival, self.path.ago(4).arrival],
-        };
+        let earlier =
+            [self.path.ago(1).arrival, self.path.ago(2).arrival, self.path.ago(4).arrival];
+        node.surroundings = Surroundings::new(node.position, earlier);
         self.path.ahead(1).killer = None;
         self.path.ahead(2).cutoffs = 0;
     }

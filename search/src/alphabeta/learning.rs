@@ -5,9 +5,15 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::Move;
 
 use super::Search;
-use super::node::{Best, Node};
+use super::node::{Best, Node, Trial};
 use crate::table::Entry;
-use crate::{Bound, Depth};
+use crate::{Bound, Depth, Score};
+
+const EARLY_MOVE: i32 = 2;
+const LATE_MOVE: i32 = 9;
+const DEEP: Depth = 6;
+/// Centipawns by which a search must differ from the evaluation to be a surprise.
+const SWING: i32 = 70;
 
 /// The first moves of a node that were searched in vain.
 #[derive(Default)]
@@ -27,7 +33,7 @@ impl<E: Evaluator> Search<'_, E> {
         if !self.params.use_history {
             return;
         }
-        let Some(winner) = best.mv else { return self.reward_previous_move(node) };
+        let Some(winner) = best.mv else { return self.reward_previous_move(node, best.score) };
         let params = &self.params;
         let malus = (params.history_malus_per_ply * node.depth - 40).min(params.history_malus_max);
         self.reward(node, winner, self.bonus(node.depth));
@@ -46,12 +52,44 @@ impl<E: Evaluator> Search<'_, E> {
         }
     }
 
-    /// No answer was found to the opponent's quiet move, where one was expected.
+    /// No answer was found to the opponent's quiet move. It earns more the less that was expected.
     #[inline(always)]
-    fn reward_previous_move(&mut self, node: &Node) {
-        let is_news = node.excluded.is_none() && (node.expects_cutoff || node.was_pv);
-        if let Some(key) = self.path.ago(1).quiet_key.filter(|_| is_news) {
-            self.history.reward_quiet(key, self.bonus(node.depth) / 2);
+    fn reward_previous_move(&mut self, node: &Node, score: Score) {
+        let parent = self.path.ago(1);
+        let Some(key) = parent.quiet_key.filter(|_| node.excluded.is_none()) else { return };
+        let surprises = [
+            node.expects_cutoff || node.was_pv,
+            node.depth >= DEEP,
+            parent.number >= LATE_MOVE,
+            !node.in_check() && score < node.eval - SWING,
+            parent.eval.is_some_and(|before| score < -before - SWING),
+        ];
+        let thirds: i32 = surprises.into_iter().map(i32::from).sum();
+        self.history.reward_quiet(key, self.bonus(node.depth) * thirds / 3);
+    }
+
+    /// A cut-off from the table teaches what the search would have: that its move works, and
+    /// that the opponent's first choice did not.
+    #[inline(always)]
+    pub(super) fn learn_from_table(&mut self, node: &mut Node, score: Score) {
+        if score < node.beta || !self.params.use_history {
+            return;
+        }
+        if let Some(mv) = node.table_move().filter(|mv| !mv.is_noisy()) {
+            self.survey(node);
+            self.reward(node, mv, self.bonus(node.depth) * 3 / 4);
+        }
+        let parent = self.path.ago(1);
+        if let Some(key) = parent.quiet_key.filter(|_| parent.number <= EARLY_MOVE) {
+            self.history.reward_continuations(key, -self.bonus(node.depth + 1) / 2);
+        }
+    }
+
+    /// A quiet move that was reduced has caused a cut-off all the same.
+    #[inline(always)]
+    pub(super) fn reward_underrated_move(&mut self, trial: &Trial, depth: Depth) {
+        if let Some(key) = trial.quiet_key.filter(|_| self.params.use_history) {
+            self.history.reward_continuations(key, self.bonus(depth.max(1)));
         }
     }
 

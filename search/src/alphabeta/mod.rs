@@ -24,7 +24,7 @@ use trebuchet_movegen::{Move, Position};
 use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
-use crate::table::Table;
+use crate::table::{Paged, Table};
 use crate::{Algorithm, Depth, Params, Score};
 pub(crate) use deepening::{Alone, Companion};
 pub(crate) use guide::Guide;
@@ -35,20 +35,18 @@ type Searched = Result<Score, Stopped>;
 
 /// What a thread keeps from one search to the next.
 pub(crate) struct Memory {
-    history: MoveHistory,
-    corrections: Corrections,
+    lessons: Box<Paged<(MoveHistory, Corrections)>>,
     /// Kept only to save its allocation.
     path: Box<Path>,
 }
 
 impl Memory {
     pub fn new() -> Self {
-        Self { history: MoveHistory::new(), corrections: Corrections::new(), path: Path::new() }
+        Self { lessons: Paged::zeroed(), path: Path::new() }
     }
 
     pub fn clear(&mut self) {
-        self.history.clear();
-        self.corrections.clear();
+        bytemuck::write_zeroes(&mut self.lessons.0);
     }
 }
 
@@ -81,7 +79,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
         evaluator: &'a mut E,
         memory: &'a mut Memory,
     ) -> Self {
-        let Memory { history, corrections, path } = memory;
+        let ((history, corrections), path) = (&mut memory.lessons.0, &mut memory.path);
         path.begin(&job.request.game);
         evaluator.reset(job.request.game.position());
         if job.request.seed != 0 {
@@ -112,20 +110,20 @@ impl<'a, E: Evaluator> Search<'a, E> {
         self.table.prefetch(position.likely_key_after(mv));
     }
 
-    /// Steps down the tree. Every call is matched by `take_back`, unless the search stops.
+    /// Steps down the tree, and turns a copy of the position into its child. Every call is matched
+    /// by `take_back`, unless the search stops.
     #[inline(always)]
     pub fn play(
         &mut self,
-        position: &Position,
+        position: &mut Position,
         mv: Move,
         quiet_key: Option<QuietKey>,
-    ) -> Result<Position, Stopped> {
+    ) -> Result<(), Stopped> {
         self.monitor.count_node()?;
         self.evaluator.push(position.change(mv));
         self.path.push(position, mv, quiet_key);
-        let child = position.play(mv);
-        self.corrections.prefetch(&child, self.last_two_moves());
-        Ok(child)
+        position.advance(mv);
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Ways to dismiss a move without playing it.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::Move;
+use trebuchet_movegen::{Move, Role};
 
 use super::Search;
 use super::node::{Node, Trial};
@@ -9,6 +9,7 @@ use super::reductions::ONE_PLY;
 use crate::{Depth, Score};
 
 const HISTORY_PRUNING_DEPTH: Depth = 5;
+const CAPTURE_FUTILITY_DEPTH: Depth = 6;
 
 pub(super) enum Verdict {
     Search,
@@ -23,24 +24,51 @@ impl<E: Evaluator> Search<'_, E> {
         if !may_prune(node, best_score) || trial.is_guided {
             return Verdict::Search;
         }
-        if self.params.spare_checks && node.position.checks_directly(trial.mv) {
-            return Verdict::Search;
+        let gives_check = node.surroundings.gives_check(node.position, trial.mv);
+        if self.params.spare_checks && gives_check {
+            return self.exchange_pruning(
+                node,
+                trial.mv,
+                self.params.check_exchange_margin * node.depth,
+            );
         }
         if trial.mv.is_noisy() {
-            let margin = self.params.noisy_exchange_margin * node.depth + trial.history / 64;
-            return self.exchange_pruning(node, trial.mv, margin);
+            return self.prune_noisy_move(node, trial);
         }
         if self.is_too_late(node, trial.number) {
             return Verdict::SkipQuiets;
         }
         let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
-        if self.is_futile(node, depth) && !node.position.checks_directly(trial.mv) {
+        if self.is_futile(node, depth) && !gives_check {
             return Verdict::SkipQuiets;
         }
         if self.has_bad_history(node, trial) {
             return Verdict::Skip;
         }
         self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
+    }
+
+    /// Far below alpha a capture must win material, and enough of it.
+    #[inline(always)]
+    fn prune_noisy_move(&self, node: &Node, trial: &Trial) -> Verdict {
+        let params = &self.params;
+        let hope = node.eval + params.capture_futility_margin * node.depth + trial.history / 64;
+        let applies =
+            params.use_futility && node.depth <= CAPTURE_FUTILITY_DEPTH && !node.in_check();
+        if !applies || hope > node.alpha || trial.mv.promotion().is_some() {
+            let margin = params.noisy_exchange_margin * node.depth + trial.history / 64;
+            return self.exchange_pruning(node, trial.mv, margin);
+        }
+        if hope + params.futility_margin + self.capture_worth(node, trial.mv) <= node.alpha {
+            return Verdict::Skip;
+        }
+        self.exchange_pruning(node, trial.mv, 0)
+    }
+
+    /// What the evaluation gains by a capture, which is more than the textbook says.
+    #[inline(always)]
+    pub(super) fn capture_worth(&self, node: &Node, mv: Move) -> i32 {
+        node.position.victim(mv).map_or(0, Role::value) * self.params.capture_worth_percent / 100
     }
 
     /// Whether the quiet moves from `number` on are too late, or futile even if hardly reduced,
@@ -81,7 +109,12 @@ impl<E: Evaluator> Search<'_, E> {
     /// The move gives away more than `margin`, with too little depth left to win it back.
     #[inline(always)]
     fn exchange_pruning(&self, node: &Node, mv: Move, margin: i32) -> Verdict {
-        let loses = self.params.use_exchange_pruning && !node.position.exchange_gains(mv, -margin);
+        // An attacker behind the mover would attack it where it stands.
+        let is_unopposed = !mv.is_noisy()
+            && (node.surroundings.threats & (mv.from().bit() | mv.to().bit())).is_empty();
+        let loses = self.params.use_exchange_pruning
+            && !is_unopposed
+            && !node.position.exchange_gains(mv, -margin);
         if loses { Verdict::Skip } else { Verdict::Search }
     }
 }

@@ -1,8 +1,8 @@
 //! What is known about the node being searched, and about the move being tried there.
 
-use trebuchet_movegen::{Bitboard, Move, Position};
+use trebuchet_movegen::{Move, Position};
 
-use crate::history::{Arrival, QuietKey, Surroundings};
+use crate::history::{QuietKey, Surroundings};
 use crate::score::Window;
 use crate::table::Entry;
 use crate::{Bound, Depth, Score};
@@ -82,7 +82,7 @@ impl<'a> Node<'a> {
             eval: Score::DRAW,
             estimate: Score::DRAW,
             improving: false,
-            surroundings: Surroundings { threats: Bitboard::EMPTY, earlier: [Arrival::NONE; 3] },
+            surroundings: Surroundings::UNKNOWN,
         }
     }
 
@@ -132,6 +132,15 @@ pub(super) struct Best {
 
 impl Best {
     pub const NOTHING: Self = Self { score: Window::FULL.alpha, mv: None };
+
+    /// A cut-off overshoots by luck, and the more so the shallower the search.
+    #[inline(always)]
+    pub fn tempered(self, node: &Node) -> Self {
+        if self.score <= node.beta || self.score.is_decisive() || node.beta.is_decisive() {
+            return self;
+        }
+        Self { score: self.score - (self.score - node.beta) / (node.depth.max(1) + 1), ..self }
+    }
 
     #[inline(always)]
     pub fn bound(&self, beta: Score) -> Bound {

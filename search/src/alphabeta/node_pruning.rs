@@ -1,6 +1,7 @@
 //! Ways to dismiss a whole node without searching its moves in full.
 
 use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Position, Role, attacks};
 
 use super::Search;
 use super::node::{Best, Node, NodeKind, Scout, Task};
@@ -26,7 +27,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
         // A king with no flight square may be one quiet check from mate, whatever the material.
         if self.path.ago(0).is_guided
-            || self.params.spare_cornered_kings
+            || node.depth >= self.params.cornered_king_depth
                 && node.position.is_cornered(node.position.side_to_move())
         {
             return Ok(None);
@@ -43,15 +44,21 @@ impl<E: Evaluator> Search<'_, E> {
         self.probcut(node)
     }
 
-    /// So far above beta that no quiet reply should bring the score back.
+    /// So far above beta that no quiet reply should bring the score back, nor a threat that
+    /// stands already.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
         let params = &self.params;
         let margin = params.reverse_futility_margin * node.depth
             - params.reverse_futility_improving * i32::from(node.improving);
         let applies = params.use_reverse_futility && node.depth <= params.reverse_futility_depth;
-        (applies && !node.was_pv && node.estimate - margin.max(0) >= node.beta)
-            .then(|| node.estimate.softened_toward(node.beta))
+        let surplus = node.estimate - margin.max(0) - node.beta;
+        let holds = applies
+            && !node.was_pv
+            && surplus >= 0
+            && (surplus >= params.reverse_futility_threat
+                || !faces_cheaper_attacker(node.position));
+        holds.then(|| node.estimate.softened_toward(node.beta))
     }
 
     /// So far below alpha that only a capture could help.
@@ -107,7 +114,7 @@ impl<E: Evaluator> Search<'_, E> {
         self.verify_without_passing(node, depth)
     }
 
-    #[inline(always)]
+    #[cold]
     fn verify_without_passing(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
         let first_ply = self.path.ply() + 1 + 3 * depth.max(0) as usize / 4;
         let before = std::mem::replace(&mut self.first_ply_for_null_move, first_ply);
@@ -127,11 +134,17 @@ impl<E: Evaluator> Search<'_, E> {
         if !self.params.use_probcut || depth <= 0 || table_objects || target.is_decisive() {
             return Ok(None);
         }
+        self.capture_reaching(node, target, depth)
+    }
+
+    #[inline(never)]
+    fn capture_reaching(&mut self, node: &Node, target: Score, depth: Depth) -> Pruned {
         let window = -Window::reaching(target);
         let mut picker = Picker::all(node.table_move(), None);
         picker.keep_to_gains(target - node.eval);
         while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
-            let child = self.play(node.position, mv, None)?;
+            let mut child = *node.position;
+            self.play(&mut child, mv, None)?;
             let mut score = -self.quiesce::<Scout>(&child, window)?;
             if score >= target {
                 score = -self
@@ -145,4 +158,21 @@ impl<E: Evaluator> Search<'_, E> {
         }
         Ok(None)
     }
+}
+
+/// Whether one of the mover's officers is attacked by something that is worth less.
+#[inline(always)]
+fn faces_cheaper_attacker(position: &Position) -> bool {
+    let (us, occupied) = (position.side_to_move(), position.occupied());
+    let theirs = |role| position.pieces(!us, role);
+    let mut attackers = attacks::pawns(us, position.officers(us)) & theirs(Role::Pawn);
+    let (rooks, queens) = (position.pieces(us, Role::Rook), position.pieces(us, Role::Queen));
+    for square in rooks | queens {
+        attackers |= attacks::knight(square) & theirs(Role::Knight)
+            | attacks::bishop(square, occupied) & theirs(Role::Bishop);
+    }
+    for square in queens {
+        attackers |= attacks::rook(square, occupied) & theirs(Role::Rook);
+    }
+    attackers.any()
 }

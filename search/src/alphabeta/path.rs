@@ -1,7 +1,7 @@
 //! The line from the start of the game, through the root, to the node being searched.
 
 use arrayvec::ArrayVec;
-use trebuchet_movegen::{Game, Move, Position};
+use trebuchet_movegen::{Bitboard, Game, Move, Position};
 
 use crate::Score;
 use crate::history::{Arrival, QuietKey};
@@ -20,7 +20,9 @@ pub(super) struct Frame {
     pub arrival: Arrival,
     /// Where that move's history is, if it is quiet.
     pub quiet_key: Option<QuietKey>,
-    /// By how many plies that move is reduced.
+    /// Its place in the order, from 1.
+    pub number: i32,
+    /// By how many plies it is reduced.
     pub reduction: i32,
     /// The corrected static evaluation: `None` in check.
     pub eval: Option<Score>,
@@ -32,6 +34,8 @@ pub(super) struct Frame {
     pub is_guided: bool,
     /// No position before this index of `keys` can be repeated, because of a pass.
     first_repeatable: usize,
+    /// The squares that the men stand on, before the move.
+    occupied: Bitboard,
 }
 
 impl Frame {
@@ -45,6 +49,8 @@ impl Frame {
         cutoffs: 0,
         is_guided: false,
         first_repeatable: 0,
+        occupied: Bitboard::EMPTY,
+        number: 0,
     };
 }
 
@@ -108,7 +114,8 @@ impl Path {
 
     #[inline(always)]
     fn descend(&mut self, position: &Position, first_repeatable: usize) {
-        self.here().reduction = 0;
+        let frame = self.here();
+        (frame.reduction, frame.occupied) = (0, position.occupied());
         self.keys.push(position.key());
         self.ply += 1;
         let frame = self.here();
@@ -139,8 +146,7 @@ impl Path {
     /// A position from the game must really stand for the third time.
     #[inline(always)]
     fn is_repetition(&self, position: &Position) -> bool {
-        let repeatable = self.keys.len() - self.ago(0).first_repeatable;
-        let reach = repeatable.min(position.halfmove_clock().into());
+        let reach = self.reach(position);
         let (mut distance, mut seen_before) = (4, false);
         while distance <= reach {
             if self.keys[self.keys.len() - distance] == position.key() {
@@ -154,6 +160,27 @@ impl Path {
         false
     }
 
+    /// Whether the mover can return to a position inside the tree, and so claim a draw.
+    #[inline(always)]
+    pub fn can_repeat(&self, position: &Position) -> bool {
+        let reach = self.reach(position).min(self.ply().saturating_sub(1));
+        let mut distance = 3;
+        while distance <= reach {
+            let key = self.keys[self.keys.len() - distance];
+            if position.is_one_step_from(self.ago(distance as u8).occupied, key) {
+                return true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// How many plies back a position may be the same as this one.
+    #[inline(always)]
+    fn reach(&self, position: &Position) -> usize {
+        (self.keys.len() - self.ago(0).first_repeatable).min(position.halfmove_clock().into())
+    }
+
     /// The best line from the node last searched so many plies ahead.
     pub fn variation(&self, plies_ahead: usize) -> &[Move] {
         &self.variations[self.ply() + plies_ahead]
@@ -165,11 +192,41 @@ impl Path {
     }
 
     /// The best line from here is now `mv` and the child's line.
+    #[inline(never)]
     pub fn extend_variation(&mut self, mv: Move) {
         if let [here, child, ..] = &mut self.variations[usize::from(self.ply)..] {
             here.clear();
             here.push(mv);
             here.extend(child.iter().copied());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_repetition_is_foreseen_exactly_when_some_move_makes_one() {
+        let (mut rng, mut path, mut foreseen) = (StdRng::seed_from_u64(1), Path::new(), 0);
+        for _ in 0..300 {
+            let mut position: Position = "k7/pp6/7r/6p1/6P1/1B6/PP6/K6N w".parse().unwrap();
+            path.begin(&Game::new(position));
+            let mut keys = Vec::new();
+            while let Some(&mv) =
+                position.legal_moves().choose(&mut rng).filter(|_| keys.len() < 24)
+            {
+                path.push(&position, mv, None);
+                position.advance(mv);
+                let repeats = |&mv: &Move| keys.contains(&position.play(mv).key());
+                let expected = position.legal_moves().iter().any(repeats);
+                assert_eq!(path.can_repeat(&position), expected, "{position}");
+                foreseen += u32::from(expected);
+                keys.push(position.key());
+            }
+        }
+        assert!(foreseen > 30, "{foreseen}");
     }
 }

@@ -1,7 +1,7 @@
 //! Quiescence: captures are played out, so that only quiet positions are evaluated.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Move, Position, Role, cpu};
+use trebuchet_movegen::{Move, Position, cpu};
 
 use super::node::{Best, Node, NodeKind, Task};
 use super::{Search, Searched};
@@ -13,7 +13,7 @@ use crate::{Bound, Score};
 const PATIENCE: u32 = 2;
 
 impl<E: Evaluator> Search<'_, E> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn quiesce<N: NodeKind>(&mut self, position: &Position, window: Window) -> Searched {
         cpu::dispatch(
             #[inline(always)]
@@ -63,7 +63,8 @@ impl<E: Evaluator> Search<'_, E> {
                 continue;
             }
             tried += 1;
-            let child = self.play(node.position, mv, None)?;
+            let mut child = *node.position;
+            self.play(&mut child, mv, None)?;
             let score = -self.quiesce::<N>(&child, -node.window())?;
             self.take_back();
             self.credit::<N>(node, &mut best, mv, score);
@@ -76,6 +77,7 @@ impl<E: Evaluator> Search<'_, E> {
             }
         }
 
+        let best = best.tempered(node);
         let bound = if best.score >= node.beta { Bound::Lower } else { Bound::Upper };
         self.store(node, best, bound, 0);
         Ok(best.score)
@@ -88,8 +90,8 @@ impl<E: Evaluator> Search<'_, E> {
         if node.in_check() || is_recapture || mv.promotion().is_some() {
             return None;
         }
-        let gain = node.position.victim(mv).map_or(0, Role::value);
-        let ceiling = node.eval + self.params.quiescence_futility_margin + gain;
+        let ceiling =
+            node.eval + self.params.quiescence_futility_margin + self.capture_worth(node, mv);
         let is_futile = self.params.use_futility && ceiling <= node.alpha;
         let is_late = self.params.use_late_move_pruning && tried >= PATIENCE;
         ((is_futile || is_late) && !node.position.checks_directly(mv)).then(|| {

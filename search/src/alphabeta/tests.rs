@@ -42,7 +42,8 @@ fn minimax(search: &mut Search<Shannon>, position: &Position, depth: Depth) -> S
         return Score::DRAW;
     }
     let scores = position.legal_moves().into_iter().map(|mv| {
-        let child = search.play(position, mv, None).unwrap();
+        let mut child = *position;
+        search.play(&mut child, mv, None).unwrap();
         let score = -minimax(search, &child, depth - 1);
         search.take_back();
         score

@@ -23,7 +23,7 @@ impl<E: Evaluator> Search<'_, E> {
         self.search_interior::<N>(position, task)
     }
 
-    #[inline]
+    #[inline(always)]
     fn search_interior<N: NodeKind>(&mut self, position: &Position, task: Task) -> Searched {
         cpu::dispatch(
             #[inline(always)]
@@ -38,6 +38,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
         self.consult_table(node);
         if let Some(score) = self.table_cutoff::<N>(node) {
+            self.learn_from_table(node, score);
             return Ok(score);
         }
         let known = self.consult_tablebases(node);
@@ -60,6 +61,7 @@ impl<E: Evaluator> Search<'_, E> {
         let Some(best) = self.search_moves::<N>(node, extension)? else {
             return Ok(self.score_without_moves(node));
         };
+        let best = best.tempered(node);
         let best = known.map_or(best, |known| known.bounding(best));
         self.remember(node, best);
         Ok(best.score)
@@ -73,6 +75,7 @@ impl<E: Evaluator> Search<'_, E> {
         table_move_extension: Depth,
     ) -> Result<Option<Best>, Stopped> {
         self.survey(node);
+        self.history.prefetch(&node.surroundings, node.position.side_to_move());
         let mut picker = Picker::all(node.table_move(), self.path.here().killer);
         let (mut best, mut failures, mut number) = (Best::NOTHING, Failures::default(), 0);
 
@@ -124,7 +127,9 @@ impl<E: Evaluator> Search<'_, E> {
         mut depth: Depth,
         best_score: Score,
     ) -> Searched {
-        let child = self.play(node.position, trial.mv, trial.quiet_key)?;
+        self.path.here().number = trial.number;
+        let mut child = *node.position;
+        self.play(&mut child, trial.mv, trial.quiet_key)?;
         if trial.is_guided {
             self.path.here().is_guided = true;
             depth = depth.max(Guide::least_depth(self.root_depth).min(self.root_depth));
@@ -146,6 +151,9 @@ impl<E: Evaluator> Search<'_, E> {
         if needs_scout {
             let task = Task::new(null_window, depth, !node.expects_cutoff);
             score = -self.search::<Scout>(&child, task)?;
+        }
+        if reduced.is_some() && score >= node.beta {
+            self.reward_underrated_move(trial, depth);
         }
         if N::IS_PV && score > node.alpha {
             // A mate that the table remembers is followed to its end, so that its line is whole.

@@ -1,29 +1,24 @@
 //! Correction history: by how much the search has disagreed with the evaluator in positions with
 //! the same pawns, the same officers or the same last two moves.
 
+use bytemuck::Zeroable;
+use trebuchet_movegen::cpu::prefetch;
 use trebuchet_movegen::{Color, Position};
 
-use super::{Arrival, Tally, blank_rows};
-use crate::table::prefetch;
+use super::{Arrival, Tally};
+
 use crate::{Depth, Params};
 
 const SLOTS: usize = 16_384;
 const FEATURES: usize = 4;
 
+#[derive(Zeroable)]
 pub(crate) struct Corrections {
     /// By feature; within a row, the side to move is the lowest bit.
-    tallies: Box<[[Tally; 2 * SLOTS]; FEATURES]>,
+    tallies: [[Tally; 2 * SLOTS]; FEATURES],
 }
 
 impl Corrections {
-    pub fn new() -> Self {
-        Self { tallies: blank_rows() }
-    }
-
-    pub fn clear(&mut self) {
-        self.tallies.as_flattened_mut().fill(Tally::default());
-    }
-
     /// Starts to fetch what [`get`](Self::get) will read.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, last_moves: [Arrival; 2]) {

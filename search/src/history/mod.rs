@@ -3,13 +3,14 @@
 mod correction;
 mod moves;
 
+use bytemuck::Zeroable;
 use trebuchet_movegen::{Move, Piece};
 
 pub(crate) use correction::Corrections;
 pub(crate) use moves::{MoveHistory, QuietKey, Surroundings};
 
 /// A running record of success, between −`LIMIT` and `LIMIT`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Zeroable)]
 struct Tally(i16);
 
 impl Tally {
@@ -46,12 +47,6 @@ impl Arrival {
     fn index(self) -> usize {
         self.0.into()
     }
-}
-
-/// `N` rows of blank tallies, built on the heap because they would overflow a stack.
-fn blank_rows<const M: usize, const N: usize>() -> Box<[[Tally; M]; N]> {
-    let rows = vec![[Tally::default(); M]; N].into_boxed_slice();
-    rows.try_into().unwrap_or_else(|_| unreachable!("there are N rows"))
 }
 
 #[cfg(test)]

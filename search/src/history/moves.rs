@@ -1,14 +1,17 @@
 //! How often each move has caused a cut-off, alone and in answer to other moves.
 
-use trebuchet_movegen::{Bitboard, Move, Position};
+use bytemuck::Zeroable;
+use trebuchet_movegen::{Bitboard, Color, Move, Piece, Position, Role, cpu};
 
-use super::{Arrival, Tally, blank_rows};
+use super::{Arrival, Tally};
 
 /// What a node's quiet moves are judged against.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
+    /// By role, the squares from which the mover would give check.
+    pub checks: [Bitboard; 6],
     /// The moves one, two and four plies ago.
     pub earlier: [Arrival; 3],
 }
@@ -16,48 +19,60 @@ pub(crate) struct Surroundings {
 /// Where a quiet move's tallies are.
 #[derive(Clone, Copy)]
 pub(crate) struct QuietKey {
-    /// The mover's colour, and whether the move leaves or enters an attack.
-    situation: u8,
-    squares: u16,
+    /// The mover's colour, whether the move leaves or enters an attack, and its two squares.
+    alone: u16,
     arrival: Arrival,
     earlier: [Arrival; 3],
 }
 
 impl Surroundings {
+    /// Enough for captures.
+    pub const UNKNOWN: Self = Self {
+        threats: Bitboard::EMPTY,
+        checks: [Bitboard::EMPTY; 6],
+        earlier: [Arrival::NONE; 3],
+    };
+
+    #[inline(always)]
+    pub fn new(position: &Position, earlier: [Arrival; 3]) -> Self {
+        Self {
+            threats: position.attacked_by(!position.side_to_move()),
+            checks: position.checking_squares(),
+            earlier,
+        }
+    }
+
+    #[inline(always)]
+    pub fn gives_check(&self, position: &Position, mv: Move) -> bool {
+        self.checks[position.mover(mv).role().index()].contains(mv.to())
+    }
+
     #[inline(always)]
     pub fn key(&self, position: &Position, mv: Move) -> QuietKey {
         let [flees, dares] = [mv.from(), mv.to()].map(|square| self.threats.contains(square));
+        let situation =
+            4 * position.side_to_move() as u16 + 2 * u16::from(flees) + u16::from(dares);
         QuietKey {
-            situation: 4 * position.side_to_move() as u8 + 2 * u8::from(flees) + u8::from(dares),
-            squares: (64 * mv.to().index() + mv.from().index()) as u16,
+            alone: situation << 12 | (64 * mv.from().index() + mv.to().index()) as u16,
             arrival: Arrival::new(position.mover(mv), mv),
             earlier: self.earlier,
         }
     }
 }
 
+#[derive(Zeroable)]
 pub(crate) struct MoveHistory {
-    quiet: Box<[[Tally; 64 * 64]; 8]>,
-    continuation: Box<[[Tally; Arrival::COUNT]; Arrival::COUNT]>,
+    quiet: [Tally; 8 * 64 * 64],
+    continuation: [[Tally; Arrival::COUNT]; Arrival::COUNT],
     /// By what is taken, with promotions in the king's row.
-    noisy: Box<[[Tally; Arrival::COUNT]; 6]>,
+    noisy: [[Tally; Arrival::COUNT]; 6],
 }
 
 impl MoveHistory {
-    pub fn new() -> Self {
-        Self { quiet: blank_rows(), continuation: blank_rows(), noisy: blank_rows() }
-    }
-
-    pub fn clear(&mut self) {
-        self.quiet.as_flattened_mut().fill(Tally::default());
-        self.continuation.as_flattened_mut().fill(Tally::default());
-        self.noisy.as_flattened_mut().fill(Tally::default());
-    }
-
     /// Adds noise just large enough to reorder moves that look alike.
     pub fn perturb(&mut self, seed: u64) {
         let mut state = seed;
-        for tally in self.quiet.as_flattened_mut() {
+        for tally in &mut self.quiet {
             state = (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(1);
             tally.add((state >> 57) as i32 - 64);
         }
@@ -65,9 +80,32 @@ impl MoveHistory {
 
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
-        let after = |ago: usize| self.continuation[key.earlier[ago].index()][key.arrival.index()];
-        let alone = self.quiet[usize::from(key.situation)][usize::from(key.squares)];
-        alone.get() + after(0).get() + after(1).get() + after(2).get() / 2
+        self.quiet_after(key.earlier)(key)
+    }
+
+    /// Starts to fetch the records of `mover`'s moves after the last two.
+    #[inline(always)]
+    pub fn prefetch(&self, surroundings: &Surroundings, mover: Color) {
+        for earlier in &surroundings.earlier[..2] {
+            for role in Role::ALL {
+                let squares =
+                    &self.continuation[earlier.index()][64 * Piece::new(mover, role).index()..];
+                cpu::prefetch(&squares[0]);
+                cpu::prefetch(&squares[32]);
+            }
+        }
+    }
+
+    /// The same for many moves of one node, whose rows are then looked up only once.
+    #[inline(always)]
+    pub fn quiet_after(&self, earlier: [Arrival; 3]) -> impl Fn(QuietKey) -> i32 {
+        let row = |ago: usize| &self.continuation[earlier[ago].index()];
+        let rows = [row(0), row(1), row(2)];
+        #[inline(always)]
+        move |key| {
+            let after = |ago: usize| rows[ago][key.arrival.index()].get();
+            self.quiet[usize::from(key.alone)].get() + after(0) + after(1) + (after(2) >> 1)
+        }
     }
 
     #[inline(always)]
@@ -78,7 +116,7 @@ impl MoveHistory {
 
     #[inline(always)]
     pub fn reward_quiet_alone(&mut self, key: QuietKey, bonus: i32) {
-        self.quiet[usize::from(key.situation)][usize::from(key.squares)].add(bonus);
+        self.quiet[usize::from(key.alone)].add(bonus);
     }
 
     #[inline(always)]

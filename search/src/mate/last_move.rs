@@ -3,8 +3,6 @@
 
 use trebuchet_movegen::{Bitboard, Color, Move, Position, Square, attacks};
 
-use crate::picker::checking_squares;
-
 pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
     let net = Net::around_the_king(position);
     let moves = position.legal_moves();
@@ -34,7 +32,7 @@ impl<'a> Net<'a> {
         Self {
             position,
             king: position.king(!us),
-            checking_squares: checking_squares(position),
+            checking_squares: position.checking_squares(),
             screens: position.discoverers(),
             flights: flights(position, !us),
         }

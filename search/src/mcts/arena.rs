@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 use crossbeam::utils::CachePadded;
 use trebuchet_movegen::Move;
+use trebuchet_movegen::cpu::prefetch;
 
 use super::node::{Node, Prior};
-use crate::table::{allocate, prefetch};
+use crate::table::allocate;
 
 const NODES_IN_A_BLOCK: usize = 5;
 /// The blocks that one word of marks stands for.

@@ -69,7 +69,8 @@ fn play_out<E: Evaluator>(
     let (root, score) = (*search.root(), report.score().centipawns());
     // The request may rule out a better first move.
     let Some(first_move) = report.best_move() else { return Ok(false) };
-    let mut position = search.play(&root, first_move, None)?;
+    let mut position = root;
+    search.play(&mut position, first_move, None)?;
     let (first_lead, mut sign) = (score.abs(), -score.signum());
     while search.ply() < LONGEST_GAME {
         let (score, choice) = search.think(&position, nodes_a_move)?;
@@ -78,7 +79,8 @@ fn play_out<E: Evaluator>(
         let has_progressed = position.halfmove_clock() == 0 && has_grown(first_lead, lead);
         match choice {
             Some(mv) if lead >= LEAD && !has_progressed && !score.is_decisive() => {
-                (position, sign) = (search.play(&position, mv, None)?, -sign);
+                search.play(&mut position, mv, None)?;
+                sign = -sign;
             }
             _ => return Ok(lead.abs() < LEAD),
         }

@@ -176,7 +176,8 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
         let depth = (effort.log2() as Depth / 3 - 1).max(1);
         let mut tries = Vec::new();
         for mv in self.search.moves_to_try(position) {
-            let child = self.search.play(position, mv, None)?;
+            let mut child = *position;
+            self.search.play(&mut child, mv, None)?;
             tries.push(self.weigh(mv, &child, depth)?);
             self.search.take_back();
         }
@@ -193,7 +194,8 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
             }
             let proven_steps = self.steps.len();
             self.steps.push((position.key(), mv));
-            let child = self.search.play(position, mv, None)?;
+            let mut child = *position;
+            self.search.play(&mut child, mv, None)?;
             let succeeds = self.overcomes_every_reply(&child, &defences, share)?;
             self.search.take_back();
             if succeeds {
@@ -219,7 +221,8 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
             let is_promising = index > 0 && !defences.is_empty();
             let effort = if is_promising { effort * PROMISE_FACTOR } else { effort };
             let proven_steps = self.steps.len();
-            let child = self.search.play(position, reply, None)?;
+            let mut child = *position;
+            self.search.play(&mut child, reply, None)?;
             let succeeds = self.attack(&child, effort)?;
             self.search.take_back();
             if !succeeds {
@@ -262,7 +265,8 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
     ) -> Result<Vec<Move>, Stopped> {
         let mut defences = Vec::new();
         for &reply in replies {
-            let child = self.search.play(position, reply, None)?;
+            let mut child = *position;
+            self.search.play(&mut child, reply, None)?;
             let score = self.search.probe(&child, self.goal, depth)?;
             self.search.take_back();
             if score < self.goal {

@@ -1,5 +1,7 @@
 //! Getting a large block of memory without being killed for it.
 
+use bytemuck::Zeroable;
+
 /// `length` default values with every page touched, or `None` if the memory is not there.
 pub(crate) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
     let bytes = length.checked_mul(size_of::<T>())?;
@@ -13,6 +15,26 @@ pub(crate) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
     ask_for_huge_pages(block.spare_capacity_mut());
     block.resize_with(length, T::default);
     Some(block)
+}
+
+pub(super) const HUGE_PAGE: usize = align_of::<Paged<u8>>();
+
+/// A value on huge pages of its own, where the system has them.
+#[repr(align(0x20_0000))]
+pub(crate) struct Paged<T>(pub T);
+
+impl<T: Zeroable> Paged<T> {
+    #[expect(unsafe_code)]
+    pub fn zeroed() -> Box<Self> {
+        let mut pages = Box::<Self>::new_uninit();
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(std::slice::from_mut(&mut *pages));
+        // SAFETY: the one value is filled with zeros, which `Zeroable` makes a valid `T`.
+        unsafe {
+            pages.as_mut_ptr().write_bytes(0, 1);
+            pages.assume_init()
+        }
+    }
 }
 
 /// The lesser of the machine's free memory and its container's limit, where Linux tells them.
@@ -33,25 +55,10 @@ fn available_bytes() -> Option<u64> {
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn ask_for_huge_pages<T>(block: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = block.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
     if let Some(length) = size_of_val(block).checked_sub(skipped) {
         // SAFETY: the range lies inside `block`, and this advice changes none of its contents.
         unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
-}
-
-/// Starts to fetch `value` into the cache.
-#[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    #[expect(unsafe_code)]
-    // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
 }

@@ -6,12 +6,12 @@ mod memory;
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use trebuchet_movegen::Position;
+use trebuchet_movegen::{Position, cpu};
 
 pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use findings::Finding;
-pub(crate) use memory::{allocate, prefetch};
+pub(crate) use memory::{Paged, allocate};
 
 use crate::Bound;
 
@@ -45,25 +45,31 @@ struct Cluster([Slot; 4]);
 const _: () = assert!(size_of::<Cluster>() == 64);
 
 pub(crate) struct Table {
+    /// Those before `first` are unused, so that the rest begin at a huge page.
     clusters: Vec<Cluster>,
+    first: usize,
     generation: AtomicU8,
 }
 
 impl Table {
     pub fn with_megabytes(megabytes: usize) -> Option<Self> {
         let length = megabytes.checked_mul((1 << 20) / size_of::<Cluster>())?;
-        Some(Self { clusters: memory::allocate(length.max(1))?, generation: AtomicU8::new(0) })
+        let slack = memory::HUGE_PAGE / size_of::<Cluster>();
+        let mut clusters: Vec<Cluster> = memory::allocate(length.max(1).checked_add(slack)?)?;
+        let first = clusters.as_ptr().align_offset(memory::HUGE_PAGE).min(slack);
+        clusters.truncate(first + length.max(1));
+        Some(Self { clusters, first, generation: AtomicU8::new(0) })
     }
 
     /// A table that works, and takes no memory to speak of.
     pub fn minimal() -> Self {
-        Self { clusters: vec![Cluster::default()], generation: AtomicU8::new(0) }
+        Self { clusters: vec![Cluster::default()], first: 0, generation: AtomicU8::new(0) }
     }
 
     pub fn clear(&self) {
         self.generation.store(0, Relaxed);
-        for slot in self.clusters.iter().flat_map(|cluster| &cluster.0) {
-            slot.write(0, Packed(0));
+        for cluster in self.clusters() {
+            cluster.0.iter().for_each(|slot| slot.write(0, Packed(0)));
         }
     }
 
@@ -74,7 +80,7 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        memory::prefetch(self.cluster(key));
+        cpu::prefetch(self.cluster(key));
     }
 
     #[inline(always)]
@@ -116,14 +122,19 @@ impl Table {
     /// In thousandths, estimated from the first slots.
     pub fn fullness(&self) -> u32 {
         let generation = self.generation.load(Relaxed);
-        let sample = self.clusters.iter().take(50).flat_map(|cluster| &cluster.0).map(Slot::read);
+        let sample = self.clusters().iter().take(50).flat_map(|cluster| &cluster.0).map(Slot::read);
         5 * sample.filter(|(key, packed)| *key != 0 && packed.age(generation) == 0).count() as u32
     }
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         // Scaling the key instead of masking it allows any size.
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let length = self.clusters.len() - self.first;
+        &self.clusters[self.first + ((u128::from(key) * length as u128) >> 64) as usize]
+    }
+
+    fn clusters(&self) -> &[Cluster] {
+        &self.clusters[self.first..]
     }
 }
 

@@ -11,13 +11,22 @@ use super::model::{BIAS_ROW, Lane, Model, Tile, output_row};
 const CHUNK: usize = 256;
 
 /// An example on its way through the network.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Passage {
     inputs: [[u16; MOST_MEN]; 2],
     men: usize,
+    relations: Vec<usize>,
     bucket: usize,
     /// The network's output, and after `judge` the loss's slope in it.
     signal: f32,
+}
+
+impl Passage {
+    /// The rows of the relations that feed this side's neurons in this tile.
+    #[inline(always)]
+    fn relation_rows(&self, tile: usize, side: usize) -> &[usize] {
+        if (tile, side) == (0, 0) { &self.relations } else { &[] }
+    }
 }
 
 /// One thread's working memory.
@@ -64,13 +73,19 @@ impl Workspace {
         self.passages.resize(examples.len(), Passage::default());
         for (passage, example) in self.passages.iter_mut().zip(examples) {
             passage.men = example.inputs(&mut passage.inputs);
+            passage.relations.clear();
+            example.for_each_relation(|row| passage.relations.push(row));
             passage.bucket = example.bucket() % BUCKETS;
             passage.signal = model.output_biases[passage.bucket];
         }
-        for (tile, activations) in model.tiles.iter().zip(&mut self.activations) {
+        for (index, (tile, activations)) in
+            model.tiles.iter().zip(&mut self.activations).enumerate()
+        {
             for (passage, activations) in self.passages.iter_mut().zip(activations) {
                 for (side, activation) in activations.iter_mut().enumerate() {
-                    *activation = activate(tile, &passage.inputs[side][..passage.men]);
+                    let relations =
+                        passage.relation_rows(index, side).iter().map(|&row| &model.relations[row]);
+                    *activation = activate(tile, &passage.inputs[side][..passage.men], relations);
                     passage.signal += weigh(activation, &tile[output_row(passage.bucket, side)]);
                 }
             }
@@ -96,7 +111,7 @@ impl Workspace {
             self.gradient.output_biases[passage.bucket] += passage.signal;
         }
         let tiles = model.tiles.iter().zip(&mut self.gradient.tiles);
-        for ((tile, gradient), activations) in tiles.zip(&self.activations) {
+        for (index, ((tile, gradient), activations)) in tiles.zip(&self.activations).enumerate() {
             for (passage, activations) in self.passages.iter().zip(activations) {
                 for (side, activation) in activations.iter().enumerate() {
                     let row = output_row(passage.bucket, side);
@@ -106,6 +121,9 @@ impl Workspace {
                     for &input in &passage.inputs[side][..passage.men] {
                         gradient[usize::from(input)].add(&slope);
                     }
+                    for &row in passage.relation_rows(index, side) {
+                        self.gradient.relations[row].add(&slope);
+                    }
                 }
             }
         }
@@ -113,10 +131,13 @@ impl Workspace {
 }
 
 #[inline(always)]
-fn activate(tile: &Tile, inputs: &[u16]) -> Lane {
+fn activate<'a>(tile: &Tile, inputs: &[u16], relations: impl Iterator<Item = &'a Lane>) -> Lane {
     let mut sum = tile[BIAS_ROW];
     for &input in inputs {
         sum.add(&tile[usize::from(input)]);
+    }
+    for row in relations {
+        sum.add(row);
     }
     for neuron in &mut sum.0 {
         *neuron = neuron.clamp(0.0, 1.0);

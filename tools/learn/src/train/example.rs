@@ -1,7 +1,7 @@
 //! A training position in 32 bytes, laid out as the bullet trainer's `ChessBoard`.
 
 use trebuchet_eval::layout::{self, View};
-use trebuchet_movegen::{Bitboard, Color, Piece, Role, Square};
+use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, Setup, Square};
 
 use crate::data::Sample;
 
@@ -49,15 +49,32 @@ impl Example {
     pub fn inputs(&self, inputs: &mut [[u16; MOST_MEN]; 2]) -> usize {
         let views =
             [View::new(Color::White, self.kings[0]), View::new(Color::Black, self.kings[1])];
-        let mut codes = u128::from_le_bytes(self.pieces);
-        for (index, square) in (0..MOST_MEN).zip(self.occupied) {
-            let piece =
-                Piece::new(Color::ALL[codes as usize >> 3 & 1], Role::ALL[codes as usize & 7]);
+        for (index, (square, piece)) in (0..MOST_MEN).zip(self.men()) {
             inputs[0][index] = views[0].input(piece, square) as u16;
             inputs[1][index] = views[1].input(piece, square) as u16;
-            codes >>= 4;
         }
         self.occupied.len() as usize
+    }
+
+    #[inline(always)]
+    pub fn for_each_relation(&self, visit: impl FnMut(usize)) {
+        let mut setup = Setup::EMPTY;
+        for (square, piece) in self.men() {
+            setup.board[square.index()] = Some(piece);
+        }
+        if let Ok(position) = &Position::try_from(&setup) {
+            layout::for_each_relation(position, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn men(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let mut codes = u128::from_le_bytes(self.pieces);
+        self.occupied.map(move |square| {
+            let code = codes as usize;
+            codes >>= 4;
+            (square, Piece::new(Color::ALL[code >> 3 & 1], Role::ALL[code & 7]))
+        })
     }
 
     /// In bulletformat, where each king's square is given from its own side.

@@ -26,7 +26,7 @@ use example::Example;
 use model::Model;
 use optimiser::{Optimiser, Step};
 
-const BATCH: usize = 4096;
+const BATCH: usize = 8192;
 /// A batch is too small to keep more threads busy.
 const MOST_THREADS: usize = 16;
 /// The rate climbs for so many steps, so that a warm start is not wrecked by the first ones.
@@ -64,7 +64,7 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { width: 256, epochs: 10, rate: 0.004, decay: 0.05, seed: 1, threads: 1 }
+        Self { width: 256, epochs: 6, rate: 0.003, decay: 0.05, seed: 1, threads: 1 }
     }
 }
 

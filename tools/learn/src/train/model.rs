@@ -47,12 +47,18 @@ const OUTPUT_BIAS_UNIT: f32 = (HIDDEN_UNIT * OUTPUT_UNIT) as f32;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Model {
     pub tiles: Vec<Tile>,
+    /// The rows of the relations, which belong to the first tile.
+    pub relations: Vec<Lane>,
     pub output_biases: [f32; BUCKETS],
 }
 
 impl Model {
     pub fn zero(width: usize) -> Self {
-        Self { tiles: vec![[Lane::ZERO; ROWS]; width / BLOCK], output_biases: [0.0; BUCKETS] }
+        Self {
+            tiles: vec![[Lane::ZERO; ROWS]; width / BLOCK],
+            relations: vec![Lane::ZERO; RELATION_ROWS],
+            output_biases: [0.0; BUCKETS],
+        }
     }
 
     /// Small random weights, with biases that start every neuron switched on.
@@ -75,7 +81,7 @@ impl Model {
 
     /// Takes over a network that is no wider. The neurons beyond it start with no say.
     pub fn adopt(&mut self, network: &Network) {
-        let Quantised { width, hidden, output, output_biases } = network.to_quantised();
+        let Quantised { width, hidden, relations, output, output_biases } = network.to_quantised();
         for tile in &mut self.tiles {
             tile[FIRST_OUTPUT_ROW..].fill(Lane::ZERO);
         }
@@ -83,6 +89,9 @@ impl Model {
             for (tile, block) in self.tiles.iter_mut().zip(weights.as_chunks::<BLOCK>().0) {
                 tile[row].0 = block.map(|weight| f32::from(weight) / quantisation(row).0);
             }
+        }
+        for (lane, block) in self.relations.iter_mut().zip(relations.as_chunks::<BLOCK>().0) {
+            lane.0 = block.map(|weight| f32::from(weight) / HIDDEN_UNIT as f32);
         }
         self.output_biases = output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_UNIT);
     }
@@ -92,9 +101,13 @@ impl Model {
             let weights = self.tiles.iter().flat_map(move |tile| tile[row].0);
             weights.map(move |weight| (weight * quantisation(row).0).round() as i16)
         };
+        let relations = self.relations.iter().flat_map(|lane| lane.0);
         Network::from_quantised(&Quantised {
             width: self.width(),
             hidden: (0..FIRST_OUTPUT_ROW).flat_map(integers).collect(),
+            relations: relations
+                .map(|weight| (weight * HIDDEN_UNIT as f32).round() as i16)
+                .collect(),
             output: (FIRST_OUTPUT_ROW..ROWS).flat_map(integers).collect(),
             output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_UNIT).round() as i32),
         })
@@ -105,16 +118,19 @@ impl Model {
     }
 
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let lanes = self.tiles.as_flattened_mut().iter_mut();
+        let lanes = self.tiles.as_flattened_mut().iter_mut().chain(&mut self.relations);
         lanes.flat_map(|lane| &mut lane.0).chain(&mut self.output_biases)
+    }
+
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> impl Iterator<Item = &mut Lane> {
+        self.tiles.as_flattened_mut().iter_mut().chain(&mut self.relations)
     }
 
     /// Adds `other` to this and leaves it zero.
     #[inline(always)]
     pub fn absorb(&mut self, other: &mut Self) {
-        for (lane, other) in
-            self.tiles.as_flattened_mut().iter_mut().zip(other.tiles.as_flattened_mut())
-        {
+        for (lane, other) in self.lanes_mut().zip(other.lanes_mut()) {
             lane.add(&std::mem::replace(other, Lane::ZERO));
         }
         for (bias, other) in self.output_biases.iter_mut().zip(&mut other.output_biases) {

@@ -3,7 +3,7 @@
 //! A knight on a square that the games seldom show can still learn from all other knights, and
 //! from those on its rank and file. That matters most when games are few.
 
-use trebuchet_eval::layout::{BLOCK, BUCKETS, INPUTS};
+use trebuchet_eval::layout::{BLOCK, BUCKETS, INPUTS, RELATION_ROWS};
 use trebuchet_movegen::cpu;
 
 use super::model::{Lane, Model, ROWS, Tile, output_row, quantisation};
@@ -13,6 +13,8 @@ const MEMORY: f32 = 0.999;
 const EPSILON: f32 = 1e-6;
 /// The size of a family's step, as a share of a row's own.
 const FAMILY_SHARE: f32 = 0.5;
+/// The same for the step of a relation's row, since many relations are rare.
+const RELATION_SHARE: f32 = 0.5;
 /// For each kind of piece one, one a rank and one a file; and one for each side's output rows.
 const FAMILIES: usize = 12 * 17 + 2;
 
@@ -35,6 +37,7 @@ type Moments = [f32; 2];
 pub(super) struct Optimiser {
     /// By tile, for each row and then each family.
     moments: Vec<[[Lane; 2]; ROWS + FAMILIES]>,
+    relation_moments: Vec<[Lane; 2]>,
     bias_moments: [Moments; BUCKETS],
 }
 
@@ -50,11 +53,13 @@ pub(super) struct Step {
 impl Optimiser {
     pub fn new(width: usize) -> Self {
         let moments = vec![[[Lane::ZERO; 2]; ROWS + FAMILIES]; width / BLOCK];
-        Self { moments, bias_moments: [[0.0; 2]; BUCKETS] }
+        let relation_moments = vec![[Lane::ZERO; 2]; RELATION_ROWS];
+        Self { moments, relation_moments, bias_moments: [[0.0; 2]; BUCKETS] }
     }
 
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let lanes = self.moments.as_flattened_mut().as_flattened_mut().iter_mut();
+        let lanes =
+            self.moments.as_flattened_mut().iter_mut().chain(&mut self.relation_moments).flatten();
         lanes.flat_map(|lane| &mut lane.0).chain(self.bias_moments.as_flattened_mut())
     }
 
@@ -71,6 +76,17 @@ impl Optimiser {
                 || step_tile(tile, gradient, moments, rate, shrink),
             );
         }
+        let relations = model.relations.iter_mut().zip(&mut gradient.relations);
+        cpu::dispatch(
+            #[inline(always)]
+            || {
+                for ((weights, slope), moments) in relations.zip(&mut self.relation_moments) {
+                    let slope = std::mem::replace(slope, Lane::ZERO);
+                    let change = direction(&slope, moments, RELATION_SHARE * rate);
+                    descend(weights, &change, shrink, quantisation(0));
+                }
+            },
+        );
         let slopes = std::mem::take(&mut gradient.output_biases);
         for ((bias, slope), [mean, square]) in
             model.output_biases.iter_mut().zip(slopes).zip(&mut self.bias_moments)
@@ -104,11 +120,15 @@ fn step_tile(
         for family in families(row) {
             change.add(&shared[family]);
         }
-        // Weights stay within what the integers can hold.
-        let (unit, largest) = quantisation(row);
-        for (weight, change) in tile[row].0.iter_mut().zip(change.0) {
-            *weight = flush(*weight * shrink - change).clamp(-largest / unit, largest / unit);
-        }
+        descend(&mut tile[row], &change, shrink, quantisation(row));
+    }
+}
+
+/// Weights stay within what the integers can hold.
+#[inline(always)]
+fn descend(weights: &mut Lane, change: &Lane, shrink: f32, (unit, largest): (f32, f32)) {
+    for (weight, change) in weights.0.iter_mut().zip(change.0) {
+        *weight = flush(*weight * shrink - change).clamp(-largest / unit, largest / unit);
     }
 }
 

@@ -38,8 +38,11 @@ fn the_gradient_matches_a_numerical_one() {
 
     let rows = (0..ROWS).step_by(7).chain(BIAS_ROW..ROWS);
     let weights = rows.map(|row| 64 * (row + ROWS * (row % 2)) + row % 64);
+    let relations = (2 * 64 * ROWS..gradient.len()).filter(|&index| gradient[index].abs() > 0.03);
+    let relations: Vec<_> = relations.step_by(17).take(20).collect();
+    assert!(relations.len() > 3, "{relations:?}");
     let mut steep = 0;
-    for index in weights.chain(gradient.len() - 8..gradient.len()) {
+    for index in weights.chain(relations).chain(gradient.len() - 8..gradient.len()) {
         let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
             let mut nudged = model.clone();
             *nudged.numbers_mut().nth(index).unwrap() += nudge;

@@ -1,0 +1,303 @@
+//! The staged move picker: likely refutations first, and no work for moves never asked for.
+
+mod ranking;
+
+use trebuchet_movegen::{Bitboard, Move, MoveList, Position, Role, attacks, cpu};
+
+use crate::history::{MoveHistory, Surroundings};
+use ranking::Ranking;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Killer,
+    GenerateQuiet,
+    /// Then the losing captures.
+    Quiet,
+}
+
+/// Yields each legal move once.
+pub(crate) struct Picker {
+    stage: Stage,
+    table_move: Option<Move>,
+    killer: Option<Move>,
+    wants_quiets: bool,
+    wants_only_checks: bool,
+    /// If set, noisy moves that gain less are dropped, not put off.
+    least_gain: Option<i32>,
+    ranking: Ranking,
+    bad_noisy: MoveList,
+    next_bad_noisy: usize,
+}
+
+impl Picker {
+    /// Picks every move. The two hints need not be legal, but the killer must be quiet.
+    #[inline(always)]
+    pub fn all(table_move: Option<Move>, killer: Option<Move>) -> Self {
+        Self {
+            stage: Stage::TableMove,
+            table_move,
+            killer: killer.filter(|_| killer != table_move),
+            wants_quiets: true,
+            wants_only_checks: false,
+            least_gain: None,
+            ranking: Ranking::new(),
+            bad_noisy: MoveList::new(),
+            next_bad_noisy: 0,
+        }
+    }
+
+    /// Leaves out the quiet moves from now on.
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.wants_quiets = false;
+    }
+
+    /// Leaves out the quiet moves from now on, or with `keep_checks` those that give no check.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self, keep_checks: bool) {
+        (self.wants_quiets, self.wants_only_checks) = (keep_checks, keep_checks);
+    }
+
+    /// Leaves out the quiet moves, and the noisy ones whose exchange gains less than `least_gain`.
+    #[inline(always)]
+    pub fn keep_to_gains(&mut self, least_gain: i32) {
+        self.skip_quiets();
+        self.least_gain = Some(least_gain);
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        position: &Position,
+        history: &MoveHistory,
+        surroundings: &Surroundings,
+    ) -> Option<Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if let Some(mv) = self.hint(position, self.table_move) {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            self.generate_noisy(position, history);
+        }
+        if self.stage == Stage::GoodNoisy {
+            if let Some(mv) = self.next_good_noisy(position, history) {
+                return Some(mv);
+            }
+            self.stage = Stage::Killer;
+        }
+        if self.wants_quiets
+            && let Some(mv) = self.next_quiet(position, history, surroundings)
+        {
+            return Some(mv);
+        }
+        self.next_bad_noisy += 1;
+        self.bad_noisy.get(self.next_bad_noisy - 1).copied()
+    }
+
+    #[inline(always)]
+    fn hint(&self, position: &Position, hint: Option<Move>) -> Option<Move> {
+        let mv = hint?;
+        ((self.wants_quiets || mv.is_noisy()) && position.is_legal(mv)).then_some(mv)
+    }
+
+    #[inline(always)]
+    fn next_good_noisy(&mut self, position: &Position, history: &MoveHistory) -> Option<Move> {
+        while let Some(mv) = self.next_ranked() {
+            // A capture that has often worked may lose a little and still go early.
+            let least_gain =
+                self.least_gain.unwrap_or_else(|| -history.noisy(position, mv) / 64 - 10);
+            if position.exchange_gains(mv, least_gain) {
+                return Some(mv);
+            }
+            if self.least_gain.is_none() {
+                self.bad_noisy.push(mv);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn next_quiet(
+        &mut self,
+        position: &Position,
+        history: &MoveHistory,
+        surroundings: &Surroundings,
+    ) -> Option<Move> {
+        if self.stage == Stage::Killer {
+            self.stage = Stage::GenerateQuiet;
+            if let Some(mv) = self.hint(position, self.killer) {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::GenerateQuiet {
+            self.stage = Stage::Quiet;
+            self.generate_quiet(position, history, surroundings);
+        } else if std::mem::take(&mut self.wants_only_checks) {
+            self.ranking.retain(|mv| surroundings.gives_check(position, mv));
+        }
+        self.next_ranked()
+    }
+
+    /// The best of the generated moves that has not been tried as a hint.
+    #[inline(always)]
+    fn next_ranked(&mut self) -> Option<Move> {
+        loop {
+            let mv = Some(self.ranking.next()?);
+            if mv != self.table_move && mv != self.killer {
+                return mv;
+            }
+        }
+    }
+
+    #[inline]
+    fn generate_noisy(&mut self, position: &Position, history: &MoveHistory) {
+        cpu::dispatch(
+            #[inline(always)]
+            move || {
+                position.for_each_noisy_move(
+                    #[inline(always)]
+                    |mv| self.ranking.add(mv),
+                );
+                self.ranking.rate(
+                    #[inline(always)]
+                    |mv| {
+                        let promotion = if mv.promotion() == Some(Role::Queen) { 800 } else { 0 };
+                        let gain = position.victim(mv).map_or(0, Role::value) + promotion;
+                        let risk = position.mover(mv).role().value();
+                        32 * gain - risk / 2 + history.noisy(position, mv)
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline]
+    fn generate_quiet(
+        &mut self,
+        position: &Position,
+        history: &MoveHistory,
+        surroundings: &Surroundings,
+    ) {
+        let only_checks = std::mem::take(&mut self.wants_only_checks);
+        cpu::dispatch(
+            #[inline(always)]
+            move || {
+                self.ranking.clear();
+                position.for_each_quiet_move_to(
+                    if only_checks { surroundings.checks } else { [Bitboard::FULL; 6] },
+                    #[inline(always)]
+                    |mv| self.ranking.add(mv),
+                );
+                // A copy cannot be changed by the loop's stores, and so stays in registers.
+                let surroundings = *surroundings;
+                let tactics = Tactics::new(position, &surroundings);
+                let record = history.quiet_after(surroundings.earlier);
+                self.ranking.rate(
+                    #[inline(always)]
+                    move |mv| {
+                        record(surroundings.key(position, mv))
+                            + tactics.bonus(position.mover(mv).role(), mv)
+                    },
+                );
+            },
+        );
+    }
+}
+
+/// What a glance at the board says about a quiet move, by the role that makes it.
+struct Tactics {
+    safe_checks: [Bitboard; 6],
+    /// Squares on which it could be taken by something cheaper, or for heavy pieces by anything.
+    dangers: [Bitboard; 6],
+}
+
+impl Tactics {
+    #[inline(always)]
+    fn new(position: &Position, surroundings: &Surroundings) -> Self {
+        let Surroundings { threats, checks, .. } = *surroundings;
+        let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
+        let [pawn, officers @ ..] = checks;
+        let [knight, bishop, rook, queen, king] = officers.map(|squares| squares & !threats);
+        let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
+        Self {
+            safe_checks: [pawn, knight, bishop, rook, queen, king],
+            dangers: [none, by_pawns, by_pawns, by_pawns, threats, none],
+        }
+    }
+
+    #[inline(always)]
+    fn bonus(&self, role: Role, mv: Move) -> i32 {
+        let danger = |square| i32::from(self.dangers[role.index()].contains(square));
+        let check = i32::from(self.safe_checks[role.index()].contains(mv.to()));
+        8_000 * check + 10_000 * (danger(mv.from()) - danger(mv.to()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::history::Arrival;
+    use crate::table::Paged;
+
+    /// Perft through the picker, with hints that are legal, stale or nonsense.
+    fn perft(position: &Position, depth: u32, history: &MoveHistory, rng: &mut StdRng) -> u64 {
+        if depth == 0 {
+            return 1;
+        }
+        let legal = position.legal_moves();
+        let mut hint = |quiet_only: bool| {
+            let mv = if rng.random() {
+                legal.choose(rng).copied()
+            } else {
+                Move::from_bits(rng.random())
+            };
+            mv.filter(|mv| !(quiet_only && mv.is_noisy()))
+        };
+        let mut picker = Picker::all(hint(false), hint(true));
+        let surroundings = Surroundings::new(position, [Arrival::NONE; 3]);
+        std::iter::from_fn(|| picker.next(position, history, &surroundings))
+            .map(
+                |mv| {
+                    if depth == 1 { 1 } else { perft(&position.play(mv), depth - 1, history, rng) }
+                },
+            )
+            .sum()
+    }
+
+    #[test]
+    fn every_legal_move_is_picked_once() {
+        let kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
+        let (history, mut rng) = (&Paged::zeroed().0, StdRng::seed_from_u64(1));
+        assert_eq!(perft(&kiwipete.parse().unwrap(), 4, history, &mut rng), 4_085_603);
+    }
+
+    #[test]
+    #[ignore = "needs the perft suites in TREBUCHET_DATA"]
+    fn the_published_perft_counts_hold_through_the_picker() {
+        let folder =
+            std::path::Path::new(&std::env::var_os("TREBUCHET_DATA").unwrap()).join("perft");
+        let (history, mut rng) = (&Paged::zeroed().0, StdRng::seed_from_u64(2));
+        let mut checked = 0;
+        for file in std::fs::read_dir(folder).unwrap() {
+            for line in std::fs::read_to_string(file.unwrap().path()).unwrap().lines() {
+                let count_at = |depth| Some((depth, line.split_once(&format!("D{depth} "))?.1));
+                let Some((depth, rest)) = count_at(3).or(count_at(4)) else { continue };
+                let digits: String = rest.chars().take_while(char::is_ascii_digit).collect();
+                let expected: u64 = digits.parse().unwrap();
+                let fen: Vec<_> = line.split([' ', ';']).take(4).collect();
+                let position = fen.join(" ").parse().unwrap();
+                assert_eq!(perft(&position, depth, history, &mut rng), expected, "{line}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 1300, "{checked}");
+    }
+}
