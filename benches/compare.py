@@ -1,0 +1,172 @@
+"""Reruns the comparisons with other engines that docs/figures.md reports.
+
+Needs python-chess, `stockfish` and `ethereal-chess` on the PATH, and an otherwise idle machine.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import chess
+import chess.syzygy
+from chess.engine import Cp, Limit, SimpleEngine
+
+BENCH_POSITIONS = Path(__file__).parent.parent / "engine/src/bench/positions.fen"
+STOCKFISH = "--engine=stockfish"
+PLASKETT = chess.Board("7n/3P3k/n2K3p/2p5/1b4N1/2p1p1P1/8/3B4 w")
+
+
+@dataclass
+class Setting:
+    program: str
+    data: Path
+    concurrency: int
+
+    def suite(self, file: Path, *flags: str) -> dict[str, Any]:
+        command = [self.program, "suite", str(file), "--json", *flags]
+        return dict(json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL)))
+
+    def match(self, games: int, players: str, threads: int = 1) -> None:
+        flags = f"{players} --games {games} --tc 5+0.05 --hash 16 --resign 400,3 --draw 10,6,30"
+        flags += f" --concurrency {max(1, self.concurrency // threads)}"
+        book = str(self.data / "openings/balanced.epd")
+        subprocess.run([self.program, "match", *flags.split(), "--openings", book], check=True)
+
+
+def interval(samples: list[float]) -> str:
+    error = 1.96 * statistics.stdev(samples) / len(samples) ** 0.5
+    return f"{statistics.mean(samples):.2f} ± {error:.2f}"
+
+
+def speed(setting: Setting) -> None:
+    """Many short turns, since a shared machine changes its pace within seconds."""
+    fens = BENCH_POSITIONS.read_text().splitlines()
+    boards = [chess.Board(fen, chess960=True) for fen in fens]
+    boards = [
+        b for b in boards if len(b.piece_map()) >= 20 and not b.has_chess960_castling_rights()
+    ]
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "position.epd"
+        for board in 2 * boards:
+            file.write_text(f"{board.epd()} draw;\n")
+            ours, theirs = (
+                setting.suite(file, "--time=0.5", *engine)["totals"] for engine in ([], [STOCKFISH])
+            )
+            ratios.append(ours["nodes"] / ours["seconds"] / (theirs["nodes"] / theirs["seconds"]))
+    print(f"Nodes a second over Stockfish's: {interval(ratios)} in {len(ratios)} pairs")
+
+
+def random_endings(setting: Setting, men: str, result: int, count: int) -> list[chess.Board]:
+    """Boards with these men beside the kings, White to move, and the tables' result as given."""
+    generator, boards = random.Random(men), list[chess.Board]()
+    with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
+        while len(boards) < count:
+            board = chess.Board(None)
+            for symbol, square in zip("Kk" + men, generator.sample(chess.SQUARES, 4), strict=False):
+                board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+            if board.is_valid() and any(board.legal_moves) and tables.probe_wdl(board) == result:
+                boards.append(board)
+    return boards
+
+
+def basic_mates(setting: Setting) -> None:
+    with SimpleEngine.popen_uci(setting.program) as us, SimpleEngine.popen_uci("stockfish") as them:
+        for men in ["Q", "R", "BB", "BN"]:
+            boards = random_endings(setting, men, result=2, count=20)
+            for board in boards:
+                game = object()
+                while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+                    played = (us if board.turn else them).play(board, Limit(time=0.2), game=game)
+                    board.push(played.move or chess.Move.null())
+            print(f"K{men}K: {sum(board.is_checkmate() for board in boards)} of 20 won")
+
+
+def drawn_endings(setting: Setting) -> None:
+    with SimpleEngine.popen_uci(setting.program) as us:
+        for men in ["NN", "BB", "P", "BP", "Nn", "Bb", "Bn", "Np", "Bp", "Rr", "Qq", "Rb", "Rn"]:
+            boards = random_endings(setting, men, result=0, count=10)
+            scores = [
+                us.analyse(b, Limit(time=0.2), game=object())["score"].white() for b in boards
+            ]
+            level = sum(Cp(-50) <= score <= Cp(50) for score in scores)
+            print(f"Kings and {men}: {level} of 10 draws within half a pawn")
+
+
+def plaskett(setting: Setting) -> None:
+    mirrored, repaired = PLASKETT.transform(chess.flip_horizontal), PLASKETT.copy()
+    repaired.set_piece_at(chess.E5, repaired.remove_piece_at(chess.H8))
+    for board in [PLASKETT, mirrored, PLASKETT.mirror(), mirrored.mirror(), repaired]:
+        with SimpleEngine.popen_uci(setting.program) as engine:
+            engine.configure({"Search": "study", "Hash": 256})
+            print(board.epd(), solve_plaskett(engine, board), sep="\n  ")
+
+
+def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:
+    solved = None
+    with engine.analysis(board, Limit(time=600)) as analysis:
+        for info in analysis:
+            if "pv" not in info or info.get("lowerbound") or info.get("upperbound"):
+                continue
+            line, score = info["pv"], info["score"].relative
+            cost = f"depth {info['depth']}, {info['nodes'] / 1e6:.1f}M nodes, {info['time']:.0f} s"
+            is_key = board.san(line[0])[0] == "N" and board.gives_check(line[0])
+            solved = (solved or cost) if is_key and score > Cp(150) else None
+            if score.is_mate():
+                is_whole = board.variation_san(line).endswith("#")
+                return f"solved from {solved}; {score} at {cost}; whole line: {is_whole}"
+    return f"solved from {solved}; no mate"
+
+
+def against_stockfish(name: str, flags: str) -> Callable[[Setting], None]:
+    def compare(setting: Setting) -> None:
+        file, common = setting.data / "suites" / name, ["--hash=256", *flags.split()]
+        reports = [setting.suite(file, *common, side) for side in ("--search=study", STOCKFISH)]
+        ours, theirs = ({a["line"] for a in r["attempts"] if a["solved"]} for r in reports)
+        print(f"{len(ours)} to {len(theirs)} of {reports[0]['totals']['problems']};", end=" ")
+        print(f"only we {len(ours - theirs)}, only Stockfish {len(theirs - ours)}")
+
+    return compare
+
+
+COMPARISONS: dict[str, Callable[[Setting], None]] = {
+    "speed": speed,
+    "basic-mates": basic_mates,
+    "drawn-endings": drawn_endings,
+    "plaskett": plaskett,
+    "studies-even": against_stockfish("studies.epd", "--time=0.5 --shard=2/2"),
+    "studies-odd": against_stockfish("studies.epd", "--time=0.5 --shard=1/2"),
+    "mates": against_stockfish("mates.epd", "--time=1 --shard=2/32"),
+    "zugzwangs": against_stockfish("nullMoveZugZwangTest.epd", "--time=10"),
+    "eet": against_stockfish("eet.epd", "--time=1"),
+    "classical": lambda s: s.match(300, "--engine --engine option.Evaluator=classical"),
+    "ethereal": lambda s: s.match(400, "--engine --engine cmd=ethereal-chess"),
+    "stockfish": lambda s: s.match(200, "--engine --engine cmd=stockfish"),
+    "threads": lambda s: s.match(100, "--engine option.Threads=2 --engine", threads=2),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="a release build of trebuchet")
+    parser.add_argument("data", type=Path, help="the folder with openings/, suites/ and syzygy/")
+    parser.add_argument("--only", nargs="+", choices=COMPARISONS, default=list(COMPARISONS))
+    parser.add_argument("--concurrency", type=int, default=1, help="cores for the matches")
+    arguments = parser.parse_args()
+    if not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder")
+    setting = Setting(arguments.program, arguments.data, arguments.concurrency)
+    for name in arguments.only:
+        print(f"== {name}", flush=True)
+        COMPARISONS[name](setting)
+
+
+if __name__ == "__main__":
+    main()
