@@ -22,6 +22,7 @@ pub fn has_avx2() -> bool {
 }
 
 /// Starts to fetch `value` into the cache.
+#[doc(hidden)]
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]

@@ -23,6 +23,7 @@ mod job;
 mod mate;
 mod mcts;
 mod monitor;
+mod pages;
 mod params;
 mod picker;
 mod report;
@@ -46,3 +47,6 @@ pub use score::{Bound, Depth, MAX_DEPTH, Score};
 pub use searcher::{ResourceError, Searcher};
 pub use tablebase::Tablebases;
 pub use threads::STACK_SIZE;
+
+/// Multiplying by this, 2^64 over the golden ratio, spreads nearby numbers far apart.
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -1,4 +1,4 @@
-//! Every margin of the search, in one table, and a switch for each technique.
+//! The search's margins, in one table, and a switch for each main technique.
 //!
 //! Scores are in centipawns, reductions in 1/1024 of a ply, and weights on history in 1/1024.
 
@@ -81,15 +81,19 @@ params! {
     switches {
         use_table,
         use_history,
+        // Also the fading of a score toward the fifty-move limit.
         use_correction,
         use_razoring,
         use_reverse_futility,
         use_null_move,
         use_probcut,
         use_futility,
+        // Also history pruning, and the like in quiescence.
         use_late_move_pruning,
         use_exchange_pruning,
+        // Also hindsight.
         use_late_move_reductions,
+        // Also the shallower search after the root fails high.
         use_internal_reductions,
         use_extensions,
         use_upcoming_repetition,

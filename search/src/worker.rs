@@ -35,16 +35,11 @@ impl<E: Evaluator> Worker for WorkerWith<E> {
         if let Some(tree) = &job.tree {
             return mcts::Search::new(job, tree, monitor, &mut self.evaluator).run();
         }
+        let search = alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory);
         match job.request.algorithm {
-            Algorithm::Study => {
-                let search =
-                    alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory);
-                study::search(search, job)
-            }
-            Algorithm::AlphaBeta | Algorithm::Mcts => {
-                alphabeta::Search::new(job, monitor, &mut self.evaluator, &mut self.memory)
-                    .deepen(&mut alphabeta::Alone)
-            }
+            Algorithm::Study => study::search(search, job),
+            // Under a limit on mate, alpha-beta stands in for the tree search.
+            Algorithm::AlphaBeta | Algorithm::Mcts => search.deepen(&mut alphabeta::Alone),
         }
     }
 

@@ -3,6 +3,7 @@
 use trebuchet_search::{Algorithm, Control, Depth, MAX_DEPTH, Searcher};
 
 use super::evaluator_args::EvaluatorArgs;
+use super::search_args::algorithms;
 use super::terminal::Format;
 use crate::bench::{self, Bench};
 
@@ -24,7 +25,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     /// The search
-    #[arg(long, default_value_t)]
+    #[arg(long, default_value_t, ignore_case = true, value_parser = algorithms())]
     search: Algorithm,
     #[command(flatten)]
     format: Format,

@@ -1,10 +1,13 @@
 //! `trebuchet eval`: a position's static score, term by term.
 
+use std::fmt;
+
 use anyhow::Context;
+use serde::Serialize;
+use trebuchet_eval::Explanation;
 use trebuchet_movegen::Position;
 
 use super::evaluator_args::EvaluatorArgs;
-use super::pawns::WithMention;
 use super::terminal::Format;
 
 /// Explain a position's score, term by term
@@ -27,5 +30,21 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         fields => fields.join(" ").parse().context("cannot read the FEN")?,
     };
     let explanation = arguments.evaluator.load()?.explain(&position);
-    arguments.format.print(&WithMention::new(explanation, &position))
+    arguments.format.print(&Report { explanation, pawns: trebuchet_pawns::mention(&position) })
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    explanation: Explanation,
+    /// A line on the pawn ending, if that is a sum of games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pawns: Option<String>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.explanation.to_string().trim_end())?;
+        self.pawns.iter().try_for_each(|mention| writeln!(f, "\n{mention}"))
+    }
 }

@@ -9,7 +9,7 @@ use super::NetworkError;
 use super::kernels::{self, Block};
 use super::layout::*;
 
-/// So many rows of the largest weights fit 16 bits. Only boards crammed with officers have more.
+/// So many rows of the largest weights fit 16 bits. Only composed boards have more.
 const MOST_RELATIONS: usize = 64;
 
 /// A network's integers as the trainer and the file see them.
@@ -117,11 +117,24 @@ impl Network {
                 relations[row].prefetch();
             },
         );
+        let Some(rows) = rows.get(..count) else { return self.relate_crowd(position) };
         let mut sum = Block::ZERO;
-        for &row in &rows[..count.min(MOST_RELATIONS)] {
+        for &row in rows {
             sum.add(&relations[usize::from(row)]);
         }
         sum
+    }
+
+    /// The same in 32 bits. No accumulator can bring a sum that is clamped back below saturation.
+    #[cold]
+    fn relate_crowd(&self, position: &Position) -> Block {
+        let mut sums = [0; BLOCK];
+        for_each_relation(position, |row| {
+            for (sum, weight) in sums.iter_mut().zip(self.relations[row].0) {
+                *sum += i32::from(weight);
+            }
+        });
+        Block(sums.map(|sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16))
     }
 
     /// The mover's score in centipawns.

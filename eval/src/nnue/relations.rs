@@ -6,11 +6,12 @@
 
 use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, Square, attacks};
 
-/// The officer's role, and the squares that it can go to.
+/// The officer's role, and how many squares it attacks that hold no pawn of its own side and are
+/// not attacked by one of the enemy's.
 const MOBILITY: Kind<2> = Kind { first: 0, sizes: [4, 28] };
 /// The victim's role, that of its cheapest attacker, and whether it is defended.
 const THREAT: Kind<3> = MOBILITY.then([5, 6, 2]);
-/// The roles that attack the squares around the king, and how many of those squares they attack.
+/// How many roles attack the squares around the king, and how many of those squares they attack.
 const SIEGE: Kind<2> = THREAT.then([5, 9]);
 /// The king's flight squares, and whether a knight, bishop, rook or queen can safely check it.
 const CHECKS: Kind<5> = SIEGE.then([4, 2, 2, 2, 2]);

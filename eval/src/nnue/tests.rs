@@ -125,9 +125,15 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
         "rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w",
         "qqqqqqqk/qqqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQQQ/KQQQQQQQ b",
     ];
-    for (hidden, output) in [(1, 1), (1, -1), (-1, 1)] {
-        let weights =
-            filled(MAX_WIDTH, || hidden * MAX_HIDDEN_WEIGHT, || output * MAX_OUTPUT_WEIGHT);
+    let extremes = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)].map(
+        |(hidden, relation, output)| {
+            let mut weights =
+                filled(MAX_WIDTH, || hidden * MAX_HIDDEN_WEIGHT, || output * MAX_OUTPUT_WEIGHT);
+            weights.relations.fill(relation * MAX_HIDDEN_WEIGHT);
+            weights
+        },
+    );
+    for weights in extremes.into_iter().chain([random_weights(128)]) {
         for position in boards.map(|fen| fen.parse().unwrap()) {
             assert_eq!(accumulators(&weights).evaluate(&position), reference(&weights, &position));
         }

@@ -9,7 +9,7 @@ pub(super) type Step = (i32, i32);
 /// squares, and directions two apart are opposite.
 pub(super) const DIRECTIONS: [Step; 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-pub(super) const STRAIGHT: usize = 0;
+const STRAIGHT: usize = 0;
 pub(super) const DIAGONAL: usize = 4;
 
 /// By square and direction, the squares from there to the edge.

@@ -22,7 +22,7 @@ pub struct Position {
     by_color: [Bitboard; 2],
     board: [Option<Piece>; 64],
     key: u64,
-    /// Keys of White's officers, Black's officers and all pawns.
+    /// Keys of White's king and officers, of Black's, and of all pawns.
     part_keys: [u64; 3],
     checkers: Bitboard,
     /// The mover's pieces that shield its king from a slider.

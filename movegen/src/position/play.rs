@@ -32,6 +32,7 @@ impl Position {
     }
 
     /// Plays the [legal](Self::is_legal) move `mv` in place, which can save a copy.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn advance(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");

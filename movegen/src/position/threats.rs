@@ -42,6 +42,7 @@ impl Position {
     }
 
     /// By role, the squares from which the mover would give check.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let (them, occupied) = (!self.side_to_move, self.occupied());

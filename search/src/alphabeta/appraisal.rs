@@ -9,7 +9,9 @@ use crate::score::MAX_PLY;
 use crate::table::Entry;
 use crate::{Depth, MAX_DEPTH, Score};
 
+/// Up to this depth, a cut-off from the table that nobody expected needs a ply more.
 const DOUBTFUL_DEPTH: Depth = 5;
+const NEAR_FIFTY_MOVES: u8 = 90;
 
 impl<E: Evaluator> Search<'_, E> {
     /// A draw, the end of the stack, or a window that even an instant mate would miss.
@@ -27,6 +29,7 @@ impl<E: Evaluator> Search<'_, E> {
             return Some(Score::from_centipawns(self.evaluator.evaluate(node.position)));
         }
         node.depth = node.depth.min(MAX_DEPTH);
+        // Mate-distance pruning: no mate from here beats a nearer one that is known.
         node.alpha = node.alpha.max(Score::mated_in(ply));
         node.beta = node.beta.min(Score::mating_in(ply + 1));
         (node.alpha >= node.beta).then_some(node.alpha)
@@ -59,13 +62,12 @@ impl<E: Evaluator> Search<'_, E> {
         let entry = node.entry.filter(|_| !N::IS_PV && node.excluded.is_none())?;
         let is_proof =
             if entry.score >= node.beta { entry.score.is_win() } else { entry.score.is_loss() };
-        // Near the leaves, a cut-off that nobody expected needs a ply more.
         let is_surprise = entry.score >= node.beta
             && !node.expects_cutoff
             && (1..=DOUBTFUL_DEPTH).contains(&node.depth);
         let is_deep =
             entry.depth >= node.depth + Depth::from(is_surprise) && !self.path.ago(0).is_guided;
-        let is_reliable = is_proof || is_deep && node.position.halfmove_clock() < 90;
+        let is_reliable = is_proof || is_deep && node.position.halfmove_clock() < NEAR_FIFTY_MOVES;
         entry.score_settling(node.beta).filter(|_| is_reliable)
     }
 
@@ -102,13 +104,19 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let earlier = self.path.ago(2).eval.or(self.path.ago(4).eval);
         node.improving = earlier.is_none_or(|earlier| node.eval > earlier);
-        if node.entry.is_none() {
+    }
+
+    /// A position that is met for the first time teaches the history, and enters the table.
+    #[inline(always)]
+    pub(super) fn record_first_visit(&mut self, node: &Node) {
+        if !node.in_check() && node.entry.is_none() {
             self.learn_from_evaluation(node);
             self.remember_evaluation(node);
         }
     }
 
-    /// Prepares what only a node whose moves are searched needs.
+    /// Finds what quiet moves are judged against, and clears the children's killer and the
+    /// grandchildren's count of cut-offs.
     #[inline(always)]
     pub(super) fn survey(&mut self, node: &mut Node) {
         let earlier =

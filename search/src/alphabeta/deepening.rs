@@ -1,12 +1,11 @@
 //! Iterative deepening with aspiration windows, and the choice of what to report.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use trebuchet_eval::Evaluator;
 
-use super::Search;
 use super::root::RootMove;
+use super::{Companion, Search};
 use crate::clock::Confidence;
 use crate::monitor::Stopped;
 use crate::score::Window;
@@ -14,29 +13,6 @@ use crate::{Bound, Depth, Event, Line, Report, Score};
 
 /// Shallower scores swing too much to aim a window at.
 const ASPIRATION_DEPTH: Depth = 4;
-
-/// Another search that takes turns with this one.
-pub(crate) trait Companion<E> {
-    /// Its turn, after the iteration that `report` describes.
-    fn work(&mut self, _search: &mut Search<E>, _report: &Report) -> Result<(), Stopped> {
-        Ok(())
-    }
-
-    /// Whether it knows better, so that this search's news between iterations would mislead.
-    fn overrules(&self) -> bool {
-        false
-    }
-
-    /// An iteration's report as the caller should see it.
-    fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
-        Cow::Borrowed(report)
-    }
-}
-
-/// No companion.
-pub(crate) struct Alone;
-
-impl<E> Companion<E> for Alone {}
 
 impl<E: Evaluator> Search<'_, E> {
     /// Searches one ply deeper each time, until a limit is reached.

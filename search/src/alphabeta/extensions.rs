@@ -3,11 +3,14 @@
 use trebuchet_eval::Evaluator;
 
 use super::Search;
-use super::node::{Node, NodeKind, Scout, Task};
+use super::node::{Node, NodeKind, Scout, Task, Trial};
 use crate::monitor::Stopped;
 use crate::score::Window;
 use crate::table::Entry;
 use crate::{Bound, Depth, Score};
+
+/// By so many plies the table's search of the move may be shallower than the node.
+const SINGULAR_TABLE_SLACK: Depth = 3;
 
 /// What a search without the table's move says about that move.
 pub(super) enum Singularity {
@@ -40,6 +43,14 @@ impl<E: Evaluator> Search<'_, E> {
         })
     }
 
+    /// A mate that the table remembers is followed to its end, so that its line is whole.
+    #[inline(always)]
+    pub(super) fn depth_to_follow_a_mate(&self, node: &Node, trial: &Trial, score: Score) -> Depth {
+        let hint =
+            if trial.number == 1 { node.entry.map(|entry| entry.score) } else { Some(score) };
+        Depth::from(self.params.use_extensions && hint.is_some_and(Score::is_decisive))
+    }
+
     /// Lines stop growing at twice the iteration's depth, or the search could explode.
     #[inline(always)]
     pub(super) fn may_extend(&self) -> bool {
@@ -53,7 +64,7 @@ impl<E: Evaluator> Search<'_, E> {
             && !self.path.ago(0).is_guided
             && self.may_extend()
             && entry.best_move.is_some()
-            && entry.depth >= node.depth - 3
+            && entry.depth >= node.depth - SINGULAR_TABLE_SLACK
             && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
             && !entry.score.is_decisive()
     }

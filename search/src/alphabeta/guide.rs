@@ -1,15 +1,10 @@
-//! Lines that another search wants followed to their ends, and what that search may ask of this.
+//! Lines that another search wants followed to their ends.
 
 use std::collections::HashMap;
 
-use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Move, MoveList, Position};
+use trebuchet_movegen::{Move, Position};
 
-use super::node::{Pv, Scout, Task};
-use super::{Search, Searched};
-use crate::monitor::{Monitor, Stopped};
-use crate::score::Window;
-use crate::{Depth, MAX_DEPTH, Score};
+use crate::Depth;
 
 /// By position, the moves that are neither pruned nor reduced, and never run out of depth.
 #[derive(Clone, Default)]
@@ -30,6 +25,10 @@ impl Guide {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[cold]
     pub(super) fn moves(&self, position: &Position) -> &[Move] {
         self.0.get(&position.key()).map_or(&[], Vec::as_slice)
@@ -43,87 +42,5 @@ impl FromIterator<(u64, Move)> for Guide {
             guide.0.entry(key).or_default().push(mv);
         }
         guide
-    }
-}
-
-impl<'a, E: Evaluator> Search<'a, E> {
-    /// Follows `guide` from the next iteration on.
-    pub fn follow(&mut self, guide: Guide) {
-        self.path.here().is_guided = !guide.0.is_empty();
-        self.guide = guide;
-    }
-
-    /// A bound that tells whether the mover reaches `goal`.
-    pub fn probe(&mut self, position: &Position, goal: Score, depth: Depth) -> Searched {
-        self.search::<Scout>(position, Task::new(Window::reaching(goal), depth, false))
-    }
-
-    /// The same for the opponent, if the mover passes. `None` in check.
-    pub fn probe_after_pass(
-        &mut self,
-        position: &Position,
-        goal: Score,
-        depth: Depth,
-    ) -> Result<Option<Score>, Stopped> {
-        let Some(child) = position.pass() else { return Ok(None) };
-        self.monitor.count_node()?;
-        self.path.push_pass(position);
-        let score = self.probe(&child, goal, depth)?;
-        self.path.pop();
-        Ok(Some(score))
-    }
-
-    /// The score of `position` and its best move, if the game goes on, after about so many nodes.
-    pub fn think(
-        &mut self,
-        position: &Position,
-        nodes: u64,
-    ) -> Result<(Score, Option<Move>), Stopped> {
-        let (last_node, mut depth) = (self.nodes().saturating_add(nodes), 1);
-        loop {
-            let score = self.search::<Pv>(position, Task::new(Window::FULL, depth, false))?;
-            if self.nodes() >= last_node || score.is_decisive() || depth >= MAX_DEPTH / 4 {
-                return Ok((score, self.path.variation(0).first().copied()));
-            }
-            depth += 1;
-        }
-    }
-
-    /// The legal moves, less those that the request leaves out at the root.
-    pub fn moves_to_try(&self, position: &Position) -> MoveList {
-        let mut moves = position.legal_moves();
-        moves.retain(|mv| self.ply() > 0 || self.job.request.allows(*mv));
-        moves
-    }
-
-    /// Takes back every move that was played. No pass may be among them.
-    pub fn return_to_root(&mut self) {
-        while self.ply() > 0 {
-            self.take_back();
-        }
-    }
-
-    pub fn root(&self) -> &Position {
-        self.job.request.game.position()
-    }
-
-    pub fn is_draw(&self, position: &Position) -> bool {
-        self.path.is_draw(position)
-    }
-
-    pub fn ply(&self) -> usize {
-        self.path.ply()
-    }
-
-    pub fn nodes(&self) -> u64 {
-        self.monitor.nodes()
-    }
-
-    pub fn monitor(&mut self) -> &mut Monitor<'a> {
-        &mut self.monitor
-    }
-
-    pub fn thread(&self) -> usize {
-        self.monitor.thread()
     }
 }

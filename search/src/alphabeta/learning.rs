@@ -9,6 +9,8 @@ use super::node::{Best, Node, Trial};
 use crate::table::Entry;
 use crate::{Bound, Depth, Score};
 
+const BONUS_OFFSET: i32 = 50;
+const MALUS_OFFSET: i32 = 40;
 const EARLY_MOVE: i32 = 2;
 const LATE_MOVE: i32 = 9;
 const DEEP: Depth = 6;
@@ -35,7 +37,8 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let Some(winner) = best.mv else { return self.reward_previous_move(node, best.score) };
         let params = &self.params;
-        let malus = (params.history_malus_per_ply * node.depth - 40).min(params.history_malus_max);
+        let malus = (params.history_malus_per_ply * node.depth - MALUS_OFFSET)
+            .min(params.history_malus_max);
         self.reward(node, winner, self.bonus(node.depth));
         // A capture is tried first whatever the quiet moves' record, so it says nothing of them.
         for &failure in &failures.0 {
@@ -136,7 +139,8 @@ impl<E: Evaluator> Search<'_, E> {
 
     #[inline(always)]
     fn bonus(&self, depth: Depth) -> i32 {
-        (self.params.history_bonus_per_ply * depth - 50).min(self.params.history_bonus_max)
+        (self.params.history_bonus_per_ply * depth - BONUS_OFFSET)
+            .min(self.params.history_bonus_max)
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 //! those two call by name.
 
 mod appraisal;
+mod companion;
 mod deepening;
-mod endgame;
 mod extensions;
 mod guide;
 mod learning;
@@ -14,6 +14,7 @@ mod path;
 mod quiescence;
 mod reductions;
 mod root;
+mod tablebases;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -24,9 +25,10 @@ use trebuchet_movegen::{Move, Position};
 use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
-use crate::table::{Paged, Table};
+use crate::pages::Paged;
+use crate::table::Table;
 use crate::{Algorithm, Depth, Params, Score};
-pub(crate) use deepening::{Alone, Companion};
+pub(crate) use companion::{Alone, Companion};
 pub(crate) use guide::Guide;
 use path::Path;
 

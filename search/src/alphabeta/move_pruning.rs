@@ -6,6 +6,7 @@ use trebuchet_movegen::{Move, Role};
 use super::Search;
 use super::node::{Node, Trial};
 use super::reductions::ONE_PLY;
+use crate::history::HISTORY_PER_CENTIPAWN;
 use crate::{Depth, Score};
 
 const HISTORY_PRUNING_DEPTH: Depth = 5;
@@ -35,14 +36,14 @@ impl<E: Evaluator> Search<'_, E> {
         if trial.mv.is_noisy() {
             return self.prune_noisy_move(node, trial);
         }
-        if self.is_too_late(node, trial.number) {
+        if self.late_move_pruning(node, trial.number) {
             return Verdict::SkipQuiets;
         }
         let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
-        if self.is_futile(node, depth) && !gives_check {
+        if self.futility_pruning(node, depth) && !gives_check {
             return Verdict::SkipQuiets;
         }
-        if self.has_bad_history(node, trial) {
+        if self.history_pruning(node, trial) {
             return Verdict::Skip;
         }
         self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
@@ -52,11 +53,14 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     fn prune_noisy_move(&self, node: &Node, trial: &Trial) -> Verdict {
         let params = &self.params;
-        let hope = node.eval + params.capture_futility_margin * node.depth + trial.history / 64;
+        let hope = node.eval
+            + params.capture_futility_margin * node.depth
+            + trial.history / HISTORY_PER_CENTIPAWN;
         let applies =
             params.use_futility && node.depth <= CAPTURE_FUTILITY_DEPTH && !node.in_check();
         if !applies || hope > node.alpha || trial.mv.promotion().is_some() {
-            let margin = params.noisy_exchange_margin * node.depth + trial.history / 64;
+            let margin =
+                params.noisy_exchange_margin * node.depth + trial.history / HISTORY_PER_CENTIPAWN;
             return self.exchange_pruning(node, trial.mv, margin);
         }
         if hope + params.futility_margin + self.capture_worth(node, trial.mv) <= node.alpha {
@@ -74,33 +78,38 @@ impl<E: Evaluator> Search<'_, E> {
     /// Whether the quiet moves from `number` on are too late, or futile even if hardly reduced,
     /// and so need no generating.
     #[inline(always)]
-    pub(super) fn spares_no_quiet(&self, node: &Node, number: i32, best_score: Score) -> bool {
-        (self.is_too_late(node, number) || self.is_futile(node, node.depth - 1))
+    pub(super) fn remaining_quiets_are_pruned(
+        &self,
+        node: &Node,
+        number: i32,
+        best_score: Score,
+    ) -> bool {
+        (self.late_move_pruning(node, number) || self.futility_pruning(node, node.depth - 1))
             && may_prune(node, best_score)
             && !self.path.ago(0).is_guided
     }
 
-    /// Late-move pruning: near the leaves, if the first few quiet moves fail, so will the rest.
+    /// Near the leaves, if the first few quiet moves fail, so will the rest.
     #[inline(always)]
-    fn is_too_late(&self, node: &Node, number: i32) -> bool {
+    fn late_move_pruning(&self, node: &Node, number: i32) -> bool {
         let params = &self.params;
         let patience = params.late_move_base + params.late_move_growth * node.depth * node.depth;
         let weight = if node.improving { 100 } else { 200 };
         params.use_late_move_pruning && weight * (number - 1) >= patience
     }
 
-    /// Futility pruning: too far below alpha for a quiet move to make up in `depth` plies.
+    /// Too far below alpha for a quiet move to make up in `depth` plies.
     #[inline(always)]
-    fn is_futile(&self, node: &Node, depth: Depth) -> bool {
+    fn futility_pruning(&self, node: &Node, depth: Depth) -> bool {
         let params = &self.params;
         let margin = params.futility_margin + params.futility_margin_per_ply * depth;
         let applies = params.use_futility && depth <= params.futility_depth && !node.in_check();
         applies && node.eval + margin <= node.alpha
     }
 
-    /// History pruning: the move has failed again and again.
+    /// The move has failed again and again.
     #[inline(always)]
-    fn has_bad_history(&self, node: &Node, trial: &Trial) -> bool {
+    fn history_pruning(&self, node: &Node, trial: &Trial) -> bool {
         self.params.use_late_move_pruning
             && node.depth <= HISTORY_PRUNING_DEPTH
             && trial.history < -self.params.history_pruning_margin * node.depth

@@ -22,13 +22,17 @@ impl<E: Evaluator> Search<'_, E> {
     /// None of these guesses may stand in for a proof, so none applies while a mate is at stake.
     #[inline(always)]
     pub(super) fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Pruned {
-        if N::IS_PV || node.in_check() || node.excluded.is_some() || node.beta.is_decisive() {
+        if N::IS_PV
+            || node.in_check()
+            || node.excluded.is_some()
+            || node.beta.is_decisive()
+            || self.path.ago(0).is_guided
+        {
             return Ok(None);
         }
         // A king with no flight square may be one quiet check from mate, whatever the material.
-        if self.path.ago(0).is_guided
-            || node.depth >= self.params.cornered_king_depth
-                && node.position.is_cornered(node.position.side_to_move())
+        if node.depth >= self.params.cornered_king_depth
+            && node.position.is_cornered(node.position.side_to_move())
         {
             return Ok(None);
         }

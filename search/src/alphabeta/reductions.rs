@@ -11,9 +11,13 @@ use crate::{Depth, Score};
 pub(super) const ONE_PLY: i32 = 1024;
 
 const INTERNAL_REDUCTION_DEPTH: Depth = 4;
+const HEAVY_REDUCTION: Depth = 3;
+/// When so many of its siblings have been refuted, a move is likely to be too.
+const EASY_REFUTATIONS: u32 = 3;
 
 impl<E: Evaluator> Search<'_, E> {
     /// Late-move reductions: the depth at which a move must first prove itself, if it must.
+    /// The move has been played, so on the path `ago(0)` is the child and `ago(1)` is this node.
     #[inline(always)]
     pub(super) fn reduced_depth<N: NodeKind>(
         &self,
@@ -37,7 +41,7 @@ impl<E: Evaluator> Search<'_, E> {
                 node.table_move().is_some_and(Move::is_noisy),
                 params.reduction_noisy_table_move,
             )
-            + when(self.path.ago(0).cutoffs > 2, params.reduction_easy_refutations)
+            + when(self.path.ago(0).cutoffs >= EASY_REFUTATIONS, params.reduction_easy_refutations)
             - when(N::IS_PV, params.reduction_pv)
             - when(node.was_pv, params.reduction_former_pv)
             - when(child.in_check(), params.reduction_check)
@@ -69,6 +73,7 @@ impl<E: Evaluator> Search<'_, E> {
     ) -> Depth {
         let surprised = score > best_score + self.params.deeper_research_margin + 2 * node.depth;
         let barely_passed = score < best_score + self.params.shallower_research_margin;
+        // The move has been played, so ply 1 is a root move.
         let may_shorten = node.depth > 2 && self.path.ply() > 1;
         Depth::from(surprised && self.may_extend()) - Depth::from(barely_passed && may_shorten)
     }
@@ -91,7 +96,7 @@ impl<E: Evaluator> Search<'_, E> {
         let applies = !N::IS_PV && !node.in_check() && node.excluded.is_none();
         let Some(before) = parent.eval.filter(|_| applies) else { return 0 };
         let our_gain = node.eval - -before;
-        let underrated = parent.reduction >= 3 && our_gain < 0;
+        let underrated = parent.reduction >= HEAVY_REDUCTION && our_gain < 0;
         let overrated = parent.reduction >= 1 && our_gain > self.params.hindsight_margin;
         Depth::from(underrated) - Depth::from(overrated && node.depth >= 2)
     }

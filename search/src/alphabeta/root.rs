@@ -115,6 +115,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
         self.consult_table(&mut node);
         self.appraise(&mut node);
         self.compare_with_ancestors(&mut node);
+        self.record_first_visit(&node);
         self.survey(&mut node);
         node
     }

@@ -23,7 +23,7 @@ impl<E: Evaluator> Search<'_, E> {
         self.search_interior::<N>(position, task)
     }
 
-    #[inline(always)]
+    #[inline]
     fn search_interior<N: NodeKind>(&mut self, position: &Position, task: Task) -> Searched {
         cpu::dispatch(
             #[inline(always)]
@@ -48,6 +48,7 @@ impl<E: Evaluator> Search<'_, E> {
 
         self.appraise(node);
         self.compare_with_ancestors(node);
+        self.record_first_visit(node);
         node.depth += self.hindsight::<N>(node);
         if let Some(score) = self.prune_node::<N>(node)? {
             return Ok(score);
@@ -105,7 +106,7 @@ impl<E: Evaluator> Search<'_, E> {
             if best.mv != Some(mv) {
                 failures.add(mv);
             }
-            if self.spares_no_quiet(node, number + 1, best.score) {
+            if self.remaining_quiets_are_pruned(node, number + 1, best.score) {
                 picker.skip_quiets_but_checks(self.params.spare_checks);
             }
         }
@@ -131,10 +132,12 @@ impl<E: Evaluator> Search<'_, E> {
         let mut child = *node.position;
         self.play(&mut child, trial.mv, trial.quiet_key)?;
         if trial.is_guided {
+            // A guided line never runs out of depth.
             self.path.here().is_guided = true;
             depth = depth.max(Guide::least_depth(self.root_depth).min(self.root_depth));
         }
         let null_window = -Window::above(node.alpha);
+        // Stands if no scout runs, so that the first move of a PV node gets the whole window.
         let mut score = node.beta;
 
         let reduced = self.reduced_depth::<N>(node, trial, &child, depth);
@@ -156,12 +159,7 @@ impl<E: Evaluator> Search<'_, E> {
             self.reward_underrated_move(trial, depth);
         }
         if N::IS_PV && score > node.alpha {
-            // A mate that the table remembers is followed to its end, so that its line is whole.
-            let hint =
-                if trial.number == 1 { node.entry.map(|entry| entry.score) } else { Some(score) };
-            depth = depth.max(Depth::from(
-                self.params.use_extensions && hint.is_some_and(Score::is_decisive),
-            ));
+            depth = depth.max(self.depth_to_follow_a_mate(node, trial, score));
             score = -self.search::<Pv>(&child, Task::new(-node.window(), depth, false))?;
         }
 

@@ -9,6 +9,9 @@ use trebuchet_movegen::{Move, Piece};
 pub(crate) use correction::Corrections;
 pub(crate) use moves::{MoveHistory, QuietKey, Surroundings};
 
+/// How much of a capture's record outweighs a centipawn of what it seems to lose.
+pub(crate) const HISTORY_PER_CENTIPAWN: i32 = 64;
+
 /// A running record of success, between −`LIMIT` and `LIMIT`.
 #[derive(Clone, Copy, Default, Zeroable)]
 struct Tally(i16);

@@ -73,7 +73,7 @@ impl MoveHistory {
     pub fn perturb(&mut self, seed: u64) {
         let mut state = seed;
         for tally in &mut self.quiet {
-            state = (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(1);
+            state = (state ^ state >> 29).wrapping_mul(crate::SCATTER).wrapping_add(1);
             tally.add((state >> 57) as i32 - 64);
         }
     }
@@ -96,7 +96,7 @@ impl MoveHistory {
         }
     }
 
-    /// The same for many moves of one node, whose rows are then looked up only once.
+    /// Gives the records of many quiet moves of one node, whose rows are then looked up only once.
     #[inline(always)]
     pub fn quiet_after(&self, earlier: [Arrival; 3]) -> impl Fn(QuietKey) -> i32 {
         let row = |ago: usize| &self.continuation[earlier[ago].index()];

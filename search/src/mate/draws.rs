@@ -5,8 +5,6 @@ use std::ops::Not;
 use trebuchet_movegen::{Game, Position};
 
 const FIFTY_MOVES: u32 = 100;
-/// Any odd number with well-mixed bits.
-const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Whose turn it is in a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +36,7 @@ impl Draws {
         let repeats = keys.chunk_by(u64::eq).filter(|repeats| repeats.len() > 1);
         let stood_twice: Vec<u64> = repeats.map(|repeats| repeats[0]).collect();
         let salt =
-            stood_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(SCRAMBLER));
+            stood_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(crate::SCATTER));
         Self { stood_twice, salt }
     }
 
@@ -56,6 +54,6 @@ impl Draws {
         let clock = u32::from(position.halfmove_clock());
         let urgency = if clock + 2 * moves > FIFTY_MOVES { clock + 1 } else { 0 };
         let question = u64::from(2 * urgency + mover as u32 + 1);
-        position.key() ^ self.salt ^ question.wrapping_mul(SCRAMBLER)
+        position.key() ^ self.salt ^ question.wrapping_mul(crate::SCATTER)
     }
 }

@@ -15,7 +15,7 @@ use crate::{Line, Request, Score};
 
 /// The hunt ends when it knows so many positions, which take about 13 MB.
 const MOST_POSITIONS: usize = 450_000;
-/// No longer mate could outrun the fifty-move rule for certain.
+/// The fifty-move rule might forestall a longer mate.
 const LONGEST_LINE: usize = 100;
 const NEVER: u32 = 1 << 30;
 /// Of so many replies to a threat of mate, about one parries it.

@@ -9,7 +9,7 @@ use trebuchet_movegen::Move;
 use trebuchet_movegen::cpu::prefetch;
 
 use super::node::{Node, Prior};
-use crate::table::allocate;
+use crate::pages::allocate;
 
 const NODES_IN_A_BLOCK: usize = 5;
 /// The blocks that one word of marks stands for.

@@ -46,8 +46,7 @@ impl Iterator for Ranking {
 }
 
 fn jitter(key: u64, mv: Move) -> f32 {
-    /// 2⁶⁴ over the golden ratio, which scatters neighbouring numbers.
-    const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
-    let hash = (key.wrapping_mul(SCATTER) >> 16 ^ u64::from(mv.bits())).wrapping_mul(SCATTER);
+    let hash = (key.wrapping_mul(crate::SCATTER) >> 16 ^ u64::from(mv.bits()))
+        .wrapping_mul(crate::SCATTER);
     1.0 + JITTER * f32::from((hash >> 48) as i16) / f32::from(i16::MAX)
 }

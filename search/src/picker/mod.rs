@@ -4,8 +4,11 @@ mod ranking;
 
 use trebuchet_movegen::{Bitboard, Move, MoveList, Position, Role, attacks, cpu};
 
-use crate::history::{MoveHistory, Surroundings};
+use crate::history::{HISTORY_PER_CENTIPAWN, MoveHistory, Surroundings};
 use ranking::Ranking;
+
+const SAFE_CHECK_BONUS: i32 = 8_000;
+const DANGER_BONUS: i32 = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -110,8 +113,9 @@ impl Picker {
     fn next_good_noisy(&mut self, position: &Position, history: &MoveHistory) -> Option<Move> {
         while let Some(mv) = self.next_ranked() {
             // A capture that has often worked may lose a little and still go early.
-            let least_gain =
-                self.least_gain.unwrap_or_else(|| -history.noisy(position, mv) / 64 - 10);
+            let least_gain = self
+                .least_gain
+                .unwrap_or_else(|| -history.noisy(position, mv) / HISTORY_PER_CENTIPAWN - 10);
             if position.exchange_gains(mv, least_gain) {
                 return Some(mv);
             }
@@ -213,7 +217,7 @@ impl Picker {
 /// What a glance at the board says about a quiet move, by the role that makes it.
 struct Tactics {
     safe_checks: [Bitboard; 6],
-    /// Squares on which it could be taken by something cheaper, or for heavy pieces by anything.
+    /// Squares on which a pawn could take it, or for the queen anything.
     dangers: [Bitboard; 6],
 }
 
@@ -235,7 +239,7 @@ impl Tactics {
     fn bonus(&self, role: Role, mv: Move) -> i32 {
         let danger = |square| i32::from(self.dangers[role.index()].contains(square));
         let check = i32::from(self.safe_checks[role.index()].contains(mv.to()));
-        8_000 * check + 10_000 * (danger(mv.from()) - danger(mv.to()))
+        SAFE_CHECK_BONUS * check + DANGER_BONUS * (danger(mv.from()) - danger(mv.to()))
     }
 }
 
@@ -245,7 +249,7 @@ mod tests {
 
     use super::*;
     use crate::history::Arrival;
-    use crate::table::Paged;
+    use crate::pages::Paged;
 
     /// Perft through the picker, with hints that are legal, stale or nonsense.
     fn perft(position: &Position, depth: u32, history: &MoveHistory, rng: &mut StdRng) -> u64 {
@@ -277,6 +281,31 @@ mod tests {
         let kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
         let (history, mut rng) = (&Paged::zeroed().0, StdRng::seed_from_u64(1));
         assert_eq!(perft(&kiwipete.parse().unwrap(), 4, history, &mut rng), 4_085_603);
+    }
+
+    #[test]
+    fn skipping_quiets_at_any_point_leaves_the_noisy_moves_and_the_checks() {
+        let position: Position = "3r4/1P6/3k4/R7/1p2P1n1/2N2Q2/2P1BB1P/4K2R w K -".parse().unwrap();
+        let (history, legal) = (&Paged::zeroed().0, position.legal_moves());
+        let surroundings = Surroundings::new(&position, [Arrival::NONE; 3]);
+        let is_kept = |&mv: &Move| {
+            mv.is_noisy()
+                || position.play(mv).checkers().contains(mv.to()) && mv.promotion().is_none()
+        };
+        assert!(legal.iter().filter(|mv| is_kept(mv) && !mv.is_noisy()).count() > 5);
+        for taken in 0..legal.len() {
+            let (mut picker, mut left) = (Picker::all(None, None), legal.to_vec());
+            for _ in 0..taken {
+                let picked = picker.next(&position, history, &surroundings);
+                left.retain(|&mv| Some(mv) != picked);
+            }
+            picker.skip_quiets_but_checks(true);
+            let mut rest: Vec<_> =
+                std::iter::from_fn(|| picker.next(&position, history, &surroundings)).collect();
+            left.retain(is_kept);
+            [&mut rest, &mut left].into_iter().for_each(|moves| moves.sort_by_key(|mv| mv.bits()));
+            assert_eq!(rest, left, "after {taken}");
+        }
     }
 
     #[test]

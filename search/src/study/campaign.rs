@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use trebuchet_eval::Evaluator;
 
 use super::ledger::Ledger;
-use super::prospector::{Finding, Outlay, Prospector};
+use super::prospector::{Discovery, Outlay, Prospector};
 use crate::alphabeta::{Guide, Search};
 use crate::monitor::Stopped;
 use crate::{Report, Score};
@@ -66,9 +66,9 @@ impl<'a> Campaign<'a> {
             Prospector::new(search, &self.shared.ledger, goal, report.depth, allowance);
         loop {
             match prospector.attempt(self.effort, self.net_factor, &mut self.outlay)? {
-                Finding::Nothing if self.effort < 1e15 => self.redouble(),
-                Finding::Lines(lines) => break self.shared.guide.lock().merge(lines),
-                Finding::Nothing | Finding::OutOfNodes => break,
+                Discovery::Nothing if self.effort < 1e15 => self.redouble(),
+                Discovery::Lines(lines) => break self.shared.guide.lock().merge(lines),
+                Discovery::Nothing | Discovery::OutOfNodes => break,
             }
         }
         self.nodes += search.nodes() - start;

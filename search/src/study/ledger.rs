@@ -29,7 +29,7 @@ impl Ledger {
     }
 
     fn slot(&self, position: &Position, goal: Score) -> (&AtomicU64, u64) {
-        let key = position.key() ^ (goal.centipawns() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = position.key() ^ (goal.centipawns() as u64).wrapping_mul(crate::SCATTER);
         (&self.0[key as usize % SLOTS], key & !EFFORT_MASK)
     }
 }

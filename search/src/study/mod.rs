@@ -87,6 +87,7 @@ impl<E: Evaluator> Companion<E> for Student<'_> {
     }
 }
 
+/// The report with `best` in front, in place of that move's own line or else the last.
 fn led_by(best: &Line, mut report: Report) -> Report {
     let lines = report.lines.len();
     report.lines.retain(|line| line.moves.first() != best.moves.first());

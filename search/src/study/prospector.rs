@@ -28,7 +28,7 @@ const UNDER_PROMOTION_FACTOR: f32 = 0.25;
 /// Once the best defence has failed, the move is promising enough to try harder on the others.
 const PROMISE_FACTOR: f32 = 4.0;
 
-pub(super) enum Finding {
+pub(super) enum Discovery {
     Lines(Guide),
     Nothing,
     OutOfNodes,
@@ -99,7 +99,7 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
         effort: f32,
         net_factor: f32,
         outlay: &mut Outlay,
-    ) -> Result<Finding, Stopped> {
+    ) -> Result<Discovery, Stopped> {
         let (root, start) = (*self.search.root(), self.search.nodes());
         self.steps.clear();
         (self.net_factor, self.nodes_in_nets) = (net_factor, 0);
@@ -107,12 +107,12 @@ impl<'s, 'a, E: Evaluator> Prospector<'s, 'a, E> {
         outlay.in_nets += self.nodes_in_nets;
         outlay.elsewhere += self.search.nodes() - start - self.nodes_in_nets;
         match result {
-            Ok(true) => Ok(Finding::Lines(self.steps.iter().copied().collect())),
-            Ok(false) => Ok(Finding::Nothing),
+            Ok(true) => Ok(Discovery::Lines(self.steps.iter().copied().collect())),
+            Ok(false) => Ok(Discovery::Nothing),
             Err(Halt::Stopped) => Err(Stopped),
             Err(Halt::OutOfNodes) => {
                 self.search.return_to_root();
-                Ok(Finding::OutOfNodes)
+                Ok(Discovery::OutOfNodes)
             }
         }
     }

@@ -2,7 +2,6 @@
 
 mod entry;
 mod findings;
-mod memory;
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
@@ -11,9 +10,8 @@ use trebuchet_movegen::{Position, cpu};
 pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use findings::Finding;
-pub(crate) use memory::{Paged, allocate};
 
-use crate::Bound;
+use crate::{Bound, pages};
 
 /// A slot holds the entry, and the whole key mixed with it. So neither another position nor a
 /// write torn between two threads is mistaken for a hit, and a mate from the table is true.
@@ -54,9 +52,10 @@ pub(crate) struct Table {
 impl Table {
     pub fn with_megabytes(megabytes: usize) -> Option<Self> {
         let length = megabytes.checked_mul((1 << 20) / size_of::<Cluster>())?;
-        let slack = memory::HUGE_PAGE / size_of::<Cluster>();
-        let mut clusters: Vec<Cluster> = memory::allocate(length.max(1).checked_add(slack)?)?;
-        let first = clusters.as_ptr().align_offset(memory::HUGE_PAGE).min(slack);
+        let has_huge_pages = cfg!(target_os = "linux") && megabytes >= 8;
+        let slack = usize::from(has_huge_pages) * pages::HUGE_PAGE / size_of::<Cluster>();
+        let mut clusters: Vec<Cluster> = pages::allocate(length.max(1).checked_add(slack)?)?;
+        let first = clusters.as_ptr().align_offset(pages::HUGE_PAGE).min(slack);
         clusters.truncate(first + length.max(1));
         Some(Self { clusters, first, generation: AtomicU8::new(0) })
     }

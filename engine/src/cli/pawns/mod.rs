@@ -1,6 +1,5 @@
 //! `trebuchet pawns`: pawn endings as sums of combinatorial games.
 
-mod mention;
 mod position;
 
 use std::fmt::Display;
@@ -12,8 +11,6 @@ use trebuchet_learn::files;
 use trebuchet_pawns::{Dictionary, Fortress, Kings, Notation, Sum};
 
 use super::terminal::Format;
-
-pub(super) use mention::WithMention;
 
 /// Explain pawn endings as sums of games: who wins, and by how much
 #[derive(clap::Args)]

@@ -40,11 +40,6 @@ impl Parameter {
         Ok(Self { name: name.into(), start, min, max, step, value: start.into() })
     }
 
-    /// The name of its option.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// Its value now.
     pub fn value(&self) -> i32 {
         self.value.round() as i32

@@ -186,7 +186,7 @@ impl Standing {
         }
         if let Some(sprt) = &mut self.sprt {
             sprt.llr = sprt.test.log_likelihood_ratio(&pairing.results.pentanomial);
-            sprt.verdict = sprt.test.verdict_at(sprt.llr);
+            sprt.verdict = sprt.test.verdict(sprt.llr);
         }
         for played in &game.moves {
             let (Some(depth), Some(nodes)) = (played.depth, played.nodes) else { continue };

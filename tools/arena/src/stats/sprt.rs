@@ -77,12 +77,8 @@ impl Sprt {
         (0..counts.len()).map(|result| counts[result] * (h1[result] / h0[result]).ln()).sum()
     }
 
-    /// What the results decide, if anything.
-    pub fn verdict(&self, results: &Pentanomial) -> Option<Verdict> {
-        self.verdict_at(self.log_likelihood_ratio(results))
-    }
-
-    pub(crate) fn verdict_at(&self, log_likelihood_ratio: f64) -> Option<Verdict> {
+    /// What a log-likelihood ratio decides, if anything.
+    pub fn verdict(&self, log_likelihood_ratio: f64) -> Option<Verdict> {
         match log_likelihood_ratio {
             ratio if ratio >= self.upper_bound => Some(Verdict::H1),
             ratio if ratio <= self.lower_bound => Some(Verdict::H0),
@@ -158,7 +154,7 @@ mod tests {
             let mut results = Pentanomial::default();
             loop {
                 results.0[random.random_range(0..3usize) + random.random_range(0..3usize)] += 1;
-                if let Some(verdict) = test.verdict(&results) {
+                if let Some(verdict) = test.verdict(test.log_likelihood_ratio(&results)) {
                     return verdict == Verdict::H1;
                 }
             }

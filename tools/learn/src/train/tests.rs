@@ -38,9 +38,9 @@ fn the_gradient_matches_a_numerical_one() {
 
     let rows = (0..ROWS).step_by(7).chain(BIAS_ROW..ROWS);
     let weights = rows.map(|row| 64 * (row + ROWS * (row % 2)) + row % 64);
-    let relations = (2 * 64 * ROWS..gradient.len()).filter(|&index| gradient[index].abs() > 0.03);
-    let relations: Vec<_> = relations.step_by(17).take(20).collect();
-    assert!(relations.len() > 3, "{relations:?}");
+    let mut relations = Vec::new();
+    examples[examples.len() / 2]
+        .for_each_relation(|row| relations.push(64 * (2 * ROWS + row) + row % 64));
     let mut steep = 0;
     for index in weights.chain(relations).chain(gradient.len() - 8..gradient.len()) {
         let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
@@ -76,6 +76,19 @@ fn it_learns_material_and_the_quantised_network_is_close_to_the_floating_one() {
         nnue.reset(&sample.position);
         let rounded = nnue.evaluate(&sample.position) as f32;
         assert!((exact - rounded).abs() < 15.0 + 0.03 * exact.abs(), "{exact} {rounded}");
+    }
+}
+
+#[test]
+fn the_trainer_and_the_engine_compute_the_same_from_the_same_weights() {
+    let network = Network::built_in();
+    let (mut model, mut workspace) =
+        (Model::zero(network.width()), Workspace::new(network.width()));
+    model.adopt(&network);
+    for sample in random_game(4, 80).samples() {
+        let exact = CENTIPAWNS as f32 * workspace.output(&model, Example::new(&sample).unwrap());
+        let rounded = Nnue::default().evaluate(&sample.position) as f32;
+        assert!((exact - rounded).abs() < 1.5, "{}: {exact} {rounded}", sample.position);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The solution of a study or a problem: one long search for the key, and short ones around it.
 
 mod defences;
+mod fifty_moves;
+mod fortress;
 mod inquiry;
-mod stalls;
 mod text;
 mod verdict;
 

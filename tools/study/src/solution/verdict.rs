@@ -1,10 +1,9 @@
 //! What a search has shown, and how surely.
 
 use serde::Serialize;
-use trebuchet_movegen::Color;
+use trebuchet_movegen::{Color, Position, Role};
 use trebuchet_search::Score;
 
-use super::stalls::material_lead;
 use crate::Subject;
 use crate::laboratory::Run;
 
@@ -126,4 +125,10 @@ fn headline(subject: &Subject, score: Score) -> String {
         _ if material_lead(subject.position(), mover) < 0 => format!("{mover} holds the draw"),
         _ => "Neither side wins".into(),
     }
+}
+
+/// In centipawns.
+pub(super) fn material_lead(position: &Position, side: Color) -> i32 {
+    let men = |color, role| position.pieces(color, role).len() as i32;
+    Role::ALL.iter().map(|&role| role.value() * (men(side, role) - men(!side, role))).sum()
 }

@@ -1,10 +1,11 @@
-//! Why a plus may not win: a fortress, or the fifty-move rule.
+//! Whether it is a fortress that denies a win. This judges the finished run of any search, while
+//! the study search has a quicker test of its own for its score.
 
-use trebuchet_movegen::{Color, Game, Outcome, Position, Role};
+use trebuchet_movegen::{Color, Outcome, Role};
 use trebuchet_search::{Depth, Score};
 
 use super::inquiry::Inquiry;
-use super::verdict::Prospect;
+use super::verdict::{Prospect, material_lead};
 
 /// With no more men than this a win can take dozens of quiet moves, which look just like a
 /// fortress. The endgame tables are the judge there.
@@ -21,8 +22,6 @@ const PLIES_PLAYED_OUT: usize = 140;
 const STANDSTILL: usize = 30;
 /// The nodes that a move needs to find a breakthrough, unless the key had few itself.
 const NODES_PER_MOVE: u64 = 20_000;
-/// A count of quiet plies below this is not worth a second search.
-const PRESSING_CLOCK: u8 = 30;
 
 impl Inquiry<'_, '_> {
     /// The side whose plus stays flat with depth, and does not grow when it is played out either.
@@ -84,43 +83,8 @@ impl Inquiry<'_, '_> {
         }
         Some(has_stalled)
     }
-
-    /// The side that does not win, but does in a search without the count of quiet moves.
-    pub fn side_denied_by_fifty_moves(&mut self) -> Option<Color> {
-        let position = self.subject.position();
-        let has_used_tables = self.run.result.stats.tablebase_hits > 0;
-        let may_matter = position.halfmove_clock() >= PRESSING_CLOCK || has_used_tables;
-        let is_undecided =
-            !matches!(Prospect::of(self.main_line.score), Prospect::Win | Prospect::Loss);
-        let mut setup = (may_matter && is_undecided).then(|| position.to_setup())?;
-        setup.halfmove_clock = 0;
-        let request = self.short_request(Game::new(Position::try_from(&setup).ok()?), 1);
-
-        self.laboratory.searcher.clear();
-        let tables = self.laboratory.searcher.tablebases_mut();
-        let rule = std::mem::replace(&mut tables.fifty_move_rule, false);
-        let run = self.laboratory.run("The fifty-move rule", &request);
-        self.laboratory.searcher.tablebases_mut().fifty_move_rule = rule;
-
-        // With a fresh count anyway, only the tables can know better than the longer search.
-        let score = run?.result.score();
-        let is_news = score.is_decisive()
-            || position.halfmove_clock() >= PRESSING_CLOCK
-                && Prospect::of(self.main_line.score) == Prospect::Draw;
-        match Prospect::of(score) {
-            Prospect::Win if is_news => Some(position.side_to_move()),
-            Prospect::Loss if is_news => Some(!position.side_to_move()),
-            _ => None,
-        }
-    }
 }
 
 fn progress(from: Score) -> i32 {
     PROGRESS.max(from.centipawns().abs() / 10)
-}
-
-/// In centipawns.
-pub(super) fn material_lead(position: &Position, side: Color) -> i32 {
-    let men = |color, role| position.pieces(color, role).len() as i32;
-    Role::ALL.iter().map(|&role| role.value() * (men(side, role) - men(!side, role))).sum()
 }

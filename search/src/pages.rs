@@ -17,7 +17,7 @@ pub(crate) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
     Some(block)
 }
 
-pub(super) const HUGE_PAGE: usize = align_of::<Paged<u8>>();
+pub(crate) const HUGE_PAGE: usize = align_of::<Paged<u8>>();
 
 /// A value on huge pages of its own, where the system has them.
 #[repr(align(0x20_0000))]
