@@ -107,6 +107,7 @@ def plaskett(setting: Setting) -> None:
         with SimpleEngine.popen_uci(setting.program) as engine:
             engine.configure({"Search": "study", "Hash": 256})
             print(board.epd(), solve_plaskett(engine, board), sep="\n  ")
+            engine.quit()
 
 
 def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:

@@ -8,7 +8,7 @@ use trebuchet_movegen::{Color, Role};
 
 use crate::alphabeta::Search;
 use crate::monitor::Stopped;
-use crate::{Report, Score};
+use crate::{Depth, Report, Score};
 
 /// The iterations over which a score must have gained nothing.
 const FLAT_ITERATIONS: usize = 8;
@@ -17,6 +17,8 @@ const LEAD: i32 = 50;
 const LONGEST_GAME: usize = 200;
 /// With fewer nodes a move, the game would be drawn by bad play.
 const LEAST_NODES_A_MOVE: u64 = 5_000;
+/// A locked board gets this deep on few nodes, and then one iteration may take all that are left.
+const EARLY_GAME_DEPTH: Depth = 40;
 
 #[derive(Default)]
 pub(super) struct Siege {
@@ -37,7 +39,8 @@ impl Siege {
         let lead = report.score().centipawns().abs();
         // Without pawns there are no walls, only endings that are slow to win.
         let has_walls = Color::ALL.iter().all(|&side| search.root().pieces(side, Role::Pawn).any());
-        let nodes_a_move = search.nodes() / LONGEST_GAME as u64;
+        let least = if report.depth >= EARLY_GAME_DEPTH { LEAST_NODES_A_MOVE } else { 0 };
+        let nodes_a_move = (search.nodes() / LONGEST_GAME as u64).max(least);
         let is_due = nodes_a_move >= LEAST_NODES_A_MOVE.max(4 * self.nodes_of_last_game);
         if has_walls && is_due && self.is_flat() {
             self.barren_lead = play_out(search, report, nodes_a_move)?.then_some(lead);
