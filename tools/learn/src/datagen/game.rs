@@ -35,7 +35,7 @@ pub(super) fn play(
     searcher.clear();
     loop {
         let mut budget = Budget::new(nodes);
-        if let Some(start) = random_start(&mut rng)
+        if let Some(start) = random_start(searcher, &mut rng)
             && let Some((plies, winner)) = play_from(searcher, &start, &mut budget, may_adjudicate)
         {
             return (
