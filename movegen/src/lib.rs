@@ -29,6 +29,6 @@ pub use game::{Game, Outcome};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::perft;
 pub use piece::{Color, Piece, Role};
-pub use position::{Change, Position};
+pub use position::{Change, Destinations, Position};
 pub use setup::{Setup, SetupError};
 pub use square::Square;

@@ -22,6 +22,11 @@ pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
     PIECES[piece.index()][square.index()]
 }
 
+#[inline(always)]
+pub(crate) fn step(mover: Piece, from: Square, to: Square) -> u64 {
+    piece(mover, from) ^ piece(mover, to)
+}
+
 /// The right to castle with the rook on `square`, or to capture en passant there.
 #[inline(always)]
 pub(crate) fn right(square: Square) -> u64 {

@@ -1,7 +1,7 @@
 //! Legal moves, produced a set of targets at a time, so that counting them costs a popcount.
 
-use super::Position;
 use super::legality::answers_to_check;
+use super::{Destinations, Position};
 use crate::moves::kind;
 use crate::{Bitboard, Color, Move, MoveList, Piece, Role, Square, attacks, cpu};
 
@@ -28,7 +28,7 @@ impl Position {
     /// Calls `visit` with each of those that ends on one of the `squares` of its mover's role.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn for_each_quiet_move_to(&self, squares: [Bitboard; 6], visit: impl FnMut(Move)) {
+    pub fn for_each_quiet_move_to(&self, squares: Destinations, visit: impl FnMut(Move)) {
         let mut sieve = Sieve { position: self, squares, visitor: Visitor(visit) };
         Generator::<false, true>::new(self, self.side_to_move).all(&mut sieve);
     }
@@ -107,7 +107,7 @@ impl<F: FnMut(Move)> Sink for Visitor<F> {
 
 struct Sieve<'a, F> {
     position: &'a Position,
-    squares: [Bitboard; 6],
+    squares: Destinations,
     visitor: Visitor<F>,
 }
 
@@ -119,7 +119,7 @@ impl<F: FnMut(Move)> Sink for Sieve<'_, F> {
     fn add(&mut self, targets: Bitboard, kind: u16, origin: impl Fn(Square) -> Square) {
         let any_target = Square::from_index(targets.0.trailing_zeros() as usize);
         let role = self.position.piece_at(origin(any_target)).map_or(Role::Pawn, Piece::role);
-        self.visitor.add(targets & self.squares[role.index()], kind, origin);
+        self.visitor.add(targets & self.squares.of(role), kind, origin);
     }
 }
 

@@ -12,6 +12,7 @@ use std::fmt;
 use crate::{Bitboard, Color, Move, Piece, Role, Setup, Square};
 
 pub use play::Change;
+pub use threats::Destinations;
 
 /// A position that can be searched: one king a side, and the side that waits is not in check.
 ///

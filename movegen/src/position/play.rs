@@ -60,8 +60,7 @@ impl Position {
     pub fn likely_key_after(&self, mv: Move) -> u64 {
         let mover = self.mover(mv);
         let victim = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
-        let step = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
-        self.key ^ zobrist::BLACK_TO_MOVE ^ step ^ victim
+        self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::step(mover, mv.from(), mv.to()) ^ victim
     }
 
     /// Whether one move of an officer or the king leads back to the earlier position that has
@@ -75,8 +74,7 @@ impl Position {
         }
         let (Some(from), Some(to)) = (left.first(), reached.first()) else { return false };
         self.piece_at(from).is_some_and(|mover| {
-            let step = zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
-            self.key ^ zobrist::BLACK_TO_MOVE ^ step == key
+            self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::step(mover, from, to) == key
                 && mover.color() == self.side_to_move
                 && attacks::of(mover, from, self.occupied()).contains(to)
         })
@@ -92,8 +90,7 @@ impl Position {
                 self.toggle(victim, to.bit(), zobrist::piece(victim, to));
                 self.halfmove_clock = 0;
             }
-            let key = zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
-            self.toggle(mover, from.bit() | to.bit(), key);
+            self.toggle(mover, from.bit() | to.bit(), zobrist::step(mover, from, to));
             (self.board[from.index()], self.board[to.index()]) = (None, Some(mover));
         } else {
             self.apply_special(mover, mv);

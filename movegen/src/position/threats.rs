@@ -3,6 +3,27 @@
 use super::Position;
 use crate::{Bitboard, Color, Move, Role, Square, attacks};
 
+/// A set of squares for each role.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Destinations(pub [Bitboard; 6]);
+
+impl Destinations {
+    pub const NONE: Self = Self([Bitboard::EMPTY; 6]);
+    pub const ALL: Self = Self([Bitboard::FULL; 6]);
+
+    #[inline(always)]
+    pub fn of(&self, role: Role) -> Bitboard {
+        self.0[role.index()]
+    }
+
+    /// Whether `mv` ends on one of the squares of its mover's role.
+    #[inline(always)]
+    pub fn are_reached_by(&self, position: &Position, mv: Move) -> bool {
+        self.of(position.mover(mv).role()).contains(mv.to())
+    }
+}
+
 impl Position {
     /// The pieces of both sides that attack `square` if only `occupied` squares block.
     #[inline(always)]
@@ -38,18 +59,18 @@ impl Position {
     /// and by a castling rook are too rare to pay for here.
     #[inline(always)]
     pub fn checks_directly(&self, mv: Move) -> bool {
-        self.checking_squares()[self.mover(mv).role().index()].contains(mv.to())
+        self.checking_squares().are_reached_by(self, mv)
     }
 
     /// By role, the squares from which the mover would give check.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn checking_squares(&self) -> [Bitboard; 6] {
+    pub fn checking_squares(&self) -> Destinations {
         let (them, occupied) = (!self.side_to_move, self.occupied());
         let king = self.king(them);
         let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
         let [pawn, knight] = [attacks::pawn(them, king), attacks::knight(king)];
-        [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+        Destinations([pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY])
     }
 
     /// Whether `us`'s king is hemmed in, partly by the enemy, so that one check may be mate.

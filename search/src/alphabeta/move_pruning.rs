@@ -52,15 +52,12 @@ impl<E: Evaluator> Search<'_, E> {
     /// Far below alpha a capture must win material, and enough of it.
     #[inline(always)]
     fn prune_noisy_move(&self, node: &Node, trial: &Trial) -> Verdict {
-        let params = &self.params;
-        let hope = node.eval
-            + params.capture_futility_margin * node.depth
-            + trial.history / HISTORY_PER_CENTIPAWN;
+        let (params, credit) = (&self.params, trial.history / HISTORY_PER_CENTIPAWN);
+        let hope = node.eval + params.capture_futility_margin * node.depth + credit;
         let applies =
             params.use_futility && node.depth <= CAPTURE_FUTILITY_DEPTH && !node.in_check();
         if !applies || hope > node.alpha || trial.mv.promotion().is_some() {
-            let margin =
-                params.noisy_exchange_margin * node.depth + trial.history / HISTORY_PER_CENTIPAWN;
+            let margin = params.noisy_exchange_margin * node.depth + credit;
             return self.exchange_pruning(node, trial.mv, margin);
         }
         if hope + params.futility_margin + self.capture_worth(node, trial.mv) <= node.alpha {

@@ -1,7 +1,7 @@
 //! How often each move has caused a cut-off, alone and in answer to other moves.
 
 use bytemuck::Zeroable;
-use trebuchet_movegen::{Bitboard, Color, Move, Piece, Position, Role, cpu};
+use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Piece, Position, Role, cpu};
 
 use super::{Arrival, Tally};
 
@@ -11,7 +11,7 @@ pub(crate) struct Surroundings {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// By role, the squares from which the mover would give check.
-    pub checks: [Bitboard; 6],
+    pub checks: Destinations,
     /// The moves one, two and four plies ago.
     pub earlier: [Arrival; 3],
 }
@@ -27,11 +27,8 @@ pub(crate) struct QuietKey {
 
 impl Surroundings {
     /// Enough for captures.
-    pub const UNKNOWN: Self = Self {
-        threats: Bitboard::EMPTY,
-        checks: [Bitboard::EMPTY; 6],
-        earlier: [Arrival::NONE; 3],
-    };
+    pub const UNKNOWN: Self =
+        Self { threats: Bitboard::EMPTY, checks: Destinations::NONE, earlier: [Arrival::NONE; 3] };
 
     #[inline(always)]
     pub fn new(position: &Position, earlier: [Arrival; 3]) -> Self {
@@ -44,7 +41,7 @@ impl Surroundings {
 
     #[inline(always)]
     pub fn gives_check(&self, position: &Position, mv: Move) -> bool {
-        self.checks[position.mover(mv).role().index()].contains(mv.to())
+        self.checks.are_reached_by(position, mv)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Mate in one, where a proof spends most of its time. Only the checks that could also take away
 //! every flight are played.
 
-use trebuchet_movegen::{Bitboard, Color, Move, Position, Square, attacks};
+use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Position, Square, attacks};
 
 pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
     let net = Net::around_the_king(position);
@@ -18,8 +18,7 @@ pub(super) fn flights(position: &Position, color: Color) -> Bitboard {
 struct Net<'a> {
     position: &'a Position,
     king: Square,
-    /// By role, the squares from which it gives check.
-    checking_squares: [Bitboard; 6],
+    checking_squares: Destinations,
     /// Our men that alone stand between the king and one of our sliders.
     screens: Bitboard,
     flights: Bitboard,
@@ -45,8 +44,7 @@ impl<'a> Net<'a> {
         if is_unusual || self.screens.contains(mv.from()) {
             return true;
         }
-        self.checking_squares[self.position.mover(mv).role().index()].contains(mv.to())
-            && self.may_guard_the_flights(mv)
+        self.checking_squares.are_reached_by(self.position, mv) && self.may_guard_the_flights(mv)
     }
 
     /// A flight that the mover does not reach must be guarded by a line that it opens.

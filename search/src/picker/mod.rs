@@ -2,7 +2,7 @@
 
 mod ranking;
 
-use trebuchet_movegen::{Bitboard, Move, MoveList, Position, Role, attacks, cpu};
+use trebuchet_movegen::{Bitboard, Destinations, Move, MoveList, Position, Role, attacks, cpu};
 
 use crate::history::{HISTORY_PER_CENTIPAWN, MoveHistory, Surroundings};
 use ranking::Ranking;
@@ -194,7 +194,7 @@ impl Picker {
             move || {
                 self.ranking.clear();
                 position.for_each_quiet_move_to(
-                    if only_checks { surroundings.checks } else { [Bitboard::FULL; 6] },
+                    if only_checks { surroundings.checks } else { Destinations::ALL },
                     #[inline(always)]
                     |mv| self.ranking.add(mv),
                 );
@@ -216,9 +216,9 @@ impl Picker {
 
 /// What a glance at the board says about a quiet move, by the role that makes it.
 struct Tactics {
-    safe_checks: [Bitboard; 6],
+    safe_checks: Destinations,
     /// Squares on which a pawn could take it, or for the queen anything.
-    dangers: [Bitboard; 6],
+    dangers: Destinations,
 }
 
 impl Tactics {
@@ -226,19 +226,19 @@ impl Tactics {
     fn new(position: &Position, surroundings: &Surroundings) -> Self {
         let Surroundings { threats, checks, .. } = *surroundings;
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
-        let [pawn, officers @ ..] = checks;
+        let [pawn, officers @ ..] = checks.0;
         let [knight, bishop, rook, queen, king] = officers.map(|squares| squares & !threats);
         let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
         Self {
-            safe_checks: [pawn, knight, bishop, rook, queen, king],
-            dangers: [none, by_pawns, by_pawns, by_pawns, threats, none],
+            safe_checks: Destinations([pawn, knight, bishop, rook, queen, king]),
+            dangers: Destinations([none, by_pawns, by_pawns, by_pawns, threats, none]),
         }
     }
 
     #[inline(always)]
     fn bonus(&self, role: Role, mv: Move) -> i32 {
-        let danger = |square| i32::from(self.dangers[role.index()].contains(square));
-        let check = i32::from(self.safe_checks[role.index()].contains(mv.to()));
+        let danger = |square| i32::from(self.dangers.of(role).contains(square));
+        let check = i32::from(self.safe_checks.of(role).contains(mv.to()));
         SAFE_CHECK_BONUS * check + DANGER_BONUS * (danger(mv.from()) - danger(mv.to()))
     }
 }

@@ -30,9 +30,7 @@ pub struct Info {
     pub is_bound: bool,
     /// The nodes searched so far.
     pub nodes: Option<u64>,
-    /// The time searched so far, by the program's account.
-    pub time: Option<Duration>,
-    /// The time from `go` to the arrival of this line, by ours.
+    /// The time from `go` to the arrival of this line.
     pub elapsed: Duration,
     /// The text after `pv`, unchecked.
     pub pv: String,
@@ -63,7 +61,6 @@ impl Info {
                 "mate" => info.score = number(rest).map(Score::Mate),
                 "lowerbound" | "upperbound" => info.is_bound = true,
                 "nodes" => info.nodes = number(rest),
-                "time" => info.time = number(rest).map(Duration::from_millis),
                 "pv" => {
                     let (moves, after) = split_after_moves(rest);
                     info.pv = moves.into();
@@ -104,7 +101,7 @@ mod tests {
             parse("seldepth 9 depth 7\tscore mate -3 upperbound pv e2e4  e7e5 nodes 12 time 5");
         assert_eq!((info.depth, info.nodes), (Some(7), Some(12)));
         assert_eq!((info.score, info.is_bound), (Some(Score::Mate(-3)), true));
-        assert_eq!((info.pv.as_str(), info.time), ("e2e4  e7e5", Some(Duration::from_millis(5))));
+        assert_eq!(info.pv, "e2e4  e7e5");
     }
 
     #[test]
