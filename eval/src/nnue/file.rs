@@ -8,7 +8,7 @@ use super::Network;
 use super::layout::{BLOCK, BUCKETS, INPUTS, MAX_WIDTH, Quantised, RELATION_ROWS, is_valid_width};
 
 const MAGIC: &[u8; 4] = b"TBNN";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
 const HEADER: usize = 8;
 const CHECKSUM: usize = 4;
 
@@ -39,9 +39,14 @@ pub enum NetworkError {
     Range,
 }
 
-/// Version 1 knows no relations, and is read as if their weights were zero.
+/// Earlier versions know fewer relations, and are read as if the others' weights were zero.
 const fn relation_bytes(version: u16) -> usize {
-    if version == 1 { 0 } else { 2 * RELATION_ROWS * BLOCK }
+    let rows = match version {
+        1 => 0,
+        2 => 1174,
+        _ => RELATION_ROWS,
+    };
+    2 * rows * BLOCK
 }
 
 const fn file_length(version: u16, width: usize) -> usize {

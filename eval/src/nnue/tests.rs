@@ -164,7 +164,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
         bytes[..10],
-        [b"TBNN\x02\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+        [b"TBNN\x03\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -174,7 +174,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     assert!(refusal(&bytes[..6]).contains("cut short"));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
     assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
-    assert!(refusal(&flipped(5)).contains("version 514"));
+    assert!(refusal(&flipped(5)).contains("version 515"));
     assert!(refusal(&flipped(6)).contains("width 66"));
     assert!(refusal(&flipped(5000)).contains("corrupt"));
     let too_large = filled(64, || MAX_HIDDEN_WEIGHT + 1, || 0);
@@ -182,14 +182,16 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
 }
 
 #[test]
-fn a_file_of_version_one_opens_with_no_weight_on_relations() {
-    let mut weights = random_weights(64);
-    let mut bytes = b"TBNN\x01\x00\x40\x00".to_vec();
-    bytes.extend(
-        weights.hidden.iter().chain(&weights.output).flat_map(|weight| weight.to_le_bytes()),
-    );
-    bytes.extend(weights.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    weights.relations.fill(0);
-    assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
+fn a_file_of_an_earlier_version_opens_with_no_weight_on_later_relations() {
+    for (version, rows) in [(1, 0), (2, 1174)] {
+        let mut weights = random_weights(64);
+        let (known, unknown) = weights.relations.split_at_mut(rows * BLOCK);
+        unknown.fill(0);
+        let mut bytes = [b"TBNN", &[version, 0, 64, 0][..]].concat();
+        let numbers = weights.hidden.iter().chain(&*known).chain(&weights.output);
+        bytes.extend(numbers.flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(weights.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
+    }
 }

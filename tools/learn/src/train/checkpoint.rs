@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::{Losses, TrainError, Trainer};
 use crate::files;
 
-const HEADER: &[u8; 6] = b"TBCP\x02\x00";
+const HEADER: &[u8; 6] = b"TBCP\x03\x00";
 
 impl Trainer<'_> {
     /// Stores all that is needed to go on from the end of the last epoch.

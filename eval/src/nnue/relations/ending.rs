@@ -1,0 +1,73 @@
+//! What decides endings: passed pawns, and whether a lead in material is enough.
+
+use trebuchet_movegen::{Bitboard, Color, Role, Square};
+
+use super::kinds::{BALANCE, PASSER, PATH, RACE};
+use super::{Reach, Survey};
+
+impl<F: FnMut(usize)> Survey<'_, F> {
+    #[inline(always)]
+    pub(super) fn passers(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+        let position = self.position;
+        let (pawns, rivals) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
+        for pawn in pawns & !(rivals | rivals.beside()).forward(!us).fill_forward(!us) {
+            let (rank, next) = (u32::from(pawn.relative_to(us).rank()) - 1, pawn.forward(us));
+            let has = |squares: Bitboard, square: Square| u32::from(squares.contains(square));
+            let measurements = [
+                rank,
+                has(ours.all, pawn),
+                has(position.occupied(), next),
+                has(theirs.all, next),
+                has(ours.all, next),
+            ];
+            self.note(us, PASSER, measurements);
+            let steps = |side: Color, to: Square| u32::from(position.king(side).distance(to));
+            self.note(us, RACE, [rank, steps(us, next), steps(!us, next)]);
+
+            let (path, enemies) = (next.bit().fill_forward(us), position.by_color(!us));
+            let avoids = |squares: Bitboard| u32::from((path & (squares | enemies)).is_empty());
+            let goal = Square::new(pawn.file(), 7).relative_to(us);
+            let measurements = [
+                rank,
+                avoids(theirs.all) + avoids(theirs.all & !ours.all),
+                u32::from(steps(!us, goal) + rank > 6 + u32::from(self.waits(us))),
+                self.force(!us),
+                has(pawns.beside() | ours.of(Role::Pawn), pawn),
+            ];
+            self.note(us, PATH, measurements);
+        }
+    }
+
+    /// From 0 to 4: no officer, one minor, one rook, several officers, a queen.
+    #[inline(always)]
+    fn force(&self, side: Color) -> u32 {
+        let has = |role| u32::from(self.position.pieces(side, role).any());
+        let officers = self.position.officers(side);
+        let by_count = if officers.has_many() { 3 } else { officers.len() + has(Role::Rook) };
+        by_count.max(4 * has(Role::Queen))
+    }
+
+    #[inline(always)]
+    pub(super) fn balance(&mut self) {
+        let (position, mover) = (self.position, self.position.side_to_move());
+        let lead = |role: Role| {
+            position.pieces(mover, role).len() as i32 - position.pieces(!mover, role).len() as i32
+        };
+        let officers = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
+        let worth: i32 = officers.map(|role| lead(role) * (role.value() / 100)).iter().sum();
+        let (leader, sign) = if worth < 0 { (!mover, -1) } else { (mover, 1) };
+
+        let bishops = position.by_role(Role::Bishop);
+        let are_split = |squares: Bitboard| (bishops & squares).len() == 1;
+        let are_opposite =
+            (bishops.len() == 2) & are_split(position.by_color(mover)) & are_split(Bitboard::DARK);
+        let measurements = [
+            worth.unsigned_abs(),
+            (sign * lead(Role::Pawn) + 3).max(0) as u32,
+            (position.officers(mover) | position.officers(!mover)).len().div_ceil(2),
+            position.by_role(Role::Pawn).len().div_ceil(4),
+            are_opposite.into(),
+        ];
+        self.note(leader, BALANCE, measurements);
+    }
+}

@@ -1,0 +1,65 @@
+//! Inputs that tell how the pieces bear on each other: mobility, tactics, king danger, passed
+//! pawns and material. Squares alone would need billions of positions to teach as much.
+//!
+//! Any move may change many of them, so they are found afresh for each evaluation. To keep that
+//! cheap they name no squares, and feed only the mover's first block of neurons.
+
+mod ending;
+mod kinds;
+mod king;
+mod reach;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+use trebuchet_movegen::{Color, Position, Square};
+
+use kinds::Kind;
+pub use kinds::RELATION_ROWS;
+use reach::Reach;
+
+/// Calls `visit` with the row of each relation in `position`.
+#[inline(always)]
+pub fn for_each_relation(position: &Position, visit: impl FnMut(usize)) {
+    let mut survey = Survey { position, visit };
+    let white = survey.mobility(Color::White);
+    let black = survey.mobility(Color::Black);
+    survey.side(Color::White, &white, &black);
+    survey.side(Color::Black, &black, &white);
+    survey.balance();
+}
+
+struct Survey<'a, F> {
+    position: &'a Position,
+    visit: F,
+}
+
+impl<F: FnMut(usize)> Survey<'_, F> {
+    #[inline(always)]
+    fn note<const N: usize>(&mut self, owner: Color, kind: Kind<N>, measurements: [u32; N]) {
+        let row = 2 * kind.number(measurements) + usize::from(self.waits(owner));
+        (self.visit)(row);
+    }
+
+    #[inline(always)]
+    fn waits(&self, side: Color) -> bool {
+        side != self.position.side_to_move()
+    }
+
+    #[inline(always)]
+    fn side(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+        let pinned = self.x_rays(us, ours, theirs);
+        self.threats(us, ours, theirs, pinned);
+        self.forks(us, ours, theirs);
+        self.chases(us, ours, theirs);
+        self.siege(us, theirs);
+        self.checks(us, ours, theirs);
+        self.passers(us, ours, theirs);
+    }
+
+    /// The number of the role of the man on `square`.
+    #[inline(always)]
+    fn role_on(&self, square: Square) -> u32 {
+        self.position.piece_at(square).map_or(0, |piece| piece.role() as u32)
+    }
+}
