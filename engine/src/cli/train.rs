@@ -61,13 +61,12 @@ pub(super) struct Recipe {
     /// Neurons for each side: a multiple of 64 [default: as the warm start, or 256]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// Passes over all positions
-    #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    epochs: u32,
-    /// The learning rate at first
-    #[arg(long, default_value_t = Settings::default().rate, value_parser = between(0.0, 0.1))]
-    rate: f32,
+    /// Passes over all positions [default: 6, or 3 from a warm start]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    epochs: Option<u32>,
+    /// The learning rate at first [default: 0.003, or 0.0006 from a warm start]
+    #[arg(long, value_parser = between(0.0, 0.1))]
+    rate: Option<f32>,
     /// The pull of the weights toward zero
     #[arg(long, default_value_t = Settings::default().decay, value_parser = between(0.0, 10.0))]
     decay: f32,
@@ -84,7 +83,8 @@ pub(super) struct Recipe {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { files, output, model, warm, resume, bulletformat, recipe, format } = arguments;
     if let Some(model) = model {
-        let schedule = Schedule { epochs: recipe.epochs, rate: recipe.rate, seed: recipe.seed };
+        let Settings { epochs, rate, seed, .. } = recipe.settings(None)?;
+        let schedule = Schedule { epochs, rate, seed };
         return format.print(&model.train(&files, &output, schedule)?);
     }
     if bulletformat {
@@ -117,7 +117,7 @@ impl Recipe {
 
         let (positions, held_out_positions) = dataset.sizes();
         let done = (trainer.history().len() * positions) as u64;
-        let bar = progress_bar(u64::from(self.epochs) * positions as u64).with_position(done);
+        let bar = progress_bar(u64::from(settings.epochs) * positions as u64).with_position(done);
         let (started, interrupted) = (Instant::now(), interrupt_flag());
         bar.reset_eta();
         while !trainer.is_finished() {
@@ -149,9 +149,11 @@ impl Recipe {
     }
 
     pub(super) fn settings(&self, start: Option<&Network>) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        settings.width = self.width.or(start.map(Network::width)).unwrap_or(settings.width);
-        (settings.epochs, settings.rate, settings.decay) = (self.epochs, self.rate, self.decay);
+        let mut settings = start.map(Settings::warm).unwrap_or_default();
+        settings.width = self.width.unwrap_or(settings.width);
+        settings.epochs = self.epochs.unwrap_or(settings.epochs);
+        settings.rate = self.rate.unwrap_or(settings.rate);
+        settings.decay = self.decay;
         (settings.seed, settings.threads) = (self.seed, self.threads.count());
         settings.check(start)?;
         Ok(settings)

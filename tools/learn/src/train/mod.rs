@@ -52,6 +52,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The defaults for going on from `start`. They are gentle, since the network would otherwise
+    /// forget its earlier games and learn the new ones by heart.
+    pub fn warm(start: &Network) -> Self {
+        Self { width: start.width(), epochs: 3, rate: 0.0006, ..Self::default() }
+    }
+
     /// Whether a network can be trained so, warm from `start` if there is one.
     pub fn check(&self, start: Option<&Network>) -> Result<(), TrainError> {
         match start.map(Network::width) {

@@ -13,8 +13,6 @@ const MEMORY: f32 = 0.999;
 const EPSILON: f32 = 1e-6;
 /// The size of a family's step, as a share of a row's own.
 const FAMILY_SHARE: f32 = 0.5;
-/// The same for the step of a relation's row, since many relations are rare.
-const RELATION_SHARE: f32 = 0.5;
 /// For each kind of piece one, one a rank and one a file; and one for each side's output rows.
 const FAMILIES: usize = 12 * 17 + 2;
 
@@ -82,7 +80,7 @@ impl Optimiser {
             || {
                 for ((weights, slope), moments) in relations.zip(&mut self.relation_moments) {
                     let slope = std::mem::replace(slope, Lane::ZERO);
-                    let change = direction(&slope, moments, RELATION_SHARE * rate);
+                    let change = direction(&slope, moments, rate);
                     descend(weights, &change, shrink, quantisation(0));
                 }
             },
