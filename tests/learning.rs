@@ -81,13 +81,14 @@ fn training_writes_a_network_and_its_curve_and_spares_the_games() {
 #[test]
 fn a_generation_promotes_its_network_only_if_that_wins() {
     let folder = tempfile::tempdir().unwrap();
-    let tiny = "--positions 500 --nodes 20 --epochs 3 --games 2 --tc 0.2+0.002 --threads 1";
+    let tiny = "--positions 500 --nodes 20 --games 2 --tc 0.2+0.002 --threads 1";
     let arguments: Vec<_> =
         ["generation", text(folder.path())].into_iter().chain(tiny.split(' ')).collect();
     let summary = json(&arguments);
     let [best, candidate] =
         ["best.nnue", "network-1.nnue"].map(|name| fs::read(folder.path().join(name)).unwrap());
     assert_eq!(summary["standing"]["games"], 2);
+    assert_eq!(summary["training"]["epochs"].as_array().unwrap().len(), 3, "the warm default");
     assert!(candidate != trebuchet_eval::Network::built_in().to_bytes());
     assert_eq!(summary["promoted"], best == candidate);
 }

@@ -23,8 +23,8 @@ Example:
   trebuchet generation run --seed 7 --positions 5000000
 
 The incumbent is best.nnue in the folder, at first the built-in network. It plays games-SEED.tbg,
-network-SEED.nnue is trained on every .tbg file there, and becomes best.nnue if it wins the match.
-Run the same command again to resume, and give each generation a new seed.";
+network-SEED.nnue is trained warm from it on every .tbg file there, and becomes best.nnue if it
+wins the match. Run the same command again to resume, and give each generation a new seed.";
 
 /// Improve the network once: play, train, and match against the incumbent
 #[derive(clap::Args)]

@@ -27,10 +27,12 @@ impl<F: FnMut(usize)> Survey<'_, F> {
             let (path, enemies) = (next.bit().fill_forward(us), position.by_color(!us));
             let avoids = |squares: Bitboard| u32::from((path & (squares | enemies)).is_empty());
             let goal = Square::new(pawn.file(), 7).relative_to(us);
+            // The double step saves one.
+            let moves = 6 - rank.max(1);
             let measurements = [
                 rank,
                 avoids(theirs.all) + avoids(theirs.all & !ours.all),
-                u32::from(steps(!us, goal) + rank > 6 + u32::from(self.waits(us))),
+                u32::from(steps(!us, goal) > moves + u32::from(self.waits(us))),
                 self.force(!us),
                 has(pawns.beside() | ours.of(Role::Pawn), pawn),
             ];

@@ -1,13 +1,16 @@
-//! The kinds of relation, in the order of a network's file. New kinds go at the end.
+//! The kinds of relation, in the order of a network's file. A new kind goes at the end, and needs
+//! a new version of the file.
 
 /// The officer's role, and how many squares it attacks that hold no pawn of its own side and are
 /// not attacked by one of the enemy's.
 pub(super) const MOBILITY: Kind<2> = Kind { first: 0, sizes: [4, 28] };
-/// The victim's role, that of its cheapest attacker, and whether it is defended.
+/// The victim's role, that of its cheapest attacker, and whether it is defended. `CONTEST` tells
+/// all this and more, but its rare cases learn from the row that they share here.
 pub(super) const THREAT: Kind<3> = MOBILITY.then([5, 6, 2]);
 /// How many roles attack the squares around the king, and how many of those squares they attack.
 pub(super) const SIEGE: Kind<2> = THREAT.then([5, 9]);
-/// The king's flight squares, and whether a knight, bishop, rook or queen can safely check it.
+/// The king's flight squares, and whether a knight, bishop, rook or queen can check it from a
+/// square that its side does not attack.
 pub(super) const CHECKS: Kind<5> = SIEGE.then([4, 2, 2, 2, 2]);
 /// A passed pawn's rank, and whether it is defended and its next square blocked, attacked or held.
 pub(super) const PASSER: Kind<5> = CHECKS.then([6, 2, 2, 2, 2]);
@@ -19,11 +22,13 @@ pub(super) const CONTEST: Kind<6> = RACE.then([5, 6, 7, 2, 2, 2]);
 /// The roles of a slider, of its target and of the one man between them; whether that man is on
 /// the target's side, attacked twice by the slider's, and attacked by a pawn of the target's.
 pub(super) const X_RAY: Kind<6> = CONTEST.then([3, 5, 6, 2, 2, 2]);
-/// How many sound checks lesser officers can give the king, how many the queen can, how many
-/// unsound ones the lesser officers can, and whether the queen can check from beside it.
+/// The checks in which the checker is not lost: how many lesser officers can give the king, and
+/// how many the queen can. Then how many others the lesser officers can give, and whether one of
+/// the queen's is from beside the king.
 pub(super) const EXPOSURE: Kind<4> = X_RAY.then([3, 4, 3, 2]);
-/// Whether a knight's move can fork a side's king, queens and rooks, or attack one; the same for
-/// a pawn's push and all but its pawns; and how many of its officers are undefended.
+/// Whether a safe move of a knight attacks two of a side's king, queens and rooks, or any; whether
+/// a safe push of a pawn attacks two of its king and officers, or any; and how many of its
+/// officers are undefended.
 pub(super) const FORKS: Kind<5> = EXPOSURE.then([2, 2, 2, 2, 3]);
 /// Whether a knight, bishop or rook can safely attack a queen, and half her safe moves.
 pub(super) const CHASE: Kind<4> = FORKS.then([2, 2, 2, 5]);

@@ -48,8 +48,8 @@ impl<F: FnMut(usize)> Survey<'_, F> {
 
     #[inline(always)]
     fn side(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
-        let pinned = self.x_rays(us, ours, theirs);
-        self.threats(us, ours, theirs, pinned);
+        let screens = self.x_rays(us, ours, theirs);
+        self.threats(us, ours, theirs, screens);
         self.forks(us, ours, theirs);
         self.chases(us, ours, theirs);
         self.siege(us, theirs);

@@ -7,7 +7,7 @@ use super::{Reach, Survey};
 
 impl<F: FnMut(usize)> Survey<'_, F> {
     #[inline(always)]
-    pub(super) fn threats(&mut self, us: Color, ours: &Reach, theirs: &Reach, pinned: Bitboard) {
+    pub(super) fn threats(&mut self, us: Color, ours: &Reach, theirs: &Reach, screens: Bitboard) {
         let (attackers, defenders) = (theirs.cheapest(), ours.cheapest());
         let men = self.position.by_color(us) & !self.position.by_role(Role::King);
         for square in men & theirs.all {
@@ -20,7 +20,7 @@ impl<F: FnMut(usize)> Survey<'_, F> {
                 defenders.on(square),
                 is_in(theirs.twice),
                 is_in(ours.twice),
-                is_in(pinned),
+                is_in(screens),
             ];
             self.note(us, CONTEST, measurements);
         }

@@ -15,7 +15,8 @@ fn rows(position: &Position) -> Vec<usize> {
 
 #[test]
 fn a_position_has_the_relations_that_can_be_counted_by_hand() {
-    // The knight forks the rook and the bishop. It can check on f6, and the rook on c1.
+    // The knight forks the rook and the bishop. It can check on f6, or be lost on e7; the rook can
+    // check on c1 and h7.
     let position = "6k1/2r5/5b2/3N4/8/8/P7/7K b".parse().unwrap();
     let white = [
         MOBILITY.number([0, 8]),
@@ -55,18 +56,27 @@ fn each_motif_is_found_for_the_mover() {
         // ...Nc2+ forks, and so does ...d5.
         ("4k3/8/8/8/1n6/8/8/R3K3 w", FORKS.number([1, 1, 0, 0, 1])),
         ("4k3/3p4/4p3/8/2B1N3/8/8/4K3 w", FORKS.number([0, 0, 1, 1, 2])),
-        // ...Qg2 is mate, and ...Qf1+ and ...Qxh2+ are unsound.
+        // ...Qg2 is mate, and ...Qg4+ is the other check that keeps the queen.
         ("6k1/8/2b5/8/8/7q/5P1P/5RK1 w", EXPOSURE.number([0, 2, 0, 1])),
         // ...Nc2 hits the queen, who has three moves.
         ("6k1/8/8/8/3n4/8/PP6/Q3K3 w", CHASE.number([1, 0, 0, 1])),
+        // ...Bh5 and ...Rd7 hit the queen, but only the rook would be covered.
+        ("1r2b1k1/r7/8/8/8/8/1PP5/3Q2K1 w", CHASE.number([0, 0, 1, 4])),
         // The king is just outside the square of the pawn, and then just inside it.
         ("8/8/8/P3k3/8/8/8/K7 w", PATH.number([3, 2, 1, 0, 0])),
         ("8/8/8/P2k4/8/8/8/K7 w", PATH.number([3, 2, 0, 0, 0])),
+        ("6k1/8/8/8/8/8/P7/7K w", PATH.number([0, 2, 1, 0, 0])),
+        // The bishop holds b8 alone, the rook's b7 is contested, and the queen blocks.
+        ("4k3/2b5/8/1P6/8/8/8/1K4B1 w", PATH.number([3, 0, 0, 1, 0])),
+        ("4k3/7r/8/1P6/8/8/6B1/1K6 w", PATH.number([3, 1, 0, 2, 0])),
+        ("1q2k3/8/8/1PP5/8/8/8/1K6 w", PATH.number([3, 0, 0, 4, 1])),
         ("2b1k3/8/8/8/8/8/PP6/2B1K3 w", BALANCE.number([0, 5, 1, 1, 1])),
     ];
     for (fen, relation) in motifs {
         assert!(rows(&fen.parse().unwrap()).contains(&(2 * relation)), "{fen}");
     }
+    let king_moves_first = "8/8/8/P3k3/8/8/8/K7 b".parse().unwrap();
+    assert!(rows(&king_moves_first).contains(&(2 * PATH.number([3, 2, 0, 0, 0]) + 1)));
 }
 
 #[test]

@@ -51,6 +51,7 @@ fn opening(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Position> {
 /// The best of the captures and a random few of the other moves.
 fn plausible_move(position: Position, searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Move> {
     let mut offered = position.legal_moves().to_vec();
+    // One move is always offered, so that there is something to choose.
     let certain = *offered.choose(rng)?;
     offered.retain(|&mv| mv == certain || mv.is_noisy() || rng.random_bool(OFFERED_SHARE));
     let mut request = Request::new(Game::new(position), Limits::depth(PLAUSIBLE_DEPTH));
