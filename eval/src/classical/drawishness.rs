@@ -50,6 +50,19 @@ fn equal_officers(position: &Position, leader: Color, passed: Bitboard, sink: &m
     }
 }
 
+/// Whether `leader` can hardly win, whatever it leads by: it has the wrong corner, too little to
+/// mate, or on a board without pawns a rook and at most a minor piece to spare.
+pub(crate) fn is_lead_hollow(position: &Position, leader: Color) -> bool {
+    if position.pieces(leader, Role::Pawn).any() {
+        return has_wrong_corner(position, leader);
+    }
+    let is_rook_held = position.pieces(leader, Role::Rook).any()
+        && position.by_role(Role::Pawn).is_empty()
+        && position.occupied().len() <= 5
+        && force(position, leader) - force(position, !leader) <= Role::Bishop.value();
+    is_rook_held || !can_force_mate(position, leader)
+}
+
 /// The textbook value of one side's officers.
 #[inline(always)]
 fn force(position: &Position, color: Color) -> i32 {

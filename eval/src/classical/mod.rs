@@ -33,6 +33,7 @@ use trebuchet_movegen::{Bitboard, Color, Position, cpu};
 use crate::Evaluator;
 use bare_king::Known;
 use cache::Cache;
+pub(crate) use drawishness::is_lead_hollow;
 use drawishness::{MAX_SHARE, MIN_SHARE};
 use pair::{CENTIPAWN, Pair};
 use sink::Sum;

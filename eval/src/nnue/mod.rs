@@ -20,6 +20,11 @@ use accumulators::Accumulators;
 pub use file::NetworkError;
 pub use network::Network;
 
+/// With more men than this, a side that cannot win as things stand may yet change them.
+const FEW_MEN: u32 = 8;
+/// A hollow lead keeps one part in so many, which leaves the search a direction.
+const HOLLOW_LEAD_DIVISOR: i32 = 8;
+
 /// The neural evaluator.
 ///
 /// ```
@@ -58,8 +63,10 @@ impl Nnue {
             let without = Position::try_from(&setup).ok()?;
             Some((square, piece.color().sign() * (whole - for_white(&without))))
         });
-        let total = classical::known_ending(position).unwrap_or(whole);
-        Explanation::of_pieces("nnue", position, worths.collect(), total)
+        let worths = worths.collect();
+        nnue.reset(position);
+        let total = nnue.evaluate(position) * position.side_to_move().sign();
+        Explanation::of_pieces("nnue", position, worths, total)
     }
 }
 
@@ -93,8 +100,19 @@ impl Evaluator for Nnue {
             #[inline(always)]
             move || match classical::known_ending(position) {
                 Some(for_white) => for_white * position.side_to_move().sign(),
-                None => self.accumulators.evaluate(position),
+                None => discounted(position, self.accumulators.evaluate(position)),
             },
         )
+    }
+}
+
+/// Self-play seldom reaches the textbook draws, and overrates them when it does.
+#[inline(always)]
+fn discounted(position: &Position, score: i32) -> i32 {
+    let leader = if score > 0 { position.side_to_move() } else { !position.side_to_move() };
+    if position.occupied().len() <= FEW_MEN && classical::is_lead_hollow(position, leader) {
+        score / HOLLOW_LEAD_DIVISOR
+    } else {
+        score
     }
 }

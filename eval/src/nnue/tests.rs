@@ -150,6 +150,25 @@ fn swapping_the_colours_or_the_wings_changes_nothing() {
 }
 
 #[test]
+fn a_lead_that_cannot_be_converted_counts_for_little() {
+    let endings = [
+        ("7k/8/6Kp/7P/6B1/8/8/8 b", true),
+        ("7k/8/6Kp/7P/5B2/8/8/8 b", false),
+        ("8/8/3k4/3b4/8/3K4/3R4/8 w", true),
+        ("8/8/3k4/3r4/8/2B5/3RK3/8 w", true),
+        ("8/8/3k4/3r4/8/8/3QK3/8 w", false),
+        ("8/8/3k4/3b4/8/3K4/3RP3/8 w", false),
+        ("8/8/3k4/3p4/8/8/2NNK3/8 w", true),
+    ];
+    for (fen, is_hollow) in endings {
+        let position: Position = fen.parse().unwrap();
+        assert_eq!(classical::is_lead_hollow(&position, Color::White), is_hollow, "{fen}");
+        let score = Nnue::default().evaluate(&position);
+        assert_eq!(score.abs() < 50, is_hollow, "{fen}: {score}");
+    }
+}
+
+#[test]
 fn inputs_are_numbered_as_the_file_has_them() {
     let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
     let knight = trebuchet_movegen::Piece::BlackKnight;
