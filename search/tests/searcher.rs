@@ -65,6 +65,13 @@ fn the_fifty_move_rule_draws_a_slower_win() {
 }
 
 #[test]
+fn no_correction_turns_a_dead_draw_into_a_lead() {
+    for fen in ["8/8/8/4N3/7K/6N1/7k/8 w", "2K5/4k3/8/8/7P/8/6B1/8 w"] {
+        assert_eq!(search(&request(fen, "", Limits::depth(24))).score(), Score::DRAW, "{fen}");
+    }
+}
+
+#[test]
 fn the_losing_side_takes_a_third_repetition_from_the_game() {
     let shuffle = "Kh8 Qb1 Kg8 Qa1 Kh8 Qb1 Kg8 Qa1";
     let request = request("6k1/5ppp/8/8/8/8/P4PPP/Q5K1 b", shuffle, Limits::depth(8));

@@ -86,9 +86,10 @@ impl<E: Evaluator> Search<'_, E> {
         node.estimate = sharper.filter(|score| !score.is_decisive()).unwrap_or(node.eval);
     }
 
+    /// A dead draw is left alone: a correction that reached all its leaves would confirm itself.
     #[inline(always)]
     fn corrected(&self, node: &Node) -> Score {
-        if !self.params.use_correction {
+        if !self.params.use_correction || node.raw_eval == Score::DRAW {
             return node.raw_eval;
         }
         let faded = node.raw_eval.faded(node.position.halfmove_clock());
