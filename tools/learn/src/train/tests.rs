@@ -32,9 +32,7 @@ fn the_gradient_matches_a_numerical_one() {
     let mut model = Model::random(128, &mut rng);
     // Some neurons are switched off and some saturated, to test the clipping too.
     model.tiles[0][BIAS_ROW].0.fill_with(|| rng.random_range(-0.3..1.3));
-    let mut workspace = Workspace::new(128);
-    workspace.run(&model, &examples, true);
-    let gradient: Vec<f32> = workspace.gradient.numbers_mut().map(|slope| *slope).collect();
+    let count = model.numbers_mut().count();
 
     let rows = (0..ROWS).step_by(7).chain(BIAS_ROW..ROWS);
     let weights = rows.map(|row| 64 * (row + ROWS * (row % 2)) + row % 64);
@@ -42,16 +40,19 @@ fn the_gradient_matches_a_numerical_one() {
     examples[examples.len() / 2]
         .for_each_relation(|row| relations.push(64 * (2 * ROWS + row) + row % 64));
     let mut steep = 0;
-    for index in weights.chain(relations).chain(gradient.len() - 8..gradient.len()) {
-        let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
-            let mut nudged = model.clone();
+    for index in weights.chain(relations).chain(count - 8..count) {
+        let [(above, one), (below, other)] = [NUDGE, -NUDGE].map(|nudge| {
+            let (mut nudged, mut workspace) = (model.clone(), Workspace::new(128));
             *nudged.numbers_mut().nth(index).unwrap() += nudge;
-            workspace.run(&nudged, &examples, false)
+            let loss = workspace.run(&nudged, &examples, true);
+            (loss, *workspace.gradient.numbers_mut().nth(index).unwrap())
         });
+        // The slope jumps where a neuron saturates, so the mean one lies between those at the ends.
         let numerical = (above - below) as f32 / (2.0 * NUDGE);
+        let nearest = numerical.clamp(one.min(other), one.max(other));
         assert!(
-            (numerical - gradient[index]).abs() < 0.004 + 0.03 * numerical.abs(),
-            "weight {index}"
+            (numerical - nearest).abs() < 0.004 + 0.03 * numerical.abs(),
+            "weight {index}: {numerical} against {one} and {other}"
         );
         steep += u32::from(numerical.abs() > 0.02);
     }
