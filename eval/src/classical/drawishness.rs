@@ -38,8 +38,7 @@ pub(super) fn survey(position: &Position, leader: Color, passed: Bitboard, sink:
 fn equal_officers(position: &Position, leader: Color, passed: Bitboard, sink: &mut impl Sink) {
     let officers = position.officers(leader) | position.officers(!leader);
     let (bishops, rooks) = (position.by_role(Role::Bishop), position.by_role(Role::Rook));
-    let one_each = bishops.len() == 2 && (bishops & position.by_color(leader)).len() == 1;
-    if one_each && geometry::on_both_colours(bishops) {
+    if has_opposite_bishops(position) {
         sink.add_once(OPPOSITE_BISHOPS.at(usize::from(officers != bishops)));
         if officers == bishops {
             sink.add_each(OPPOSITE_BISHOPS_PASSED.at(0), passed);
@@ -48,6 +47,14 @@ fn equal_officers(position: &Position, leader: Color, passed: Bitboard, sink: &m
         let is_close = position.by_color(leader).len() <= position.by_color(!leader).len() + 1;
         sink.add_if(ROOK_ENDING.at(0), is_close);
     }
+}
+
+/// Whether each side has one bishop, and the two never meet.
+#[inline(always)]
+pub(crate) fn has_opposite_bishops(position: &Position) -> bool {
+    let bishops = position.by_role(Role::Bishop);
+    let one_each = (bishops.len() == 2) & (position.pieces(Color::White, Role::Bishop).len() == 1);
+    one_each & geometry::on_both_colours(bishops)
 }
 
 /// Whether `leader` can hardly win, whatever it leads by: it has the wrong corner, too little to
@@ -65,7 +72,7 @@ pub(crate) fn is_lead_hollow(position: &Position, leader: Color) -> bool {
 
 /// The textbook value of one side's officers.
 #[inline(always)]
-fn force(position: &Position, color: Color) -> i32 {
+pub(crate) fn force(position: &Position, color: Color) -> i32 {
     let value = |role: Role| position.pieces(color, role).len() as i32 * role.value();
     value(Role::Knight) + value(Role::Bishop) + value(Role::Rook) + value(Role::Queen)
 }

@@ -78,7 +78,7 @@ pub(super) fn around(squares: Bitboard) -> Bitboard {
 
 /// Where a pawn of `color` on `square` promotes.
 #[inline(always)]
-pub(super) fn promotion_square(color: Color, square: Square) -> Square {
+pub(crate) fn promotion_square(color: Color, square: Square) -> Square {
     Square::new(square.file(), 7).relative_to(color)
 }
 

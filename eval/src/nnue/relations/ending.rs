@@ -4,6 +4,7 @@ use trebuchet_movegen::{Bitboard, Color, Role, Square};
 
 use super::kinds::{BALANCE, PASSER, PATH, RACE};
 use super::{Reach, Survey};
+use crate::classical::{force, has_opposite_bishops, promotion_square};
 
 impl<F: FnMut(usize)> Survey<'_, F> {
     #[inline(always)]
@@ -26,14 +27,14 @@ impl<F: FnMut(usize)> Survey<'_, F> {
 
             let (path, enemies) = (next.bit().fill_forward(us), position.by_color(!us));
             let avoids = |squares: Bitboard| u32::from((path & (squares | enemies)).is_empty());
-            let goal = Square::new(pawn.file(), 7).relative_to(us);
+            let goal = promotion_square(us, pawn);
             // The double step saves one.
             let moves = 6 - rank.max(1);
             let measurements = [
                 rank,
                 avoids(theirs.all) + avoids(theirs.all & !ours.all),
                 u32::from(steps(!us, goal) > moves + u32::from(self.waits(us))),
-                self.force(!us),
+                self.stoppers(!us),
                 has(pawns.beside() | ours.of(Role::Pawn), pawn),
             ];
             self.note(us, PATH, measurements);
@@ -42,7 +43,7 @@ impl<F: FnMut(usize)> Survey<'_, F> {
 
     /// From 0 to 4: no officer, one minor, one rook, several officers, a queen.
     #[inline(always)]
-    fn force(&self, side: Color) -> u32 {
+    fn stoppers(&self, side: Color) -> u32 {
         let has = |role| u32::from(self.position.pieces(side, role).any());
         let officers = self.position.officers(side);
         let by_count = if officers.has_many() { 3 } else { officers.len() + has(Role::Rook) };
@@ -52,23 +53,15 @@ impl<F: FnMut(usize)> Survey<'_, F> {
     #[inline(always)]
     pub(super) fn balance(&mut self) {
         let (position, mover) = (self.position, self.position.side_to_move());
-        let lead = |role: Role| {
-            position.pieces(mover, role).len() as i32 - position.pieces(!mover, role).len() as i32
-        };
-        let officers = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
-        let worth: i32 = officers.map(|role| lead(role) * (role.value() / 100)).iter().sum();
-        let (leader, sign) = if worth < 0 { (!mover, -1) } else { (mover, 1) };
-
-        let bishops = position.by_role(Role::Bishop);
-        let are_split = |squares: Bitboard| (bishops & squares).len() == 1;
-        let are_opposite =
-            (bishops.len() == 2) & are_split(position.by_color(mover)) & are_split(Bitboard::DARK);
+        let lead = (force(position, mover) - force(position, !mover)) / Role::Pawn.value();
+        let leader = if lead < 0 { !mover } else { mover };
+        let pawns = |side| position.pieces(side, Role::Pawn).len();
         let measurements = [
-            worth.unsigned_abs(),
-            (sign * lead(Role::Pawn) + 3).max(0) as u32,
+            lead.unsigned_abs(),
+            (pawns(leader) + 3).saturating_sub(pawns(!leader)),
             (position.officers(mover) | position.officers(!mover)).len().div_ceil(2),
             position.by_role(Role::Pawn).len().div_ceil(4),
-            are_opposite.into(),
+            has_opposite_bishops(position).into(),
         ];
         self.note(leader, BALANCE, measurements);
     }
