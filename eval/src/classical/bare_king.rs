@@ -55,7 +55,7 @@ impl Known {
 }
 
 /// Rewards driving the bare king to where it can be mated, and following it there.
-fn mating_net(position: &Position, strong: Color) -> i32 {
+pub(super) fn mating_net(position: &Position, strong: Color) -> i32 {
     let (hunter, prey) = (position.king(strong), position.king(!strong));
     let officers = position.officers(strong);
     if officers.is_empty() {

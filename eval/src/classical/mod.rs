@@ -22,6 +22,7 @@ mod tests;
 mod threats;
 #[doc(hidden)]
 pub mod tuning;
+pub(crate) mod two_knights;
 mod view;
 mod weights;
 

@@ -111,7 +111,8 @@ impl Evaluator for Nnue {
 fn discounted(position: &Position, score: i32) -> i32 {
     let leader = if score > 0 { position.side_to_move() } else { !position.side_to_move() };
     if position.occupied().len() <= FEW_MEN && classical::is_lead_hollow(position, leader) {
-        score / HOLLOW_LEAD_DIVISOR
+        let chances = classical::two_knights::chances(position, leader);
+        chances.map_or(score / HOLLOW_LEAD_DIVISOR, |chances| chances * score.signum())
     } else {
         score
     }

@@ -169,6 +169,17 @@ fn a_lead_that_cannot_be_converted_counts_for_little() {
 }
 
 #[test]
+fn two_knights_hold_the_pawn_in_time_and_corner_the_king() {
+    let score = |fen: &str| Nnue::default().evaluate(&fen.parse().unwrap());
+    let held_too_late = score("8/8/4k3/8/2p5/2N5/4K3/6N1 w");
+    let held_in_time = score("8/8/4k3/2p5/2N5/8/4K3/6N1 w");
+    let cornered = score("7k/5K2/8/2p5/2N5/8/8/6N1 w");
+    assert!((0..50).contains(&held_too_late), "{held_too_late}");
+    assert!(held_in_time > 100 && cornered > held_in_time + 100, "{held_in_time}, {cornered}");
+    assert_eq!(score("6n1/4k3/8/2n5/2P5/4K3/8/8 b"), held_in_time);
+}
+
+#[test]
 fn inputs_are_numbered_as_the_file_has_them() {
     let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
     let knight = trebuchet_movegen::Piece::BlackKnight;
