@@ -38,7 +38,9 @@ impl Clock {
         // The increment arrives only after the move, so it never raises the ceiling.
         let ceiling = usable * if moves < 2.0 { 0.8 } else { 0.55 };
         let share = (usable + income * (moves - 1.0)).max(usable / 4.0) / moves;
-        let hard = (share * percent(params.time_hard_percent)).min(ceiling);
+        let stretch =
+            if params.use_soft_time_limit { percent(params.time_hard_percent) } else { 1.0 };
+        let hard = (share * stretch).min(ceiling);
         let soft = (share * percent(params.time_soft_percent)).min(hard);
         Allotment { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }

@@ -133,7 +133,8 @@ impl<'a> Monitor<'a> {
         let mate_is_settled =
             report.score().plies_to_mate().is_some_and(|plies| report.depth >= 2 * plies + 8);
         let soft_limit = allotment.soft.mul_f64(confidence.time_factor(&self.job.params));
-        is_forced || mate_is_settled || report.stats.elapsed >= soft_limit
+        let is_late = self.job.params.use_soft_time_limit && report.stats.elapsed >= soft_limit;
+        is_forced || mate_is_settled || is_late
     }
 
     /// Every thread watches the hard limits, in case the main one is kept waiting for a core.

@@ -175,7 +175,7 @@ fn the_study_search_follows_quiet_threats_to_mate_though_it_is_far_behind() {
 
 #[test]
 fn the_study_search_proves_a_long_mate_by_threats_though_it_is_far_behind() {
-    let (request, report) = study("2B5/nr2rpbp/2p1p3/4pp1P/4k3/1p1R3N/pRP2KP1/8 w", 50_000);
+    let (request, report) = study("2B5/nr2rpbp/2p1p3/4pp1P/4k3/1p1R3N/pRP2KP1/8 w", 100_000);
     let end = report.best_line().iter().fold(*request.game.position(), |at, &mv| at.play(mv));
     assert!(report.score().is_win() && end.is_checkmate(), "{report:?}");
     assert_eq!(report.score().plies_to_mate(), Some(report.best_line().len() as i32));

@@ -104,7 +104,8 @@ impl<E: Evaluator> Search<'_, E> {
             return;
         }
         let earlier = self.path.ago(2).eval.or(self.path.ago(4).eval);
-        node.improving = earlier.is_none_or(|earlier| node.eval > earlier);
+        node.improving = earlier.is_none_or(|earlier| node.eval > earlier)
+            || node.eval - node.beta >= self.params.improving_margin;
     }
 
     /// A position that is met for the first time teaches the history, and enters the table.

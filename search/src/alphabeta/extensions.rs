@@ -27,7 +27,9 @@ impl<E: Evaluator> Search<'_, E> {
             return Ok(Singularity::Extend(0));
         };
         let params = &self.params;
-        let bar = entry.score - params.singular_margin * node.depth / 16;
+        let per_ply = params.singular_margin
+            + params.singular_former_pv_margin * i32::from(node.was_pv && !N::IS_PV);
+        let bar = entry.score - per_ply * node.depth / 16;
         let task = Task::new(Window::reaching(bar), (node.depth - 1) / 2, node.expects_cutoff);
         let rival =
             self.search::<Scout>(node.position, Task { excluded: entry.best_move, ..task })?;
@@ -72,9 +74,13 @@ impl<E: Evaluator> Search<'_, E> {
     /// The further the rivals fall short, the longer the extension.
     #[inline(always)]
     fn singular_extension<N: NodeKind>(&self, entry: &Entry, shortfall: i32) -> Depth {
+        let params = &self.params;
+        if N::IS_PV {
+            return 1 + Depth::from(shortfall > params.double_extension_pv_margin);
+        }
         let is_quiet = entry.best_move.is_some_and(|mv| !mv.is_noisy());
-        let double = !N::IS_PV && shortfall > self.params.double_extension_margin;
-        let triple = double && is_quiet && shortfall > self.params.triple_extension_margin;
+        let double = shortfall > params.double_extension_margin;
+        let triple = double && is_quiet && shortfall > params.triple_extension_margin;
         1 + Depth::from(double) + Depth::from(triple)
     }
 }

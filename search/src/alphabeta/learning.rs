@@ -37,13 +37,17 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let Some(winner) = best.mv else { return self.reward_previous_move(node, best.score) };
         let params = &self.params;
-        let malus = (params.history_malus_per_ply * node.depth - MALUS_OFFSET)
+        let is_emphatic = best.score - node.beta > params.history_bonus_margin;
+        let fading = params.history_malus_fading;
+        let mut malus = (params.history_malus_per_ply * node.depth - MALUS_OFFSET)
             .min(params.history_malus_max);
-        self.reward(node, winner, self.bonus(node.depth));
+        self.reward(node, winner, self.bonus(node.depth + Depth::from(is_emphatic)));
         // A capture is tried first whatever the quiet moves' record, so it says nothing of them.
         for &failure in &failures.0 {
             if failure.is_noisy() || !winner.is_noisy() {
                 self.reward(node, failure, -malus);
+                // Less was expected of each later move.
+                malus -= malus * fading / 1024;
             }
         }
         if best.score >= node.beta {

@@ -84,6 +84,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
         let ((history, corrections), path) = (&mut memory.lessons.0, &mut memory.path);
         path.begin(&job.request.game);
         evaluator.reset(job.request.game.position());
+        history.age(job.params.history_kept_percent);
         if job.request.seed != 0 {
             history.perturb(job.request.seed);
         }

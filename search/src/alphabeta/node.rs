@@ -61,7 +61,7 @@ pub(super) struct Node<'a> {
     pub eval: Score,
     /// The best guess without searching: `eval`, or the table's score where that is sharper.
     pub estimate: Score,
-    /// Whether `eval` is better than at the mover's last turn.
+    /// Whether `eval` is better than at the mover's last turn, or well above beta.
     pub improving: bool,
     pub surroundings: Surroundings,
 }
@@ -99,6 +99,12 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub fn table_move(&self) -> Option<Move> {
         self.entry.and_then(|entry| entry.best_move)
+    }
+
+    /// The more the evaluator has been corrected, the less it understands the position.
+    #[inline(always)]
+    pub fn uncertainty(&self) -> i32 {
+        (self.eval - self.raw_eval).abs()
     }
 
     /// With only pawns left, zugzwang is common and no move can be dismissed as pointless.

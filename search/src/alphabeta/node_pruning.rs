@@ -53,7 +53,10 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
         let params = &self.params;
-        let margin = params.reverse_futility_margin * node.depth
+        let per_ply =
+            params.reverse_futility_margin + params.reverse_futility_growth * node.depth / 16;
+        let margin = per_ply * node.depth
+            + params.reverse_futility_uncertainty * node.uncertainty() / 64
             - params.reverse_futility_improving * i32::from(node.improving);
         let applies = params.use_reverse_futility && node.depth <= params.reverse_futility_depth;
         let surplus = node.estimate - margin.max(0) - node.beta;
@@ -130,12 +133,14 @@ impl<E: Evaluator> Search<'_, E> {
     /// A capture that beats beta by far in a shallow search should beat it in a deep one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Pruned {
-        let target = node.beta + self.params.probcut_margin;
+        let params = &self.params;
+        let margin = params.probcut_margin - params.probcut_improving * i32::from(node.improving);
+        let target = node.beta + margin.max(1);
         let depth = node.depth - PROBCUT_REDUCTION;
         let table_objects = node.entry.is_some_and(|entry| {
             entry.bound.is_some() && entry.depth > depth && entry.score < target
         });
-        if !self.params.use_probcut || depth <= 0 || table_objects || target.is_decisive() {
+        if !params.use_probcut || depth <= 0 || table_objects || target.is_decisive() {
             return Ok(None);
         }
         self.capture_reaching(node, target, depth)

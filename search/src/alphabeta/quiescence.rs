@@ -90,12 +90,23 @@ impl<E: Evaluator> Search<'_, E> {
         if node.in_check() || is_recapture || mv.promotion().is_some() {
             return None;
         }
-        let ceiling =
-            node.eval + self.params.quiescence_futility_margin + self.capture_worth(node, mv);
+        let ceiling = self.capture_ceiling(node, mv);
         let is_futile = self.params.use_futility && ceiling <= node.alpha;
         let is_late = self.params.use_late_move_pruning && tried >= PATIENCE;
         ((is_futile || is_late) && !node.position.checks_directly(mv)).then(|| {
             if is_futile { Score::from_centipawns(ceiling.centipawns()) } else { node.estimate }
         })
+    }
+
+    /// A capture may gain its victim's worth, unless the exchange falls short of alpha.
+    #[inline(always)]
+    fn capture_ceiling(&self, node: &Node, mv: Move) -> Score {
+        let hope = node.eval + self.params.quiescence_futility_margin;
+        let ceiling = hope + self.capture_worth(node, mv);
+        let needed = (node.alpha - hope) * 100 / self.params.capture_worth_percent;
+        let falls_short = hope <= node.alpha
+            && ceiling > node.alpha
+            && !node.position.exchange_gains(mv, needed + 1);
+        if falls_short { node.alpha } else { ceiling }
     }
 }

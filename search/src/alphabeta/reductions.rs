@@ -35,6 +35,9 @@ impl<E: Evaluator> Search<'_, E> {
             return None;
         }
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let entry = node.entry.filter(|entry| entry.bound.is_some());
+        let has_failed = entry.is_some_and(|entry| entry.score <= node.alpha);
+        let is_well_known = entry.is_some_and(|entry| entry.depth >= node.depth);
         let reduction = self.usual_reduction(node, trial)
             + when(node.expects_cutoff, params.reduction_cut_node)
             + when(
@@ -42,11 +45,13 @@ impl<E: Evaluator> Search<'_, E> {
                 params.reduction_noisy_table_move,
             )
             + when(self.path.ago(0).cutoffs >= EASY_REFUTATIONS, params.reduction_easy_refutations)
+            + when(has_failed, params.reduction_failed_entry)
+            - when(is_well_known, params.reduction_deep_entry)
             - when(N::IS_PV, params.reduction_pv)
             - when(node.was_pv, params.reduction_former_pv)
             - when(child.in_check(), params.reduction_check)
             - when(self.path.ago(1).killer == Some(trial.mv), params.reduction_killer)
-            - (params.reduction_uncertainty * (node.eval - node.raw_eval).abs()).min(ONE_PLY);
+            - (params.reduction_uncertainty * node.uncertainty()).min(ONE_PLY);
         Some((depth - reduction / ONE_PLY).min(depth).max(1))
     }
 

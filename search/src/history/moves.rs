@@ -66,6 +66,14 @@ pub(crate) struct MoveHistory {
 }
 
 impl MoveHistory {
+    /// What worked a move ago counts for less now.
+    pub fn age(&mut self, kept_percent: i32) {
+        let kept = kept_percent * 128 / 100;
+        for tally in &mut self.quiet {
+            tally.0 = (tally.get() * kept / 128) as i16;
+        }
+    }
+
     /// Adds noise just large enough to reorder moves that look alike.
     pub fn perturb(&mut self, seed: u64) {
         let mut state = seed;
