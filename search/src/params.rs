@@ -1,8 +1,12 @@
 //! The search's margins, in one table, and a switch for each main technique.
 //!
 //! Scores are in centipawns, reductions in 1/1024 of a ply, and weights on history in 1/1024.
+//! A few margins have a finer scale, which stands beside them in the rule that uses them.
 
 use trebuchet_movegen::Role;
+
+/// Reductions are added up in fractions of a ply.
+pub(crate) const ONE_PLY: i32 = 1024;
 
 /// A tunable number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +101,7 @@ params! {
         use_internal_reductions,
         use_extensions,
         use_upcoming_repetition,
-        // Without it, every move gets the same share of the clock.
+        // Without it, a move gets the same share of the clock however hard it is.
         use_soft_time_limit,
         spare_checks,
     }
@@ -200,8 +204,8 @@ impl Params {
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();
         self.reduction_base = 0;
-        self.reduction_check = 2048;
-        self.reduction_noisy = 2048;
+        self.reduction_check += 2 * ONE_PLY;
+        self.reduction_noisy += ONE_PLY;
         self
     }
 }

@@ -54,7 +54,7 @@ impl Known {
     }
 }
 
-/// Rewards driving the bare king to where it can be mated, and following it there.
+/// Rewards driving the other king to where it can be mated, and following it there.
 pub(super) fn mating_net(position: &Position, strong: Color) -> i32 {
     let (hunter, prey) = (position.king(strong), position.king(!strong));
     let officers = position.officers(strong);

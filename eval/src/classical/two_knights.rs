@@ -1,4 +1,4 @@
-//! Two knights against pawns. Knights that could only stalemate a bare king can mate one whose
+//! Two knights against a pawn. Knights that could only stalemate a bare king can mate one whose
 //! pawn still has a move, so one holds the pawn while the other helps to corner the king.
 
 use trebuchet_movegen::{Color, Position, Role};
@@ -11,20 +11,21 @@ use super::geometry::{from_edge, rank_for};
 const TROITSKY_LINE: [usize; 4] = [4, 2, 3, 4];
 /// The win may take more than fifty moves, so it is worth less than most.
 const BLOCKADE: i32 = 120;
-/// A mating net this loose is mostly a draw, and counts only enough to give the search a direction.
+/// A loose net is mostly a draw, and counts only enough to give the search a direction.
+const LOOSE_NET_DIVISOR: i32 = 5;
+/// What a net has beyond this counts double.
 const LOOSE_NET: i32 = 120;
 
-/// In centipawns for `strong`, if it has only two knights and its opponent only pawns.
+/// In centipawns for `strong`, if it has only two knights and its opponent only a pawn.
 pub(crate) fn chances(position: &Position, strong: Color) -> Option<i32> {
-    let (knights, pawns) =
-        (position.pieces(strong, Role::Knight), position.pieces(!strong, Role::Pawn));
-    if knights.len() != 2 || position.occupied() != knights | pawns | position.by_role(Role::King) {
+    let knights = position.pieces(strong, Role::Knight);
+    let pawn = position.pieces(!strong, Role::Pawn).first()?;
+    if knights.len() != 2 || position.occupied().len() != 5 {
         return None;
     }
-    let pawn = pawns.first()?;
-    let is_held_in_time = !pawns.has_many()
-        && knights.contains(pawn.forward(!strong))
+    let is_held_in_time = knights.contains(pawn.forward(!strong))
         && rank_for(!strong, pawn) <= TROITSKY_LINE[from_edge(pawn.file())];
     let net = mating_net(position, strong);
-    Some((net / 5).max(2 * (net - LOOSE_NET)) + BLOCKADE * i32::from(is_held_in_time))
+    let chase = (net / LOOSE_NET_DIVISOR).max(2 * (net - LOOSE_NET));
+    Some(chase + BLOCKADE * i32::from(is_held_in_time))
 }

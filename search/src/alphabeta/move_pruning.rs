@@ -5,8 +5,8 @@ use trebuchet_movegen::{Move, Role};
 
 use super::Search;
 use super::node::{Node, Trial};
-use super::reductions::ONE_PLY;
 use crate::history::HISTORY_PER_CENTIPAWN;
+use crate::params::ONE_PLY;
 use crate::{Depth, Score};
 
 const HISTORY_PRUNING_DEPTH: Depth = 5;

@@ -101,7 +101,7 @@ impl<'a> Node<'a> {
         self.entry.and_then(|entry| entry.best_move)
     }
 
-    /// The more the evaluator has been corrected, the less it understands the position.
+    /// The more the evaluation has been corrected or faded, the less it can be trusted.
     #[inline(always)]
     pub fn uncertainty(&self) -> i32 {
         (self.eval - self.raw_eval).abs()

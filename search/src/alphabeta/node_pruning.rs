@@ -5,8 +5,8 @@ use trebuchet_movegen::{Position, Role, attacks};
 
 use super::Search;
 use super::node::{Best, Node, NodeKind, Scout, Task};
-use super::reductions::ONE_PLY;
 use crate::monitor::Stopped;
+use crate::params::ONE_PLY;
 use crate::picker::Picker;
 use crate::score::Window;
 use crate::{Bound, Depth, Score};

@@ -104,7 +104,8 @@ impl<E: Evaluator> Search<'_, E> {
         let hope = node.eval + self.params.quiescence_futility_margin;
         let ceiling = hope + self.capture_worth(node, mv);
         let needed = (node.alpha - hope) * 100 / self.params.capture_worth_percent;
-        let falls_short = hope <= node.alpha
+        let falls_short = self.params.use_exchange_pruning
+            && hope <= node.alpha
             && ceiling > node.alpha
             && !node.position.exchange_gains(mv, needed + 1);
         if falls_short { node.alpha } else { ceiling }

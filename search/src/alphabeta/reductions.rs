@@ -5,10 +5,8 @@ use trebuchet_movegen::{Move, Position};
 
 use super::Search;
 use super::node::{Node, NodeKind, Trial};
+use crate::params::ONE_PLY;
 use crate::{Depth, Score};
-
-/// Reductions are added up in fractions of a ply.
-pub(super) const ONE_PLY: i32 = 1024;
 
 const INTERNAL_REDUCTION_DEPTH: Depth = 4;
 const HEAVY_REDUCTION: Depth = 3;
@@ -36,8 +34,8 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let entry = node.entry.filter(|entry| entry.bound.is_some());
-        let has_failed = entry.is_some_and(|entry| entry.score <= node.alpha);
-        let is_well_known = entry.is_some_and(|entry| entry.depth >= node.depth);
+        let entry_is_low = entry.is_some_and(|entry| entry.score <= node.alpha);
+        let entry_is_deep = entry.is_some_and(|entry| entry.depth >= node.depth);
         let reduction = self.usual_reduction(node, trial)
             + when(node.expects_cutoff, params.reduction_cut_node)
             + when(
@@ -45,8 +43,8 @@ impl<E: Evaluator> Search<'_, E> {
                 params.reduction_noisy_table_move,
             )
             + when(self.path.ago(0).cutoffs >= EASY_REFUTATIONS, params.reduction_easy_refutations)
-            + when(has_failed, params.reduction_failed_entry)
-            - when(is_well_known, params.reduction_deep_entry)
+            + when(entry_is_low, params.reduction_failed_entry)
+            - when(entry_is_deep, params.reduction_deep_entry)
             - when(N::IS_PV, params.reduction_pv)
             - when(node.was_pv, params.reduction_former_pv)
             - when(child.in_check(), params.reduction_check)

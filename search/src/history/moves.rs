@@ -66,8 +66,9 @@ pub(crate) struct MoveHistory {
 }
 
 impl MoveHistory {
-    /// What worked a move ago counts for less now.
+    /// Fades the quiet moves' own records, which the last search made in another position.
     pub fn age(&mut self, kept_percent: i32) {
+        // In 128ths, so that the loop divides by shifting.
         let kept = kept_percent * 128 / 100;
         for tally in &mut self.quiet {
             tally.0 = (tally.get() * kept / 128) as i16;
