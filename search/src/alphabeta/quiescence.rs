@@ -103,11 +103,11 @@ impl<E: Evaluator> Search<'_, E> {
     fn capture_ceiling(&self, node: &Node, mv: Move) -> Score {
         let hope = node.eval + self.params.quiescence_futility_margin;
         let ceiling = hope + self.capture_worth(node, mv);
+        let hangs_on_exchange = hope <= node.alpha && ceiling > node.alpha;
+        if !(self.params.use_exchange_pruning && hangs_on_exchange) {
+            return ceiling;
+        }
         let needed = (node.alpha - hope) * 100 / self.params.capture_worth_percent;
-        let falls_short = self.params.use_exchange_pruning
-            && hope <= node.alpha
-            && ceiling > node.alpha
-            && !node.position.exchange_gains(mv, needed + 1);
-        if falls_short { node.alpha } else { ceiling }
+        if node.position.exchange_gains(mv, needed + 1) { ceiling } else { node.alpha }
     }
 }
