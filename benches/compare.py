@@ -1,4 +1,4 @@
-"""Reruns the comparisons with other engines that docs/figures.md reports.
+"""Reruns the comparisons and checks that docs/figures.md reports.
 
 Needs python-chess, `stockfish` and `ethereal-chess` on the PATH, and an otherwise idle machine.
 """
@@ -45,7 +45,7 @@ def interval(samples: list[float]) -> str:
     return f"{statistics.mean(samples):.2f} ± {error:.2f}"
 
 
-def speed(setting: Setting) -> None:
+def pace_ratio(setting: Setting, first: list[str], second: list[str]) -> str:
     """Many short turns, since a shared machine changes its pace within seconds."""
     fens = BENCH_POSITIONS.read_text().splitlines()
     boards = [chess.Board(fen, chess960=True) for fen in fens]
@@ -57,11 +57,10 @@ def speed(setting: Setting) -> None:
         file = Path(folder) / "position.epd"
         for board in 2 * boards:
             file.write_text(f"{board.epd()} draw;\n")
-            ours, theirs = (
-                setting.suite(file, "--time=0.5", *engine)["totals"] for engine in ([], [STOCKFISH])
-            )
-            ratios.append(ours["nodes"] / ours["seconds"] / (theirs["nodes"] / theirs["seconds"]))
-    print(f"Nodes a second over Stockfish's: {interval(ratios)} in {len(ratios)} pairs")
+            runs = [setting.suite(file, "--time=0.5", *side)["totals"] for side in (first, second)]
+            paces = [run["nodes"] / run["seconds"] for run in runs]
+            ratios.append(paces[0] / paces[1])
+    return f"{interval(ratios)} times the nodes a second, in {len(ratios)} pairs"
 
 
 def random_endings(setting: Setting, men: str, result: int, count: int) -> list[chess.Board]:
@@ -126,6 +125,21 @@ def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:
     return f"solved from {solved}; no mate"
 
 
+def fortresses(setting: Setting) -> None:
+    records = (setting.data / "suites/fortresses.epd").read_bytes().splitlines(keepends=True)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "draws.epd"
+        file.write_bytes(b"".join(record for record in records if b"; draw" in record))
+        attempts = setting.suite(file, "--search=study", "--hash=256", "--time=10")["attempts"]
+    print("Centipawns in drawn fortresses:", *(attempt["cp"] for attempt in attempts))
+
+
+def false_mates(setting: Setting) -> None:
+    for search, nodes in [("study", 30_000), ("alphabeta", 30_000), ("mcts", 5_000)]:
+        flags = [f"--search={search}", f"--nodes={nodes}"]
+        print(search, setting.suite(setting.data / "suites/mates.epd", *flags)["totals"]["mates"])
+
+
 def against_stockfish(name: str, flags: str) -> Callable[[Setting], None]:
     def compare(setting: Setting) -> None:
         file, common = setting.data / "suites" / name, ["--hash=256", *flags.split()]
@@ -138,7 +152,8 @@ def against_stockfish(name: str, flags: str) -> Callable[[Setting], None]:
 
 
 COMPARISONS: dict[str, Callable[[Setting], None]] = {
-    "speed": speed,
+    "speed": lambda s: print(pace_ratio(s, [], [STOCKFISH])),
+    "thread-speed": lambda s: print(pace_ratio(s, ["--threads=2"], [])),
     "basic-mates": basic_mates,
     "drawn-endings": drawn_endings,
     "plaskett": plaskett,
@@ -147,6 +162,8 @@ COMPARISONS: dict[str, Callable[[Setting], None]] = {
     "mates": against_stockfish("mates.epd", "--time=1 --shard=2/32"),
     "zugzwangs": against_stockfish("nullMoveZugZwangTest.epd", "--time=10"),
     "eet": against_stockfish("eet.epd", "--time=1"),
+    "fortresses": fortresses,
+    "false-mates": false_mates,
     "classical": lambda s: s.match(300, "--engine --engine option.Evaluator=classical"),
     "ethereal": lambda s: s.match(400, "--engine --engine cmd=ethereal-chess"),
     "stockfish": lambda s: s.match(200, "--engine --engine cmd=stockfish"),
