@@ -1,6 +1,6 @@
 //! Counting the leaves of the game tree, the standard test of a move generator.
 
-use crate::{Position, cpu};
+use crate::{Color, Move, Position, cpu};
 
 /// The number of lines of exactly `depth` plies. The last ply is counted, not played.
 pub fn perft(position: &Position, depth: u32) -> u64 {
@@ -18,14 +18,21 @@ fn count_replies(position: &Position) -> u64 {
     let moves = position.legal_moves();
     cpu::dispatch(
         #[inline(always)]
-        || {
-            let mut replies = 0;
-            for &mv in &moves {
-                let mut next = *position;
-                next.apply(mv);
-                replies += u64::from(next.count_moves_inline(next.side_to_move()));
-            }
-            replies
+        || match position.side_to_move() {
+            Color::White => count_replies_to(&moves, position, Color::White),
+            Color::Black => count_replies_to(&moves, position, Color::Black),
         },
     )
+}
+
+/// A copy for each colour turns the indices of its bitboards into constants.
+#[inline(always)]
+fn count_replies_to(moves: &[Move], position: &Position, us: Color) -> u64 {
+    let mut replies = 0;
+    for &mv in moves {
+        let mut next = *position;
+        next.apply(us, mv);
+        replies += u64::from(next.count_moves_inline(!us));
+    }
+    replies
 }

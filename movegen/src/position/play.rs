@@ -38,7 +38,7 @@ impl Position {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
         cpu::dispatch(
             #[inline(always)]
-            move || self.apply(mv),
+            move || self.apply(self.side_to_move, mv),
         );
     }
 
@@ -80,10 +80,11 @@ impl Position {
         })
     }
 
-    /// For callers that have dispatched already.
+    /// For callers that have dispatched already. `us` is the side to move, which they may know
+    /// as a constant.
     #[inline(always)]
-    pub(crate) fn apply(&mut self, mv: Move) {
-        let (us, from, to, mover) = (self.side_to_move, mv.from(), mv.to(), self.mover(mv));
+    pub(crate) fn apply(&mut self, us: Color, mv: Move) {
+        let (from, to, mover) = (mv.from(), mv.to(), self.mover(mv));
         self.end_turn();
         if matches!(mv.kind(), kind::QUIET | kind::CAPTURE) {
             if let Some(victim) = self.piece_at(to) {
@@ -113,7 +114,7 @@ impl Position {
     }
 
     /// Moves the pieces for castling, en passant or a promotion.
-    #[inline(never)]
+    #[inline(always)]
     fn apply_special(&mut self, mover: Piece, mv: Move) {
         let us = mover.color();
         self.lift(mover, mv.from());
