@@ -126,10 +126,11 @@ def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:
 
 
 def fortresses(setting: Setting) -> None:
-    records = (setting.data / "suites/fortresses.epd").read_bytes().splitlines(keepends=True)
+    records = (setting.data / "suites/fortresses.epd").read_text(errors="replace").splitlines()
+    boards = [chess.Board(record.split(";")[0]) for record in records if "; draw" in record]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "draws.epd"
-        file.write_bytes(b"".join(record for record in records if b"; draw" in record))
+        file.write_text("".join(f"{board.epd()} draw;\n" for board in boards if board.is_valid()))
         attempts = setting.suite(file, "--search=study", "--hash=256", "--time=10")["attempts"]
     print("Centipawns in drawn fortresses:", *(attempt["cp"] for attempt in attempts))
 
