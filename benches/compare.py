@@ -1,4 +1,4 @@
-"""Reruns the comparisons and checks that docs/figures.md reports.
+"""Reruns the main comparisons and checks of docs/figures.md.
 
 Needs python-chess, `stockfish` and `ethereal-chess` on the PATH, and an otherwise idle machine.
 """
@@ -132,7 +132,8 @@ def fortresses(setting: Setting) -> None:
         file = Path(folder) / "draws.epd"
         file.write_text("".join(f"{board.epd()} draw;\n" for board in boards if board.is_valid()))
         attempts = setting.suite(file, "--search=study", "--hash=256", "--time=10")["attempts"]
-    print("Centipawns in drawn fortresses:", *(attempt["cp"] for attempt in attempts))
+    level = sum(a["cp"] is not None and abs(a["cp"]) <= 50 for a in attempts)
+    print(f"{level} of {len(attempts)} drawn fortresses within half a pawn")
 
 
 def false_mates(setting: Setting) -> None:

@@ -84,6 +84,7 @@ impl Position {
     /// as a constant.
     #[inline(always)]
     pub(crate) fn apply(&mut self, us: Color, mv: Move) {
+        debug_assert_eq!(us, self.side_to_move);
         let (from, to, mover) = (mv.from(), mv.to(), self.mover(mv));
         self.end_turn();
         if matches!(mv.kind(), kind::QUIET | kind::CAPTURE) {
