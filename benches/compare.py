@@ -169,7 +169,7 @@ COMPARISONS: dict[str, Callable[[Setting], None]] = {
     "classical": lambda s: s.match(300, "--engine --engine option.Evaluator=classical"),
     "ethereal": lambda s: s.match(400, "--engine --engine cmd=ethereal-chess"),
     "stockfish": lambda s: s.match(200, "--engine --engine cmd=stockfish"),
-    "threads": lambda s: s.match(100, "--engine option.Threads=2 --engine", threads=2),
+    "threads": lambda s: s.match(400, "--engine option.Threads=2 --engine", threads=2),
 }
 
 
