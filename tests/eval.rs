@@ -82,3 +82,13 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(failure(&["eval", "8/8/8 w"]).contains("8 ranks, not 3"));
     assert!(failure(&["eval", "--evaluator", "oracle"]).contains("shannon"));
 }
+
+#[test]
+fn a_stale_right_to_castle_changes_no_score() {
+    let score = |rights: &str| {
+        let fen = format!("4k3/pppppppp/8/8/8/8/PPPPPPPP/R2K3R w {rights} -");
+        json(&["eval", &fen, "--evaluator", "shannon"])["cp"].take()
+    };
+    assert_eq!(score("KQ"), score("-"));
+    assert_ne!(score("HA"), score("-"));
+}

@@ -79,18 +79,20 @@ fn training_writes_a_network_and_its_curve_and_spares_the_games() {
 }
 
 #[test]
-fn a_generation_promotes_its_network_only_if_that_wins() {
+fn the_files_beside_a_network_and_an_export_replace_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    let tiny = "--positions 500 --nodes 20 --games 2 --tc 0.2+0.002 --threads 1";
-    let arguments: Vec<_> =
-        ["generation", text(folder.path())].into_iter().chain(tiny.split(' ')).collect();
-    let summary = json(&arguments);
-    let [best, candidate] =
-        ["best.nnue", "network-1.nnue"].map(|name| fs::read(folder.path().join(name)).unwrap());
-    assert_eq!(summary["standing"]["games"], 2);
-    assert_eq!(summary["training"]["epochs"].as_array().unwrap().len(), 3, "the warm default");
-    assert!(candidate != trebuchet_eval::Network::built_in().to_bytes());
-    assert_eq!(summary["promoted"], best == candidate);
+    let [games, network] = ["games", "net"].map(|name| folder.path().join(name));
+    stdout(&datagen(&games, "500", "1"));
+    for (name, flag) in
+        [("net.svg", "--warm"), ("net.checkpoint", "--resume"), ("net", "--bulletformat")]
+    {
+        let other = folder.path().join(name);
+        fs::write(&other, "notes").unwrap();
+        let message = failure(&["train", text(&games), "--output", text(&network), flag]);
+        assert!(message.contains("holds something else"), "{message}");
+        assert_eq!(fs::read(&other).unwrap(), b"notes");
+        fs::remove_file(other).unwrap();
+    }
 }
 
 #[test]
@@ -104,11 +106,4 @@ fn a_bad_network_is_refused_with_the_reason() {
             failure(&["eval", "--evaluator", "nnue", "--weights", text(&path)]).contains(reason)
         );
     }
-}
-
-#[test]
-fn a_bad_recipe_is_refused_before_any_game_is_played() {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(failure(&["generation", text(folder.path()), "--width", "100"]).contains("width 100"));
-    assert!(!folder.path().join("games-1.tbg").exists());
 }

@@ -2,11 +2,15 @@
 
 mod arena;
 mod eval;
-mod intuition;
+mod games;
+mod generation;
 mod learning;
+mod outputs;
 mod pawns;
 mod perft;
+mod policy;
 mod solve;
+mod stored_files;
 mod suite;
 mod support;
 mod tune;

@@ -1,11 +1,16 @@
 //! Trebuchet's evaluators, and the trait through which the search calls them or your own.
 
+mod attack_map;
 mod classical;
+mod endgames;
 mod explanation;
-#[doc(hidden)]
-pub mod intuition;
+mod geometry;
 mod nnue;
+#[doc(hidden)]
+pub mod policy;
 mod shannon;
+#[doc(hidden)]
+pub mod stored;
 mod structure;
 
 use trebuchet_movegen::{Change, Position};
@@ -18,6 +23,9 @@ pub use explanation::{ExplainedPiece, ExplainedTerm, Explanation};
 pub use nnue::layout;
 pub use nnue::{Network, NetworkError, Nnue};
 pub use shannon::Shannon;
+
+/// The greatest score, in centipawns, however many queens there are.
+const MAX_SCORE: i32 = 20_000;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.
 ///

@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn every_term_has_shannons_weight() {
-        // White has 23 pawns' worth of men, a doubled and three isolated pawns.
+        // White has 23 pawns' worth of pieces, a doubled and three isolated pawns.
         let position: Position = "7k/8/8/8/8/P7/P1P4N/KQRB4 w - - 0 1".parse().unwrap();
         let moves = position.count_moves() as i32 - position.count_moves_of(Color::Black) as i32;
         assert_eq!(Shannon.evaluate(&position), 900 + 500 + 600 + 300 - 4 * 50 + 10 * moves);

@@ -125,6 +125,14 @@ impl Bitboard {
     }
 }
 
+impl Square {
+    /// The set of this square alone.
+    #[inline(always)]
+    pub const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+}
+
 macro_rules! set_operator {
     ($trait:ident $method:ident, $assign_trait:ident $assign_method:ident) => {
         impl $trait for Bitboard {

@@ -12,6 +12,23 @@ pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Like [`dispatch`], but with AVX-512 where there is that. It suits long loops over vectors.
+#[doc(hidden)]
+#[inline(always)]
+pub fn dispatch_wide<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if !cfg!(debug_assertions) && has_avx2() && is_x86_feature_detected!("avx512bw") {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx512bw")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[expect(unsafe_code)]
+        // SAFETY: every feature that `with_avx512` enables has just been detected.
+        return unsafe { with_avx512(work) };
+    }
+    dispatch(work)
+}
+
 /// Whether this processor has AVX2 and the rest of x86-64-v3.
 #[inline(always)]
 pub fn has_avx2() -> bool {

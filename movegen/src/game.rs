@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Color, Move, Position};
+use crate::{Color, Move, Position, Role, Square};
 
 /// How the rules end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +49,25 @@ impl fmt::Display for Outcome {
 pub struct Game {
     position: Position,
     earlier_keys: Vec<u64>,
+    skipped_square: Option<Square>,
 }
 
 impl Game {
     /// A game that starts at `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, earlier_keys: Vec::new() }
+        Self { position, earlier_keys: Vec::new(), skipped_square: position.en_passant() }
+    }
+
+    /// The same game, with the en-passant square that its FEN named.
+    #[must_use]
+    pub fn with_skipped_square(self, skipped_square: Option<Square>) -> Self {
+        Self { skipped_square, ..self }
+    }
+
+    /// The square that a pawn's double step has just passed. [`Position::en_passant`] has it only
+    /// if the capture is legal.
+    pub fn skipped_square(&self) -> Option<Square> {
+        self.skipped_square
     }
 
     /// The position now.
@@ -69,6 +82,10 @@ impl Game {
 
     /// Plays `mv`, which must be legal.
     pub fn play(&mut self, mv: Move) {
+        let mover = self.position.mover(mv);
+        let is_double_step =
+            mover.role() == Role::Pawn && mv.from().rank().abs_diff(mv.to().rank()) == 2;
+        self.skipped_square = is_double_step.then(|| mv.from().forward(mover.color()));
         self.earlier_keys.push(self.position.key());
         self.position = self.position.play(mv);
         if self.position.halfmove_clock() == 0 {
@@ -76,8 +93,9 @@ impl Game {
         }
     }
 
-    /// Hands the turn over, unless the side to move is in check, and says whether it did.
+    /// Plays a null move, unless the side to move is in check, and says whether it did.
     /// No repetition reaches back across a pass.
+    #[doc(alias = "null move")]
     #[must_use]
     pub fn pass(&mut self) -> bool {
         self.position.pass().map(|next| *self = Self::new(next)).is_some()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Bitboard, Color};
+use crate::Color;
 
 /// A square. Files and ranks count from 0, and squares from a1 = 0 through b1 = 1 to h8 = 63.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -51,12 +51,6 @@ impl Square {
     /// The letter of its file.
     pub const fn file_letter(self) -> char {
         (b'a' + self.file()) as char
-    }
-
-    /// The set of this square alone.
-    #[inline(always)]
-    pub const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
     }
 
     /// The square as `color` sees it, with its own back rank first.

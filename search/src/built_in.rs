@@ -4,7 +4,7 @@ use trebuchet_eval::{Classical, Evaluator, Explanation, Network, Nnue, Shannon};
 use trebuchet_movegen::Position;
 
 use crate::EvaluatorKind;
-use crate::worker::{self, Factory};
+use crate::threads::{ThreadPool, Threads};
 
 /// A built-in evaluator with its weights.
 #[derive(Clone, Debug)]
@@ -39,11 +39,11 @@ impl BuiltIn {
         }
     }
 
-    pub(crate) fn into_factory(self) -> Factory {
+    pub(crate) fn into_threads(self) -> Box<dyn Threads> {
         match self {
-            Self::Nnue(network) => worker::factory(Nnue::new(network)),
-            Self::Classical(classical) => worker::factory(Formula(Some(classical))),
-            Self::Shannon => worker::factory(Formula(None)),
+            Self::Nnue(network) => Box::new(ThreadPool::new(Nnue::new(network))),
+            Self::Classical(classical) => Box::new(ThreadPool::new(Formula(Some(classical)))),
+            Self::Shannon => Box::new(ThreadPool::new(Formula(None))),
         }
     }
 }

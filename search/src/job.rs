@@ -1,25 +1,22 @@
 //! What all threads of one search share.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use crossbeam::utils::CachePadded;
 
-use crate::mcts::Tree;
-use crate::table::Table;
 use crate::tablebase::Probing;
-use crate::{Control, Params, Request, Stats, Tablebases, study};
+use crate::transposition::TranspositionTable;
+use crate::{Control, Params, Request, Stats, Tablebases};
 
 pub(crate) struct Job {
     pub request: Request,
     pub params: Params,
-    pub table: Arc<Table>,
-    /// Present if the tree search answers the request.
-    pub tree: Option<Arc<Tree>>,
+    pub table: Arc<TranspositionTable>,
+    /// How full the memory is, in thousandths. A strategy with memory of its own replaces this.
+    pub fullness: Box<dyn Fn() -> u32 + Send + Sync>,
     pub tablebases: Probing,
     pub control: Control,
-    /// Made by the first thread that needs it.
-    pub study: OnceLock<study::Shared>,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
     /// With one more for the mate prover.
@@ -30,20 +27,19 @@ impl Job {
     pub fn new(
         request: &Request,
         params: Params,
-        table: &Arc<Table>,
+        table: &Arc<TranspositionTable>,
         tablebases: &Tablebases,
         control: &Control,
         threads: usize,
     ) -> Self {
-        let mut request = request.clone();
+        let (mut request, gauged) = (request.clone(), Arc::clone(table));
         Self {
             tablebases: Probing::begin(tablebases, &mut request),
             request,
             params,
             table: Arc::clone(table),
-            tree: None,
+            fullness: Box::new(move || gauged.fullness()),
             control: control.clone(),
-            study: OnceLock::new(),
             finished: AtomicBool::new(false),
             nodes_by_thread: (0..=threads).map(|_| CachePadded::default()).collect(),
         }
@@ -71,7 +67,7 @@ impl Job {
 
     pub fn stats(&self) -> Stats {
         let elapsed = self.control.elapsed();
-        let hashfull = self.tree.as_deref().map_or_else(|| self.table.fullness(), Tree::fullness);
+        let hashfull = (self.fullness)();
         Stats { nodes: self.nodes(), elapsed, hashfull, tablebase_hits: self.tablebases.hits() }
     }
 }

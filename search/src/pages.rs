@@ -2,6 +2,8 @@
 
 use bytemuck::Zeroable;
 
+use crate::memory::available_bytes;
+
 /// `length` default values with every page touched, or `None` if the memory is not there.
 pub(crate) fn allocate<T: Default>(length: usize) -> Option<Vec<T>> {
     let bytes = length.checked_mul(size_of::<T>())?;
@@ -35,20 +37,6 @@ impl<T: Zeroable> Paged<T> {
             pages.assume_init()
         }
     }
-}
-
-/// The lesser of the machine's free memory and its container's limit, where Linux tells them.
-fn available_bytes() -> Option<u64> {
-    let number_after = |path: &str, label: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
-    };
-    let limits = [
-        number_after("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes * 1024),
-        number_after("/sys/fs/cgroup/memory.max", ""),
-        number_after("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
-    ];
-    limits.into_iter().flatten().min()
 }
 
 /// With small pages nearly every probe of the table would also miss the TLB.

@@ -40,6 +40,7 @@ macro_rules! params {
     (
         switches { $($switch:ident,)* }
         numbers { $($name:ident = $default:literal in $min:literal..=$max:literal by $step:literal,)* }
+        untuned { $($fixed:ident = $value:literal in $least:literal..=$most:literal,)* }
     ) => {
         /// The search's margins and switches. Their names and ranges follow the search, and may
         /// change in any release.
@@ -47,11 +48,12 @@ macro_rules! params {
         pub struct Params {
             $(pub(crate) $switch: bool,)*
             $(pub(crate) $name: i32,)*
+            $(pub(crate) $fixed: i32,)*
         }
 
         impl Default for Params {
             fn default() -> Self {
-                Self { $($switch: true,)* $($name: $default,)* }
+                Self { $($switch: true,)* $($name: $default,)* $($fixed: $value,)* }
             }
         }
 
@@ -73,6 +75,7 @@ macro_rules! params {
                 match name.to_ascii_lowercase().as_str() {
                     $(stringify!($switch) => self.$switch = within(0, 1)? == 1,)*
                     $(stringify!($name) => self.$name = within($min, $max)?,)*
+                    $(stringify!($fixed) => self.$fixed = within($least, $most)?,)*
                     _ => return Err(ParamError::Unknown(name.into())),
                 }
                 Ok(())
@@ -118,8 +121,8 @@ params! {
         reverse_futility_uncertainty = 55 in 0..=128 by 22,
         reverse_futility_improving = 53 in 0..=150 by 25,
         reverse_futility_threat = 12 in 0..=200 by 35,
-        null_move_margin = -13 in -100..=400 by 45,
-        null_move_margin_per_ply = 16 in 0..=50 by 6,
+        null_move_margin = 95 in -100..=400 by 45,
+        null_move_margin_per_ply = 12 in 0..=50 by 6,
         null_move_reduction = 4625 in 2048..=7000 by 700,
         null_move_reduction_per_ply = 312 in 100..=600 by 80,
         null_move_reduction_per_point = 6 in 0..=20 by 3,
@@ -157,7 +160,7 @@ params! {
         reduction_failed_entry = 254 in 0..=2048 by 450,
         reduction_cut_node = 2029 in 0..=3072 by 450,
         reduction_not_improving = 386 in 0..=2048 by 400,
-        reduction_check = 224 in 0..=2048 by 450,
+        reduction_check = 700 in 0..=2048 by 450,
         reduction_killer = 1156 in 0..=2048 by 450,
         reduction_noisy_table_move = 965 in 0..=2048 by 450,
         reduction_easy_refutations = 788 in 0..=2048 by 450,
@@ -172,11 +175,13 @@ params! {
         history_malus_per_ply = 327 in 50..=600 by 60,
         history_malus_max = 2047 in 600..=4096 by 600,
         history_malus_fading = 65 in 0..=200 by 40,
-        history_kept_percent = 61 in 20..=100 by 18,
+        history_refuted_percent = 45 in 0..=150 by 25,
+        history_kept_percent = 80 in 20..=100 by 18,
         history_surprise_weight = 12 in 0..=24 by 5,
         correction_pawn_weight = 29 in 0..=120 by 18,
         correction_officer_weight = 45 in 0..=120 by 14,
         correction_sequence_weight = 35 in 0..=120 by 18,
+        correction_follow_up_weight = 22 in 0..=120 by 18,
         correction_rate = 44 in 5..=120 by 11,
 
         time_horizon = 21 in 12..=50 by 5,
@@ -186,9 +191,28 @@ params! {
         time_unstable_percent = 62 in 0..=200 by 40,
         time_drop_percent = 170 in 0..=300 by 70,
     }
+    // Games cannot tune these, which serve studies.
+    untuned {
+        // Unless this is 0, every null move is verified, to at least this share of the depth.
+        null_move_verification_percent = 0 in 0..=100,
+        // Alpha-beta alone solves most studies within so many nodes.
+        study_head_start = 500_000 in 0..=1_000_000_000,
+        // For each 1,024 of alpha-beta's nodes, df-pn and the forcing search each get so many.
+        study_early_share = 128 in 0..=16_384,
+        // For each 1,024 after the head start, they get so many more.
+        study_dfpn_share = 256 in 0..=16_384,
+        study_forcing_share = 2048 in 0..=16_384,
+        // Enough for the short mates that a shallow search is expected to see.
+        study_dfpn_nodes_per_ply = 1000 in 0..=1_000_000,
+    }
 }
 
 impl Params {
+    /// The values for searches of about so many nodes, as in self-play.
+    pub fn for_self_play(_nodes: u64) -> Self {
+        Self { history_kept_percent: 100, ..Self::default() }
+    }
+
     /// Wider margins and smaller reductions, since a study's best moves are those that look worst.
     pub(crate) fn for_studies(mut self) -> Self {
         for margin in [
@@ -201,10 +225,12 @@ impl Params {
         ] {
             *margin = *margin * 8 / 3;
         }
+        self.use_razoring = false;
+        self.null_move_verification_percent = self.null_move_verification_percent.max(50);
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();
         self.reduction_base = 0;
-        self.reduction_check += 2 * ONE_PLY;
+        self.reduction_check += 3 * ONE_PLY / 2;
         self.reduction_noisy += ONE_PLY;
         self
     }

@@ -16,6 +16,9 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// What only the tree search with a policy knows of the move.
     pub intuition: Option<Intuition>,
+    /// Whether the endgame tables prove that the move draws. Any other score of zero is an
+    /// estimate.
+    pub is_proved_draw: bool,
 }
 
 /// How the policy and the playouts of a tree search regard a root move.
@@ -41,7 +44,7 @@ impl Line {
             game.outcome().is_some()
         };
         let length = moves.iter().position(ends_game).map_or(moves.len(), |last| last + 1);
-        Self { score, moves: moves[..length].to_vec(), intuition: None }
+        Self { score, moves: moves[..length].to_vec(), intuition: None, is_proved_draw: false }
     }
 }
 

@@ -1,16 +1,13 @@
 //! The object that owns the table and the threads, and runs searches on them.
 
-use std::sync::Arc;
-
 use trebuchet_eval::Evaluator;
+use trebuchet_movegen::Position;
 
+use crate::hash_memory::HashMemory;
 use crate::job::Job;
-use crate::mcts::{self, Tree};
-use crate::table::Table;
-use crate::threads::Helper;
-use crate::worker::{self, Factory, Worker};
+use crate::threads::{ThreadPool, Threads};
 use crate::{
-    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, mate,
+    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, voting,
 };
 
 /// The machine could not give what was asked. The searcher goes on with less.
@@ -39,15 +36,10 @@ pub enum ResourceError {
 ///
 /// With one thread, a new or [cleared](Self::clear) searcher repeats itself exactly.
 pub struct Searcher {
-    table: Arc<Table>,
-    /// While there is a tree it has the megabytes, and the table next to nothing.
-    tree: Option<Arc<Tree>>,
-    megabytes: usize,
+    hash: HashMemory,
     params: Params,
     tablebases: Tablebases,
-    factory: Factory,
-    main: Box<dyn Worker>,
-    helpers: Vec<Helper>,
+    threads: Box<dyn Threads>,
     is_blank: bool,
 }
 
@@ -59,16 +51,11 @@ impl Searcher {
 
     /// A searcher with one thread and the default evaluator.
     pub fn new() -> Self {
-        let factory = BuiltIn::from(EvaluatorKind::default()).into_factory();
         let mut searcher = Self {
-            table: Arc::new(Table::minimal()),
-            tree: None,
-            megabytes: 0,
+            hash: HashMemory::minimal(false),
             params: Params::default(),
             tablebases: Tablebases::default(),
-            main: factory(),
-            factory,
-            helpers: Vec::new(),
+            threads: BuiltIn::from(EvaluatorKind::default()).into_threads(),
             is_blank: true,
         };
         // Even with no memory to spare it has a table that works.
@@ -78,58 +65,36 @@ impl Searcher {
 
     /// Gives the table another size, at least one megabyte, which empties it.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.allocate(megabytes, self.tree.is_some())
+        self.allocate(megabytes, self.hash.tree.is_some())
     }
 
     /// Makes the memory ready for `algorithm`, which its first search would otherwise do on the
-    /// clock. [`Algorithm::Mcts`] keeps its tree in the table's place.
+    /// clock. [`Algorithm::Mcts`] keeps its tree in most of the table's place.
     pub fn prepare_for(&mut self, algorithm: Algorithm) -> Result<(), ResourceError> {
-        self.allocate(self.megabytes, algorithm == Algorithm::Mcts)
+        self.allocate(self.hash.megabytes, algorithm == Algorithm::Mcts)
     }
 
     fn allocate(&mut self, megabytes: usize, for_tree: bool) -> Result<(), ResourceError> {
-        let (wanted, former) = (megabytes.max(1), self.megabytes);
-        if wanted == former && for_tree == self.tree.is_some() {
-            return Ok(());
-        }
-        // The old table goes first, as there may not be room for both.
-        (self.table, self.megabytes) = (Arc::new(Table::minimal()), 0);
-        self.tree = for_tree.then(|| Arc::new(Tree::minimal()));
-        for size in [wanted, former.min(wanted), 1] {
-            let granted = if for_tree {
-                Tree::with_megabytes(size).map(|tree| self.tree = Some(Arc::new(tree)))
-            } else {
-                Table::with_megabytes(size).map(|table| self.table = Arc::new(table))
-            };
-            if granted.is_some() {
-                self.megabytes = size;
-                break;
-            }
-        }
-        let granted = self.megabytes;
+        let wanted = megabytes.max(1);
+        self.hash.resize(wanted, for_tree);
+        let granted = self.hash.megabytes;
         if granted == wanted { Ok(()) } else { Err(ResourceError::Memory { wanted, granted }) }
     }
 
     /// Sets how many threads search, the caller's included.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        let helpers = threads.clamp(1, Self::MAX_THREADS) - 1;
-        self.helpers.truncate(helpers);
-        for index in self.helpers.len() + 1..=helpers {
-            let helper = Helper::spawn(index, Arc::clone(&self.factory));
-            self.helpers
-                .push(helper.map_err(|cause| ResourceError::Threads { granted: index, cause })?);
-        }
-        Ok(())
+        let resized = self.threads.resize(threads.clamp(1, Self::MAX_THREADS));
+        resized.map_err(|cause| ResourceError::Threads { granted: self.threads.count(), cause })
     }
 
     /// Switches to a built-in evaluator, and forgets what the last one thought.
     pub fn set_evaluator(&mut self, evaluator: impl Into<BuiltIn>) {
-        self.rebuild(evaluator.into().into_factory());
+        self.replace_threads(evaluator.into().into_threads());
     }
 
     /// Switches to an evaluator of your own, and forgets what the last one thought.
     pub fn set_custom_evaluator(&mut self, evaluator: impl Evaluator) {
-        self.rebuild(worker::factory(evaluator));
+        self.replace_threads(Box::new(ThreadPool::new(evaluator)));
     }
 
     /// The margins and switches of later searches.
@@ -145,12 +110,14 @@ impl Searcher {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_blank, true) {
-            self.helpers.iter().for_each(Helper::start_clearing);
-            self.main.clear();
-            self.table.clear();
-            self.tree.iter().for_each(|tree| tree.clear());
-            self.wait_for_helpers();
+            self.threads.clear();
+            self.hash.clear();
         }
+    }
+
+    /// Whether an earlier search came by `position`, as far as the transposition table remembers.
+    pub fn has_visited(&self, position: &Position) -> bool {
+        self.hash.table.probe(position, 0).is_some()
     }
 
     /// Searches on this thread and the helpers, until a limit is reached or `control` stops it.
@@ -170,41 +137,27 @@ impl Searcher {
         control: &Control,
         listener: &mut dyn FnMut(Event<'_>),
     ) -> Report {
-        let (params, threads) = (self.params, 1 + self.helpers.len());
-        // With less memory than before, either search still works.
-        let _ = self.allocate(self.megabytes, mcts::answers(request));
-        let mut job = Job::new(request, params, &self.table, &self.tablebases, control, threads);
-        job.tree = self.tree.clone().inspect(|tree| tree.plant(&job.request));
-        let job = Arc::new(job);
-        self.is_blank = false;
-        self.table.begin_search();
-        self.helpers.iter().for_each(|helper| helper.start_search(&job));
-        let mut relay = |event: Event<'_>| job.tablebases.relay(&request.game, event, listener);
-        let mut best = match request.limits.mate {
-            Some(moves) => mate::solve(&job, moves, self.main.as_mut(), &mut relay),
-            None => self.main.search(&job, 0, &mut relay),
-        };
-        job.finish();
-        let may_take_over =
-            request.lines <= 1 && request.limits.depth.is_none() && request.limits.mate.is_none();
-        for report in self.wait_for_helpers() {
-            if may_take_over && outranks(&report, &best) {
-                best = Report { depth: report.depth.max(best.depth), ..report };
-            }
+        if request.limits.mate.is_none() {
+            // With less memory than before, either search still works.
+            let _ = self.prepare_for(request.algorithm);
         }
-        job.tablebases.correct(&request.game, Report { stats: job.stats(), ..best })
+        let (table, threads) = (&self.hash.table, self.threads.count());
+        let job = Job::new(request, self.params, table, &self.tablebases, control, threads);
+        self.is_blank = false;
+        table.begin_search();
+        let (job, reports) = self.threads.search(job, &self.hash, &mut |job, event| {
+            job.tablebases.relay(&request.game, event, listener);
+        });
+        let report = Report { stats: job.stats(), ..voting::choose(request, reports) };
+        job.tablebases.correct(&request.game, report)
     }
 
-    fn rebuild(&mut self, factory: Factory) {
-        self.helpers.iter().for_each(|helper| helper.start_rebuilding(&factory));
-        self.main = factory();
-        self.factory = factory;
-        self.wait_for_helpers();
+    fn replace_threads(&mut self, threads: Box<dyn Threads>) {
+        let count = self.threads.count();
+        self.threads = threads;
+        // As many have just ended, and with fewer the search still works.
+        let _ = self.threads.resize(count);
         self.clear();
-    }
-
-    fn wait_for_helpers(&self) -> Vec<Report> {
-        self.helpers.iter().filter_map(Helper::wait).collect()
     }
 }
 
@@ -212,12 +165,4 @@ impl Default for Searcher {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// Whether a helper knows better: a quicker win, or a deeper search.
-fn outranks(helper: &Report, best: &Report) -> bool {
-    if helper.score().is_win() || best.score().is_win() {
-        return helper.score() > best.score();
-    }
-    helper.depth > best.depth && (helper.score() > best.score() || helper.depth > best.depth + 1)
 }

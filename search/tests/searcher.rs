@@ -229,19 +229,52 @@ fn the_study_search_sees_zugzwang_behind_a_sacrifice() {
 }
 
 #[test]
-fn the_study_search_discounts_extra_pieces_behind_a_wall() {
-    let (_, report) = study("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/2B1K1B1 w", 4_000_000);
-    assert!(report.score().centipawns() > 100, "the bishops can take the wall: {report:?}");
-    let (_, report) = study("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/3BKB2 w", 4_000_000);
-    assert!(report.score().centipawns().abs() < 50, "{report:?}");
+fn the_study_search_leaves_a_plus_that_stands_still_as_it_is() {
+    let mut request =
+        request("8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 w", "", Limits::nodes(2_500_000));
+    request.algorithm = Algorithm::Study;
+    request.lines = 2;
+    let report = search(&request);
+    assert!((report.lines[0].score - report.lines[1].score).abs() < 100, "{report:?}");
+    let bound = search(&Request::new(request.game, Limits::depth(12))).score().centipawns() / 3;
+    assert!(report.score().centipawns() >= bound, "{report:?}");
 }
 
 #[test]
-fn a_blunder_forced_by_the_request_is_no_fortress() {
-    let mut request = request("4k3/pp6/8/8/8/8/PP2B3/2b1K3 w", "", Limits::nodes(3_000_000));
-    request.algorithm = Algorithm::Study;
-    request.root_moves = request.game.position().parse_san("Ba6").ok().map(|mv| vec![mv]);
-    assert!(search(&request).score().centipawns() < -100);
+fn a_search_stopped_as_it_finds_a_mate_gives_the_mate_or_a_real_score() {
+    let (mut searcher, mut stops) = (Searcher::new(), 0);
+    let kings = ["8/k7/8/8", "8/8/1k6/8", "8/8/8/2k5", "8/8/4k3/8", "8/8/8/5k2", "8/6k1/8/8"];
+    let pieces = ["3Q4/3K4", "3R4/3RK3", "3R4/4K2R", "7R/3RK3", "3Q4/K6R"];
+    for fen in kings.iter().flat_map(|king| pieces.map(|pieces| format!("{king}/8/8/{pieces} w"))) {
+        let control = Control::new();
+        let mut best_move = None;
+        searcher.clear();
+        let report =
+            searcher.search(&request(&fen, "", Limits::nodes(100_000)), &control, |event| {
+                match event {
+                    Event::Iteration(report) if report.score().is_win() => control.stop(),
+                    Event::Iteration(report) => best_move = report.best_move(),
+                    Event::Surprise { line, .. } if line.score.is_win() => {
+                        stops += usize::from(line.moves.first() != best_move.as_ref());
+                        control.stop();
+                    }
+                    _ => {}
+                }
+            });
+        assert!(report.score().is_win() || report.score().centipawns() < 10_000, "{report:?}");
+    }
+    assert!(stops > 0);
+}
+
+#[test]
+fn a_mate_search_leaves_the_tree_in_place() {
+    let (mut searcher, mut request) = (Searcher::new(), request(KIWIPETE, "", Limits::nodes(3000)));
+    request.algorithm = Algorithm::Mcts;
+    let mut for_mate = request.clone();
+    for_mate.limits.mate = Some(5);
+    let [first, _, second] = [&request, &for_mate, &request]
+        .map(|request| searcher.search(request, &Control::new(), |_| {}).stats.hashfull);
+    assert!(second > first, "{first} {second}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn search(
     on_info: impl FnMut(&Info) -> ControlFlow<()>,
 ) -> Result<Reply, ClientError> {
     let mut program = stand_in::program().option("Fault", fault);
-    program.patience = Duration::from_secs(2);
+    program.timeout = Duration::from_secs(2);
     let mut client = Client::start(&program, interrupt).unwrap();
     client.search(&Position::start(), &[], &Limits::default(), None, on_info)
 }

@@ -69,11 +69,13 @@ fn false_mates_noise_and_ignoring_quit_change_no_result() {
 }
 
 #[test]
-fn a_bare_king_cannot_win_on_time() {
-    let engines = ["option.Fault=hang tc=0.01", ""];
-    let line = Line::new("match --games 2 --nodes 1 --openings @book.epd", &engines);
-    line.write("book.epd", "4k3/8/8/8/8/8/8/R3K3 w - -");
-    line.json();
-    let results: Vec<_> = line.games().iter().map(|game| game.result.to_string()).collect();
-    assert_eq!(results, ["1/2-1/2", "1-0"]);
+fn a_side_that_cannot_mate_cannot_win_on_time() {
+    for board in ["4k3/8/8/8/8/8/8/R3K3", "8/6k1/3b4/8/2R5/5K2/8/8"] {
+        let engines = ["option.Fault=hang tc=0.01", ""];
+        let line = Line::new("match --games 2 --nodes 1 --openings @book.epd", &engines);
+        line.write("book.epd", board);
+        line.json();
+        let results: Vec<_> = line.games().iter().map(|game| game.result.to_string()).collect();
+        assert_eq!(results, ["1/2-1/2", "1-0"], "{board}");
+    }
 }

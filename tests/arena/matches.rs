@@ -36,12 +36,13 @@ fn moves_carry_the_last_exact_score_of_the_main_line_and_a_time() {
 
 #[test]
 fn games_are_added_to_a_file_without_harm_to_what_it_holds() {
-    let line = Line::new("match --games 2 --nodes 1 --max-moves 1", &["", ""]);
-    line.write("games.pgn", "[White \"Morphy\"]\n\n1. e4 *");
+    let mut line = Line::new("match --games 2 --nodes 1 --max-moves 1", &["", ""]);
+    line.write("games.pgn", "[Event \"Trebuchet match\"]\n[White \"Earlier\"]\n\n1. e4 *");
     line.json();
+    line.push("--seed 2");
     line.json();
     let games = line.games();
-    assert_eq!((games.len(), games[0].tag("White")), (5, Some("Morphy")));
+    assert_eq!((games.len(), games[0].tag("White")), (5, Some("Earlier")));
 }
 
 #[test]
@@ -106,6 +107,8 @@ fn mistakes_are_named_before_any_game() {
         ("--sprt 0 5 --engine", "exactly two"),
         ("--draw 1,2", "3 whole numbers"),
         ("--openings @missing.epd", "missing.epd"),
+        ("./other", "a second program"),
+        ("--engine option.EvalFile=@missing.nnue", "missing.nnue"),
         ("--engine param.no_such_margin=1", "no parameter `no_such_margin`"),
     ] {
         let line = Line::new("match", &["", settings]);
@@ -123,4 +126,22 @@ fn an_engine_without_a_command_is_this_program() {
     assert_eq!(report["forfeits"], json!([]));
     let name = report["players"][0]["name"].as_str().unwrap();
     assert!(name.starts_with("Trebuchet") && name.ends_with("(depth 4)"), "{name}");
+}
+
+#[test]
+fn one_pair_gives_no_likelihood_of_superiority() {
+    let line = Line::new("match --games 2 --nodes 1 --adjudicate", &WINNER_AND_LOSER);
+    assert!(support::stdout(&line.words()).contains("Likelihood of superiority unknown"));
+    assert_eq!(line.json()["pairings"][0]["superiority"], json!(null));
+}
+
+#[test]
+fn a_pair_that_is_replayed_move_for_move_is_no_evidence() {
+    let command = "match --sprt -50 50 --nodes 1 --adjudicate --openings @book.epd";
+    let line = Line::new(command, &WINNER_AND_LOSER);
+    line.write("book.epd", "r3k3/pppppppp/8/8/8/8/PPPPPPPP/R3K3 w");
+    let report = line.json();
+    assert_eq!(report["pairings"][0]["pentanomial"], json!([0, 0, 0, 0, 1]));
+    assert_eq!(report["repeated_pairs"], 10);
+    assert_eq!(report["sprt"]["verdict"], json!(null));
 }

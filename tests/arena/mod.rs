@@ -5,6 +5,10 @@ mod forfeits;
 mod matches;
 mod openings;
 mod peers;
+#[cfg(unix)]
+mod programs;
+mod rate;
+mod resume;
 #[cfg(target_os = "linux")]
 mod signals;
 mod spsa;

@@ -58,3 +58,12 @@ fn the_seed_chooses_the_openings() {
     assert_eq!(moves(5), moves(5));
     assert_ne!(moves(5), moves(6));
 }
+
+#[test]
+fn an_opening_is_cut_at_a_null_move() {
+    let line = line("--games 2 --openings @book.pgn");
+    line.write("book.pgn", "1. e4 e5 2. -- Nc6 *");
+    let warnings = String::from_utf8(support::run(&line.words()).stderr).unwrap();
+    assert!(warnings.contains("book.pgn:1: the game is cut at a null move"), "{warnings}");
+    assert!(line.read("log").contains("position startpos moves e2e4 e7e5\n"));
+}

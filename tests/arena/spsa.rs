@@ -49,6 +49,18 @@ fn a_longer_run_plays_only_the_games_that_are_missing() {
 }
 
 #[test]
+fn a_checkpoint_of_the_first_release_resumes_with_its_values() {
+    let line = Line::new("spsa --games 6 --nodes 1 --max-moves 1 --checkpoint @s", &[""]);
+    let stored = include_str!("../stored/spsa-v1.json");
+    line.write("s", stored);
+    let (report, stored) =
+        (line.json(), serde_json::from_str::<serde_json::Value>(stored).unwrap());
+    let [now, before] = [&report, &stored].map(|it| it["parameters"].as_array().unwrap());
+    assert_eq!((now.len(), &now[..before.len()]), (Params::SPECS.len(), &before[..]));
+    assert_eq!((&report["games"], &stored["games"]), (&6.into(), &4.into()));
+}
+
+#[test]
 fn a_foreign_checkpoint_is_refused_and_kept() {
     let line = Line::new(TUNE_WORTH, &["--games 2"]);
     line.json();

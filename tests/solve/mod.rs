@@ -1,9 +1,15 @@
 //! The mate solver, `solve`, `analyse` and their pages.
 
 mod analyse;
+mod annotate;
+mod claims;
+mod consistency;
 mod mate;
 mod page;
+mod pgn;
 mod studies;
+mod tables;
+mod verify;
 
 use serde_json::Value;
 

@@ -29,6 +29,15 @@ fn a_sound_problem_has_one_key_and_its_variations() {
 }
 
 #[test]
+fn a_problem_has_its_tries_and_every_defence() {
+    let solution = solve(MORPHY, "--mate 2");
+    // In zugzwang every move is a defence: the capture, and six moves of the bishop.
+    assert_eq!((list(&solution["variations"]).len(), &solution["threats"]), (7, &json!([])));
+    assert_eq!(list(&solution["set_play"]).len(), 6);
+    assert!(list(&solution["tries"]).iter().any(|line| line["san"] == "1.Ra5 a6"), "{solution}");
+}
+
+#[test]
 fn every_cook_is_listed() {
     let solution = solve("7k/8/6K1/8/8/8/8/RR6 w", "--mate 1");
     let moves = list(&solution["table"]["moves"]).iter();
@@ -66,21 +75,23 @@ fn a_study_has_its_key_and_defences_and_repeats_exactly() {
 }
 
 #[test]
-fn a_win_by_evaluation_is_not_called_proved_and_other_wins_are_second_solutions() {
-    let solution = solve("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "--depth 4");
-    assert_eq!((&solution["verdict"], &solution["proved"]), (&json!("White wins"), &json!(false)));
-    assert!(!list(&solution["second_solutions"]).is_empty());
+fn the_main_line_is_the_composers_with_its_only_moves_and_tries() {
+    let solution = solve(SAAVEDRA, "--nodes 1000000");
+    let line = solution["main_line"]["san"].as_str().unwrap();
+    assert!(
+        line.starts_with("1.c7 Rd6+ 2.Kb5 Rd5+ 3.Kb4 Rd4+") && line.contains("Rd4 6.c8=R"),
+        "{line}"
+    );
+    assert!(list(&solution["only_moves"]).contains(&json!(2)), "{solution}");
+    let is_stalemate_trap = |line: &Value| line["san"].as_str().unwrap().starts_with("6.c8=Q Rc4+");
+    assert!(list(&solution["tries"]).iter().any(is_stalemate_trap), "{solution}");
 }
 
 #[test]
-fn a_wall_of_pawns_is_a_fortress_and_a_slow_win_is_not() {
-    for (fen, is_fortress) in [
-        ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/R2QK3 b", false),
-        ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/1B1BK3 w", true),
-        ("8/8/8/4k3/8/8/8/KBN5 w", false),
-    ] {
-        assert_eq!(solve(fen, "--nodes 200000")["fortress"], is_fortress, "{fen}");
-    }
+fn a_win_by_evaluation_is_not_called_proved_and_wins_that_convert_are_second_solutions() {
+    let solution = solve("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w -", "--nodes 100000");
+    assert_eq!((&solution["verdict"], &solution["proved"]), (&json!("White wins"), &json!(false)));
+    assert!(!list(&solution["second_solutions"]).is_empty());
 }
 
 #[test]
@@ -89,6 +100,8 @@ fn a_win_that_the_fifty_move_rule_takes_away_is_named() {
         let solution = solve(&format!("8/8/8/3k4/8/8/8/R3K3 w - - {clock} 90"), "--depth 10");
         assert_eq!(solution["fifty_move_rule"], is_too_late, "{solution}");
     }
+    let wall = solve("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/1B1BK3 w - - 96 90", "--depth 10");
+    assert_eq!((&wall["result"], &wall["fifty_move_rule"]), (&json!("draw"), &json!(false)));
 }
 
 #[test]
@@ -124,6 +137,14 @@ fn a_game_is_taken_at_its_end_unless_it_is_set_up() {
 }
 
 #[test]
+fn the_key_of_a_pgn_is_searched_but_not_believed() {
+    let file = file_with(".pgn", format!("[FEN \"{SAAVEDRA}\"]\n\n1. Ka7 (1. c7) *\n"));
+    let solution = solve(file.name(), "--nodes 150000");
+    assert_eq!(solution["key"], "c7");
+    assert!(list(&solution["table"]["moves"]).iter().any(|row| row["move"] == "Ka7"));
+}
+
+#[test]
 fn a_bad_record_is_named_and_the_rest_are_solved() {
     let file = file_with(".epd", format!("8/8/8 w - -\n{MORPHY} - - id \"Morphy\";\n"));
     let document = support::json(&["solve", file.name(), "--mate", "2", "--hash", "8"]);
@@ -141,7 +162,7 @@ fn bad_arguments_name_their_cause() {
         (&[MORPHY, "--param", "magic=1"], "no parameter `magic`"),
         (&[MORPHY, "--syzygy", "nowhere", "--hash", "1"], "no endgame table"),
         (&[MORPHY, "--html", "nowhere/page.html"], "no such folder"),
-        (&[file.name(), "--html", file.name()], "would replace the positions"),
+        (&[file.name(), "--html", file.name()], "holds something else"),
     ] {
         let message = failure(&[&["solve"], arguments].concat());
         assert!(message.contains(cause), "{arguments:?}: {message}");

@@ -1,6 +1,6 @@
 //! What the black-box tests share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_trebuchet");
@@ -32,6 +32,17 @@ pub fn failure(arguments: &[&str]) -> String {
 /// A path in the folder of public test data.
 pub fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("TREBUCHET_DATA").expect("TREBUCHET_DATA is set")).join(path)
+}
+
+/// Copies the endgame tables whose names are wanted, as files that can be written to.
+pub fn copy_tables(folder: &Path, is_wanted: impl Fn(&str) -> bool) {
+    std::fs::create_dir_all(folder).expect("the folder is writable");
+    for entry in std::fs::read_dir(data("syzygy")).expect("the data is there").flatten() {
+        if is_wanted(&entry.file_name().to_string_lossy()) {
+            let bytes = std::fs::read(entry.path()).expect("the data is there");
+            std::fs::write(folder.join(entry.file_name()), bytes).expect("the folder is writable");
+        }
+    }
 }
 
 /// A temporary file whose name ends in `suffix`.

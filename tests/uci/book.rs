@@ -6,6 +6,9 @@ use crate::support::{TemporaryFile, file_with};
 /// The keys that the format's description gives for the start, and for the position after 1.e4.
 const START: u64 = 0x463b_9618_1691_fc9c;
 const AFTER_E4: u64 = 0x823c_9b50_fd11_4196;
+/// The key that python-chess gives after `PINNED_MOVES`, where exd6 would expose the king.
+const PINNED: u64 = 0xee1e_6f8e_b6ee_b743;
+const PINNED_MOVES: &str = "e2e4 e7e5 d2d4 e5d4 e4e5 d8e7 g1f3 d7d5";
 
 /// Moves that no search would choose, an illegal one, and one without weight.
 fn book() -> TemporaryFile {
@@ -15,6 +18,7 @@ fn book() -> TemporaryFile {
         (START, "e2e5", 900),
         (START, "g2g4", 0),
         (AFTER_E4, "f7f6", 1),
+        (PINNED, "h1g1", 1),
     ];
     let bytes = entries.into_iter().flat_map(|(key, mv, weight): (u64, &str, u16)| {
         let square = |name: &[u8]| u16::from(name[0] - b'a' + 8 * (name[1] - b'1'));
@@ -62,6 +66,18 @@ fn the_book_is_off_by_default_and_in_analysis() {
         }
         assert_ne!(uci.position("startpos moves d2d4").go("depth 2").best(), "0000");
     });
+}
+
+#[test]
+fn the_key_counts_an_en_passant_capture_that_is_illegal() {
+    let (book, mut uci) = (book(), Uci::start());
+    uci.set("OwnBook", true);
+    uci.set("BookFile", book.name());
+    let mut best = |position: &str| uci.position(position).go("depth 4").best().to_owned();
+    let fen = "rnb1kbnr/ppp1qppp/8/3pP3/3p4/5N2/PPP2PPP/RNBQKB1R w KQkq";
+    assert_eq!(best(&format!("startpos moves {PINNED_MOVES}")), "h1g1");
+    assert_eq!(best(&format!("{fen} d6 0 5")), "h1g1");
+    assert_ne!(best(&format!("{fen} - 0 5")), "h1g1");
 }
 
 #[test]

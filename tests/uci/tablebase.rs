@@ -2,31 +2,22 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::client::{Uci, mentions, number, with_each_search};
-use crate::support::data;
+use super::client::{PATIENCE, Uci, mentions, number, with_each_search};
+use crate::support::{copy_tables, data};
 
 const QUEEN_AGAINST_ROOK: &str = "8/8/8/3k4/3r4/8/8/KQ6 w";
 
 fn with_tables(test: impl Fn(&mut Uci)) {
     with_each_search(|uci| {
         let found = uci.set("SyzygyPath", data("syzygy").display());
-        assert!(mentions(&found, "35 WDL and 35 DTZ tables of up to 4 men"), "{found:?}");
+        assert!(mentions(&found, "35 WDL and 35 DTZ tables of up to 4 pieces"), "{found:?}");
         test(uci);
     });
-}
-
-fn copy_tables(folder: &Path, is_wanted: impl Fn(&str) -> bool) {
-    fs::create_dir_all(folder).expect("the folder is writable");
-    for entry in fs::read_dir(data("syzygy")).expect("the data is there").flatten() {
-        if is_wanted(&entry.file_name().to_string_lossy()) {
-            let bytes = fs::read(entry.path()).expect("the data is there");
-            fs::write(folder.join(entry.file_name()), bytes).expect("the folder is writable");
-        }
-    }
 }
 
 #[test]
@@ -108,20 +99,80 @@ fn a_partial_set_in_several_folders_is_used_as_far_as_it_goes() {
 
 #[test]
 #[ignore = "needs TREBUCHET_DATA"]
-fn damaged_tables_never_stop_play() {
-    let (mut rng, mut uci, mut was_noticed) = (StdRng::seed_from_u64(1), Uci::start(), false);
-    for round in 0..40 {
+fn damaged_tables_are_dropped_whole_and_never_stop_play() {
+    let (mut rng, mut uci) = (StdRng::seed_from_u64(1), Uci::start());
+    for round in 0..16 {
         let folder = tempfile::tempdir().unwrap();
         copy_tables(folder.path(), |name| name.starts_with("KQvK") || name.starts_with("KRvK."));
         let path = folder.path().join(["KQvKR.rtbw", "KQvKR.rtbz"][round % 2]);
         let mut bytes = fs::read(&path).unwrap();
         let reach = if round % 4 < 2 { 200 } else { bytes.len() };
         (0..reach / 50).for_each(|_| bytes[rng.random_range(4..reach)] = rng.random());
+        // A large file is used before its checksum is known.
+        bytes.resize(bytes.len() + if round < 8 { 0 } else { 9 << 20 }, 0);
         fs::write(&path, bytes).unwrap();
-        uci.set("SyzygyPath", folder.path().display());
-        let answer = uci.position(QUEEN_AGAINST_ROOK).go("depth 3");
-        assert_ne!(answer.best(), "0000");
-        was_noticed |= mentions(&answer.lines, "KQvKR is damaged");
+
+        let mut lines = uci.set("SyzygyPath", folder.path().display());
+        assert_eq!(mentions(&lines, "KQvKR is damaged"), round < 8, "{lines:?}");
+        let start = Instant::now();
+        while !mentions(&lines, "KQvKR is damaged") {
+            assert!(start.elapsed() < PATIENCE);
+            lines = uci.position(QUEEN_AGAINST_ROOK).go("depth 3").lines;
+        }
+        let answer = uci.position(&format!("{QUEEN_AGAINST_ROOK} - - 1 1")).go("depth 1");
+        assert!(answer.score() != "cp 20000" && !mentions(&answer.lines, "KQvKR"), "{answer:#?}");
     }
-    assert!(was_noticed);
+}
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn a_table_that_fails_after_its_checksum_is_dropped_too() {
+    let (folder, mut uci) = (tempfile::tempdir().unwrap(), Uci::start());
+    copy_tables(folder.path(), |name| name.len() == "KPvK.rtbw".len());
+    uci.set("SyzygyPath", folder.path().display());
+    uci.position("4k3/8/4K3/4P3/8/8/8/8 w");
+    assert_eq!(uci.go("depth 1").score(), "cp 20000");
+    let path = folder.path().join("KPvK.rtbw");
+    let sound = fs::read(&path).unwrap();
+    fs::write(&path, &sound[..100]).unwrap();
+    assert!(mentions(&uci.go("depth 1").lines, "KPvK is damaged"));
+    fs::write(&path, sound).unwrap();
+    assert_ne!(uci.go("depth 1").score(), "cp 20000");
+}
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn a_win_one_ply_too_slow_is_a_certain_draw() {
+    with_tables(|uci| {
+        uci.set("UCI_ShowWDL", true);
+        for (fen, verdict) in [
+            ("8/8/8/2K5/7k/8/R7/1n6 w - - 96 1", "cp 0 wdl 0 1000 0"),
+            ("8/8/8/2K5/7k/8/R7/1n6 w - - 90 1", "cp 20000 wdl 1000 0 0"),
+            ("8/4Q3/8/8/8/8/8/k6K w - - 95 1", "cp 0 wdl 0 1000 0"),
+            ("8/8/8/4k3/4r3/8/8/KR6 w", "cp 0 wdl 0 1000 0"),
+        ] {
+            let answer = uci.position(fen).go("depth 2");
+            assert!(answer.verdict().contains(verdict), "{answer:#?}");
+        }
+    });
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn a_low_limit_on_open_files_costs_no_table() {
+    for limit in ["-S -n 10", "-n 10"] {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("ulimit {limit} && exec \"$0\""), crate::support::BINARY]);
+        let mut uci = Uci::spawn(&mut shell);
+        uci.set("SyzygyPath", data("syzygy").display());
+        uci.set("Threads", 8);
+        // Promotions and captures lead to more tables than may be open.
+        let answer = uci.position("8/1P6/8/8/8/2K5/6p1/k7 w").go("depth 4");
+        assert!(!mentions(&answer.lines, "Syzygy") && number(answer.verdict(), "tbhits") > 0);
+        for fen in ["8/8/8/3k4/3r4/8/1n6/KQ6 w", "8/8/8/3k4/8/7r/1p4P1/KQ6 w"] {
+            assert!(!mentions(&uci.position(fen).go("depth 8").lines, "Syzygy"));
+        }
+        assert_eq!(uci.position(QUEEN_AGAINST_ROOK).go("depth 1").score(), "cp 20000");
+    }
 }

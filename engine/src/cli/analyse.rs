@@ -47,13 +47,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     options.algorithms.clone_from(&arguments.search);
     options.top = arguments.top.map_or(options.top.max(arguments.moves.len()), usize::from);
     (options.samples, options.seed) = (arguments.samples, arguments.common.seed);
-    arguments.common.report(
-        |analysis: &Analysis| analysis.into(),
-        |laboratory, subject| {
-            options.moves = arguments.moves_in(subject.position())?;
-            Ok(Analysis::new(laboratory, subject, &options))
-        },
-    )
+    arguments.common.report(|session, root| {
+        options.moves = arguments.moves_in(root.position())?;
+        Ok(Analysis::new(session, root, &options))
+    })
 }
 
 impl Arguments {

@@ -6,10 +6,15 @@ use std::time::Instant;
 
 use serde::Serialize;
 use trebuchet_learn::datagen::{Plan, Run, Totals};
-use trebuchet_search::BuiltIn;
+use trebuchet_output::{Kind, Output};
+use trebuchet_search::{BuiltIn, Tablebases};
 
 use super::evaluator_args::EvaluatorArgs;
+use super::syzygy_args::SyzygyArgs;
 use super::terminal::{self, Format};
+
+/// More positions teach more than better labels would for the same time.
+pub(super) const DEFAULT_NODES: u64 = 600;
 
 /// Play games against itself, to tune and train on
 #[derive(clap::Args)]
@@ -22,11 +27,13 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 1_000_000)]
     positions: u64,
     /// Nodes a move, on average
-    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Decides every game
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    syzygy: SyzygyArgs,
     #[command(flatten)]
     threads: terminal::Threads,
     #[command(flatten)]
@@ -36,12 +43,21 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { output, positions, nodes, seed, threads, evaluator, format } = arguments;
+    let Arguments { output, positions, nodes, seed, syzygy, threads, evaluator, format } =
+        arguments;
     let plan = Plan::new(positions, nodes, seed, threads.count());
-    format.print(&play(&output, plan, &evaluator.load()?)?)
+    format.print(&play(&output, plan, &evaluator.load()?, &syzygy.open()?)?)
 }
 
-pub(super) fn play(output: &Path, plan: Plan, evaluator: &BuiltIn) -> anyhow::Result<Summary> {
+pub(super) fn play(
+    output: &Path,
+    plan: Plan,
+    evaluator: &BuiltIn,
+    tablebases: &Tablebases,
+) -> anyhow::Result<Summary> {
+    Output::claim(output, Kind::Games)?;
+    // Games are kept for long, so no label may come from a table that has not been verified.
+    tablebases.insist_on_proof();
     let run = Run::resume(output, plan, terminal::warn)?;
     let (before, started) = (run.totals().positions, Instant::now());
     let hourly_rate = |totals: &Totals| {
@@ -49,11 +65,13 @@ pub(super) fn play(output: &Path, plan: Plan, evaluator: &BuiltIn) -> anyhow::Re
     };
     let bar = terminal::progress_bar(plan.positions).with_position(before);
     bar.reset_eta();
-    let (totals, effort) = run.play(evaluator, terminal::interrupt_flag(), |totals| {
-        bar.set_position(totals.positions);
-        bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
-    })?;
+    let (totals, effort) =
+        run.play(evaluator, tablebases, terminal::interrupt_flag(), |totals| {
+            bar.set_position(totals.positions);
+            bar.set_message(format!("{:.1}M positions an hour", hourly_rate(&totals) as f64 / 1e6));
+        })?;
     bar.finish_and_clear();
+    tablebases.take_problems().iter().for_each(terminal::warn);
     Ok(Summary {
         totals,
         positions_per_hour: hourly_rate(&totals),

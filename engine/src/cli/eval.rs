@@ -1,14 +1,17 @@
 //! `trebuchet eval`: a position's static score, term by term.
 
 use std::fmt;
+use std::io::Cursor;
 
 use anyhow::Context;
 use serde::Serialize;
 use trebuchet_eval::Explanation;
 use trebuchet_movegen::Position;
+use trebuchet_movegen::notation::epd;
+use trebuchet_movegen::notation::text::Lines;
 
 use super::evaluator_args::EvaluatorArgs;
-use super::terminal::Format;
+use super::terminal::{Format, warn};
 
 /// Explain a position's score, term by term
 #[derive(clap::Args)]
@@ -27,10 +30,18 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let position = match &arguments.fen[..] {
         [] => Position::start(),
-        fields => fields.join(" ").parse().context("cannot read the FEN")?,
+        fields => read_fen(fields.join(" ")).context("cannot read the FEN")?,
     };
     let explanation = arguments.evaluator.load()?.explain(&position);
     arguments.format.print(&Report { explanation, pawns: trebuchet_pawns::mention(&position) })
+}
+
+/// As EPD, so that a `KQkq` left standing after a king has moved is no right to castle.
+fn read_fen(text: String) -> anyhow::Result<Position> {
+    let mut records = epd::Reader::new(Lines::new("FEN", Cursor::new(text))?);
+    let record = records.next().context("the FEN is empty")??;
+    record.warnings.iter().for_each(warn);
+    Ok(record.position)
 }
 
 #[derive(Serialize)]

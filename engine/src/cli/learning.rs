@@ -1,10 +1,9 @@
-//! What the commands that learn from self-play share: reading games, and guarding the output.
+//! What the commands that learn from self-play share.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use trebuchet_learn::data::{DataError, GameReader, GameRecord};
+use trebuchet_learn::train::Dataset;
 
 use super::terminal::{progress_bar, warn};
 
@@ -28,22 +27,15 @@ pub(super) fn read_games(
     Ok(())
 }
 
-/// Fails before the work rather than after it, and never lets the result replace another kind
-/// of file, such as the games.
-pub(super) fn check_output(
-    output: &Path,
-    holds_same_kind: impl FnOnce(&Path) -> bool,
-) -> anyhow::Result<()> {
-    let check = || {
-        if let Ok(metadata) = fs::metadata(output) {
-            ensure!(metadata.is_file(), "it is not a file");
-            ensure!(metadata.len() == 0 || holds_same_kind(output), "it holds something else");
-        }
-        let probe = output.with_added_extension(format!("{}.tmp", std::process::id()));
-        fs::File::create(&probe)?;
-        Ok(fs::remove_file(probe)?)
-    };
-    check().with_context(|| format!("cannot write {}", output.display()))
+/// Finds where the games are in their files, and warns of each record that is unusable.
+pub(super) fn index_games(files: &[PathBuf]) -> anyhow::Result<Dataset> {
+    let (mut dataset, bar) =
+        (Dataset::default(), progress_bar(files.len() as u64).with_message("files"));
+    for path in bar.wrap_iter(files.iter()) {
+        dataset.add_file(path, |error| bar.suspend(|| warn(error)))?;
+    }
+    bar.finish_and_clear();
+    Ok(dataset)
 }
 
 /// A parser for a flag whose value lies between two numbers.

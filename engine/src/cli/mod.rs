@@ -1,6 +1,7 @@
 //! The command line: one module for each subcommand.
 
 mod analyse;
+mod annotate;
 mod bench;
 mod datagen;
 mod eval;
@@ -10,16 +11,20 @@ mod learning;
 mod r#match;
 mod pawns;
 mod perft;
+mod rate;
 mod reports;
+mod root_args;
 mod search_args;
 mod solve;
 mod spsa;
-mod subjects;
 mod suite;
+mod syzygy_args;
 mod terminal;
 mod train;
-mod train_intuition;
+mod train_network;
+mod train_policy;
 mod tune;
+mod verify;
 mod wdl;
 
 use std::io::{self, BufReader, Cursor, Write};
@@ -44,8 +49,10 @@ enum Command {
     Bench(bench::Arguments),
     Perft(perft::Arguments),
     Solve(solve::Arguments),
+    Verify(verify::Arguments),
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
+    Annotate(annotate::Arguments),
     Suite(suite::Arguments),
     Datagen(datagen::Arguments),
     Eval(eval::Arguments),
@@ -55,6 +62,7 @@ enum Command {
     Generation(generation::Arguments),
     Wdl(wdl::Arguments),
     Match(r#match::Arguments),
+    Rate(rate::Arguments),
     Spsa(spsa::Arguments),
 }
 
@@ -81,7 +89,9 @@ fn run() -> anyhow::Result<()> {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Verify(arguments) => verify::run(arguments),
         Command::Analyse(arguments) => analyse::run(&arguments),
+        Command::Annotate(arguments) => annotate::run(arguments),
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
@@ -91,6 +101,7 @@ fn run() -> anyhow::Result<()> {
         Command::Tune(arguments) => tune::run(arguments),
         Command::Wdl(arguments) => wdl::run(&arguments),
         Command::Match(arguments) => r#match::run(arguments),
+        Command::Rate(arguments) => rate::run(&arguments),
         Command::Spsa(arguments) => spsa::run(arguments),
     }
 }

@@ -1,30 +1,33 @@
-//! What `solve` and `analyse` share: a report on each position, as text, JSON or a page.
+//! What the commands that analyse share: a report on each position, as text, JSON, a page or PGN.
 
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use anyhow::{bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use trebuchet_learn::files;
 use trebuchet_movegen::notation::text::ReadError;
-use trebuchet_study::{Laboratory, Section, Subject, page};
+use trebuchet_output::{Kind, Output};
+use trebuchet_study::{AnalysisRoot, Report, Session, page};
 
+use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
-use super::subjects::SubjectArgs;
 use super::terminal::{self, Format};
 
 #[derive(clap::Args)]
 #[command(mut_arg("hash", |hash| hash.default_value("256").help("The size of the hash table")))]
 pub(super) struct ReportArgs {
     #[command(flatten)]
-    subjects: SubjectArgs,
+    pub(super) roots: RootArgs,
     /// Also write a page with a board to step through, the table and a plot
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write the tree of moves, with its scores and findings, as PGN
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
     /// Any number but 0 varies the order of moves that look alike
@@ -44,30 +47,35 @@ struct Document<R> {
 
 impl ReportArgs {
     /// Reports what `study` makes of each position. Ctrl-C ends the work, and keeps what is done.
-    pub(super) fn report<R: Display + Serialize>(
+    pub(super) fn report<R: Report>(
         &self,
-        section: fn(&R) -> Section,
-        mut study: impl FnMut(&mut Laboratory<'_>, Subject) -> anyhow::Result<R>,
+        mut study: impl FnMut(&mut Session<'_>, AnalysisRoot) -> anyhow::Result<R>,
     ) -> anyhow::Result<()> {
-        let starts = self.subjects.open()?;
-        self.html.as_deref().map(|path| self.check_page(path)).transpose()?;
+        let html = self.html.as_ref().map(|path| Output::claim(path, Kind::Page)).transpose()?;
+        let pgn =
+            self.pgn.as_ref().map(|path| Output::claim(path, Kind::AnalysedGames)).transpose()?;
+        // An interruption or a bad record would lose the games that were not reached.
+        let target = self.pgn.as_ref().and_then(|path| path.canonicalize().ok());
+        let is_the_input = target.is_some() && target == fs::canonicalize(self.roots.text()).ok();
+        ensure!(!is_the_input, "--pgn: {} is the input; name another file", self.roots.text());
+        let starts = self.roots.open()?;
         let (interrupt, progress) = (terminal::interrupt_flag(), spinner());
-        let mut laboratory = Laboratory::new(self.search.searcher()?, interrupt, |text| {
-            progress.set_message(text.to_owned());
-        });
+        let mut session = self.search.session(|text| progress.set_message(text.to_owned()))?;
         let mut document = Document { complete: true, positions: Vec::new(), unusable: Vec::new() };
-        let (mut sections, mut count, mut ending) = (Vec::new(), 0, Ok(()));
+        let (mut sections, mut games, mut count, mut ending) =
+            (Vec::new(), String::new(), 0, Ok(()));
 
         for start in starts {
             let report = start.map_err(anyhow::Error::from).and_then(|start| {
                 progress.suspend(|| start.warnings.iter().for_each(terminal::warn));
-                study(&mut laboratory, self.subjects.subject(start))
+                study(&mut session, self.roots.root(start))
             });
             progress.set_message("");
-            progress.suspend(|| laboratory.take_problems().iter().for_each(terminal::warn));
+            progress.suspend(|| session.take_problems().iter().for_each(terminal::warn));
             match report {
                 Ok(report) => {
-                    sections.extend(self.html.is_some().then(|| section(&report)));
+                    sections.extend(self.html.is_some().then(|| report.section()));
+                    games.extend(pgn.is_some().then(|| report.pgn().to_string()));
                     if self.format.json {
                         document.positions.push(report);
                     } else {
@@ -75,7 +83,7 @@ impl ReportArgs {
                     }
                     count += 1;
                 }
-                Err(error) if !self.subjects.is_file() || is_fatal(&error) => ending = Err(error),
+                Err(error) if !self.roots.is_file() || is_fatal(&error) => ending = Err(error),
                 Err(error) => {
                     progress.suspend(|| terminal::warn(&error));
                     document.unusable.extend(self.format.json.then(|| error.to_string()));
@@ -83,7 +91,7 @@ impl ReportArgs {
             }
             let is_interrupted = count > 0 && interrupt.load(Ordering::Relaxed);
             document.complete = ending.is_ok() && !is_interrupted;
-            if !document.complete || Some(count) == self.subjects.count {
+            if !document.complete || Some(count) == self.roots.count {
                 break;
             }
         }
@@ -91,25 +99,18 @@ impl ReportArgs {
 
         if count == 0 {
             ending?;
-            bail!("{} has no usable position", self.subjects.text());
+            bail!("{} has no usable position", self.roots.text());
         }
-        let written = self.html.as_deref().map(|path| write_page(path, &sections)).transpose();
+        let written = html
+            .map(|html| html.replace(|file| file.write_all(page(&sections).as_bytes())))
+            .transpose();
+        let saved = pgn.map(|pgn| pgn.replace(|file| file.write_all(games.as_bytes()))).transpose();
         if self.format.json {
             writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&document)?)?;
         }
         written?;
+        saved?;
         ending
-    }
-
-    /// Finds out before a long search that its page could not be written.
-    fn check_page(&self, path: &Path) -> anyhow::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(folder.is_none_or(Path::is_dir), "{}: there is no such folder", path.display());
-        ensure!(!path.is_dir(), "{}: --html needs a file, not a folder", path.display());
-        let input = fs::canonicalize(self.subjects.text()).ok().filter(|_| self.subjects.is_file());
-        let is_the_input = input.is_some() && input == fs::canonicalize(path).ok();
-        ensure!(!is_the_input, "{}: the page would replace the positions", path.display());
-        Ok(())
     }
 }
 
@@ -120,10 +121,6 @@ fn is_fatal(error: &anyhow::Error) -> bool {
 fn print(report: &impl Display, is_first: bool) -> anyhow::Result<()> {
     let rule = if is_first { String::new() } else { format!("\n{}\n\n", "-".repeat(60)) };
     Ok(writeln!(io::stdout(), "{rule}{}", report.to_string().trim_end())?)
-}
-
-fn write_page(path: &Path, sections: &[Section]) -> io::Result<()> {
-    files::replace(path, |file| file.write_all(page(sections).as_bytes()))
 }
 
 /// One line on standard error, drawn only on a terminal.

@@ -1,13 +1,14 @@
-//! The flags that set up a searcher and its limits, shared by the commands that search.
+//! The flags that set up a session and its limits, shared by the commands that search.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::value_parser;
 use trebuchet_search::{Algorithm, Depth, Limits, MAX_DEPTH, ParamError, Params, Searcher};
+use trebuchet_study::Session;
 
 use super::evaluator_args::EvaluatorArgs;
+use super::syzygy_args::SyzygyArgs;
 use super::terminal;
 
 #[derive(clap::Args)]
@@ -33,9 +34,8 @@ pub(super) struct SearchArgs {
     /// Set a margin or switch of the search, such as use_late_move_reductions=0; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
     param: Vec<(String, i32)>,
-    /// A folder of Syzygy endgame tables; may be repeated
-    #[arg(long, value_name = "FOLDER")]
-    syzygy: Vec<PathBuf>,
+    #[command(flatten)]
+    syzygy: SyzygyArgs,
 }
 
 fn parameter(text: &str) -> Result<(String, i32), String> {
@@ -66,6 +66,14 @@ impl SearchArgs {
         if limits == Limits::default() { default } else { limits }
     }
 
+    /// A session that Ctrl-C interrupts.
+    pub(super) fn session<'a>(
+        &self,
+        progress: impl FnMut(&str) + 'a,
+    ) -> anyhow::Result<Session<'a>> {
+        Ok(Session::new(self.searcher()?, terminal::interrupt_flag(), progress))
+    }
+
     /// Too little memory or too few threads is an error, as it would skew a measurement.
     pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
         let mut searcher = Searcher::new();
@@ -75,12 +83,7 @@ impl SearchArgs {
         for (name, value) in &self.param {
             searcher.params_mut().set(name, *value)?;
         }
-        if !self.syzygy.is_empty() {
-            let tables = searcher.tablebases_mut();
-            tables.open(&self.syzygy);
-            tables.take_problems().iter().for_each(terminal::warn);
-            anyhow::ensure!(tables.largest() > 0, "--syzygy: no endgame table was found");
-        }
+        *searcher.tablebases_mut() = self.syzygy.open()?;
         Ok(searcher)
     }
 

@@ -11,7 +11,7 @@ use super::search_args::algorithms;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 const EXAMPLES: &str = "\
-The limits are for the search for the key; defences and second solutions add about half as much.
+The limits are for the search for the key; the rest of the solution takes up to about three times as much again.
 Without one a study gets a minute, or less once it is proved, and --mate as long as it takes.
 Ctrl-C gives the best so far.
 
@@ -41,13 +41,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if options.limits == Limits::default() {
         (options.limits, options.stops_when_settled) = (Limits::time(DEFAULT_TIME), true);
     }
-    arguments.common.report(
-        |solution: &Solution| solution.into(),
-        |laboratory, subject| {
-            let mention = trebuchet_pawns::mention(subject.position());
-            let mut solution = Solution::new(laboratory, subject, &options);
-            mention.into_iter().for_each(|mention| solution.remark(mention));
-            Ok(solution)
-        },
-    )
+    arguments.common.report(|session, root| {
+        let mention = trebuchet_pawns::mention(root.position());
+        let mut solution = Solution::new(session, root, &options);
+        mention.into_iter().for_each(|mention| solution.remark(mention));
+        Ok(solution)
+    })
 }

@@ -91,6 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut solver = arguments.solver()?;
     let mut report = Report { engine: solver.name().into(), ..Report::default() };
     let ending = arguments.attempt_all(problems, &mut solver, &mut report);
+    solver.take_problems().iter().for_each(terminal::warn);
     report.complete = ending.is_ok();
     // With more shards than records, some are rightly empty.
     let is_empty_shard = arguments.shard.1 > 1 && report.totals.unusable == 0;
@@ -106,18 +107,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 impl Arguments {
     fn solver(&self) -> anyhow::Result<Solver<'static>> {
         let limits = self.search.limits_or(Limits::time(Duration::from_secs(1)));
-        let interrupt = terminal::interrupt_flag();
         let Some(command) = &self.engine else {
-            return Ok(Solver::in_process(
-                self.search.searcher()?,
-                self.algorithm,
-                limits,
-                interrupt,
-            ));
+            return Ok(Solver::in_process(self.search.session(|_| {})?, self.algorithm, limits));
         };
         let mut program = Program::new(command);
         program.options.extend(self.search.uci_options().chain(self.option.iter().cloned()));
-        Solver::program(program, limits, interrupt).with_context(|| command.display().to_string())
+        let solver = Solver::program(program, limits, terminal::interrupt_flag());
+        solver.with_context(|| command.display().to_string())
     }
 
     fn wants(&self, problem: &Problem) -> bool {

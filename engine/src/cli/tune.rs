@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use trebuchet_eval::Weights;
-use trebuchet_learn::files;
 use trebuchet_learn::tune::{self, Corpus, Settings};
+use trebuchet_output::{Kind, Output};
 
-use super::learning::{between, check_output, read_games};
+use super::learning::{between, read_games};
 use super::terminal::{Format, Threads, progress_bar};
 
 /// Fit the classical evaluator's weights to the results of games
@@ -34,8 +33,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let output = &arguments.output;
-    check_output(output, |path| Weights::load(path).is_ok())?;
+    let output = Output::claim(&arguments.output, Kind::Weights)?;
     let mut corpus = Corpus::default();
     read_games(&arguments.files, |game| {
         corpus.add_game(game.samples().map(|sample| sample.position), game.winner);
@@ -50,6 +48,6 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     bar.finish_and_clear();
 
     let (weights, report) = fitted?;
-    files::replace(output, |file| write!(file, "{weights}"))?;
+    output.replace(|file| write!(file, "{weights}"))?;
     arguments.format.print(&report)
 }

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::learning::read_games;
 use super::terminal::Format;
-use crate::wdl::fit::Evidence;
+use crate::wdl::fit::Samples;
 
 /// Fit the chances of a win, a draw and a loss to the scores and results of games
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut evidence = Evidence::default();
-    read_games(&arguments.files, |game| evidence.add(game))?;
-    arguments.format.print(&evidence.fit().context("there are too few games to fit")?)
+    let mut samples = Samples::default();
+    read_games(&arguments.files, |game| samples.add(game))?;
+    arguments.format.print(&samples.fit().context("there are too few games to fit")?)
 }

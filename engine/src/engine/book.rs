@@ -8,8 +8,8 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use shakmaty::fen::Fen;
 use shakmaty::zobrist::Zobrist64;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
-use trebuchet_movegen::{MAX_MOVES, Move, Position, Square};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError};
+use trebuchet_movegen::{Game, MAX_MOVES, Move, Position, Square};
 
 const ENTRY_BYTES: u64 = 16;
 /// So many keys in order, spread over the file, are no accident.
@@ -42,8 +42,9 @@ impl Book {
     }
 
     /// One of the book's legal moves, each with a chance in proportion to its weight.
-    pub fn choose(&self, position: &Position, rng: &mut impl Rng) -> io::Result<Option<Move>> {
-        let Some(key) = polyglot_key(position) else { return Ok(None) };
+    pub fn choose(&self, game: &Game, rng: &mut impl Rng) -> io::Result<Option<Move>> {
+        let Some(key) = polyglot_key(game) else { return Ok(None) };
+        let position = game.position();
         let mut moves = Vec::new();
         for index in (self.first_index(key)?..self.entries).take(MAX_MOVES) {
             let entry = self.entry(index)?;
@@ -73,9 +74,13 @@ impl Book {
     }
 }
 
-fn polyglot_key(position: &Position) -> Option<u64> {
-    let fen: Fen = position.to_shredder_fen().parse().ok()?;
-    let chess: Chess = fen.into_position(CastlingMode::Chess960).ok()?;
+/// The key counts the en-passant file whenever a pawn stands ready, even if it may not capture.
+fn polyglot_key(game: &Game) -> Option<u64> {
+    let mut setup = game.position().to_shredder_fen().parse::<Fen>().ok()?.into_setup();
+    setup.ep_square =
+        game.skipped_square().map(|square| shakmaty::Square::new(square.index() as u32));
+    let chess = setup.position::<Chess>(CastlingMode::Chess960);
+    let chess = chess.or_else(PositionError::ignore_invalid_ep_square).ok()?;
     Some(chess.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
 }
 

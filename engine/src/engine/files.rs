@@ -20,18 +20,18 @@ impl Engine {
         path.clone_into(&mut self.syzygy_path);
         let tables = self.searcher.tablebases_mut();
         tables.open(env::split_paths(path).filter(|folder| !folder.as_os_str().is_empty()));
-        let ((results, distances), men) = (tables.file_counts(), tables.largest());
+        let ((results, distances), pieces) = (tables.file_counts(), tables.largest());
         self.searcher.clear();
         self.collect_tablebase_problems();
-        self.messages.push(match men {
+        self.messages.push(match pieces {
             0 => "Syzygy: no tables are in use".to_owned(),
             _ => {
-                format!("Syzygy: found {results} WDL and {distances} DTZ tables of up to {men} men")
+                format!("Syzygy: found {results} WDL and {distances} DTZ tables of up to {pieces} pieces")
             }
         });
     }
 
-    /// Scores in the hash table may rest on the setting, so a change empties it.
+    /// Scores in the transposition table may rest on the setting, so a change empties it.
     pub(super) fn set_probing<T: PartialEq>(
         &mut self,
         value: T,
@@ -44,12 +44,20 @@ impl Engine {
         }
     }
 
+    /// Empties the transposition table if it may hold results of a damaged table. That can take long, so it
+    /// is done after a move has been sent.
+    pub(crate) fn forget_damaged_tables(&mut self) {
+        if self.searcher.tablebases_mut().take_taint() {
+            self.searcher.clear();
+        }
+    }
+
     pub(super) fn collect_tablebase_problems(&mut self) {
         /// A half-finished download has hundreds.
-        const MOST_SHOWN: usize = 10;
+        const MAX_SHOWN: usize = 10;
         let mut problems = self.searcher.tablebases_mut().take_problems();
-        if problems.len() > MOST_SHOWN {
-            let rest = problems.split_off(MOST_SHOWN - 1);
+        if problems.len() > MAX_SHOWN {
+            let rest = problems.split_off(MAX_SHOWN - 1);
             problems.push(format!("{} more tables are missing or damaged", rest.len()));
         }
         self.messages.extend(problems.iter().map(|problem| format!("Syzygy: {problem}")));

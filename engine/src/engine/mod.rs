@@ -1,11 +1,11 @@
-//! The engine as its options make it, apart from any protocol.
+//! The engine and its options, apart from any protocol.
 
-mod amateur;
 mod book;
 mod files;
 mod handicap;
 pub(crate) mod options;
 mod play;
+mod skill;
 
 use std::time::Duration;
 
@@ -17,10 +17,10 @@ use trebuchet_search::{
     Algorithm, BuiltIn, Control, EvaluatorKind, Event, Limits, Report, Request, Searcher,
 };
 
-use amateur::Amateur;
 use book::Book;
 use handicap::Handicap;
 pub use options::OptionError;
+use skill::Skill;
 
 /// A searcher that is set up by the names and values of the UCI options.
 ///
@@ -50,7 +50,7 @@ pub struct Engine {
     uses_book: bool,
     book: Option<Book>,
     /// Plays the games while strength is limited.
-    amateur: Option<Amateur>,
+    skill: Option<Skill>,
     elo: usize,
     seed: usize,
     rng: StdRng,
@@ -75,7 +75,7 @@ impl Engine {
             syzygy_path: String::new(),
             uses_book: false,
             book: None,
-            amateur: None,
+            skill: None,
             elo: Handicap::DEFAULT_ELO,
             seed: 0,
             rng: rand::make_rng(),
@@ -86,7 +86,7 @@ impl Engine {
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
         self.searcher.clear();
-        self.amateur.iter_mut().for_each(Amateur::new_game);
+        self.skill.iter_mut().for_each(Skill::new_game);
     }
 
     /// The search that the options ask for, with `Move Overhead` taken off its time.

@@ -45,9 +45,9 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         spin(Engine::DEFAULT_OVERHEAD.as_millis() as usize, 0, MAX_OVERHEAD_MS, |engine, ms| {
             engine.overhead = Duration::from_millis(ms as u64);
         });
-    let most_men = Tablebases::MAX_MEN as usize;
-    let probe_limit = spin(most_men, 0, most_men, |engine, men| {
-        engine.set_probing(men as u32, |tables| &mut tables.probe_limit);
+    let max_pieces = Tablebases::MAX_MEN as usize;
+    let probe_limit = spin(max_pieces, 0, max_pieces, |engine, pieces| {
+        engine.set_probing(pieces as u32, |tables| &mut tables.probe_limit);
     });
     let fifty_move_rule =
         check(true, |engine, on| engine.set_probing(on, |tables| &mut tables.fifty_move_rule));

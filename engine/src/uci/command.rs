@@ -3,9 +3,9 @@
 use trebuchet_movegen::notation::text::MAX_LINE;
 use trebuchet_search::Depth;
 
-use super::genfens;
+use super::genfens::GenFens;
 use super::go::Go;
-use super::input::Line;
+use super::input::{Line, split_word};
 
 pub(super) enum Command {
     Stop,
@@ -28,11 +28,11 @@ pub(super) enum Task {
     Go(Box<Go>),
     Perft(u32),
     Bench(Option<Depth>),
-    GenFens(genfens::Order),
+    GenFens(GenFens),
     Display,
     Eval,
     Help,
-    Complain(String),
+    Error(String),
 }
 
 impl Command {
@@ -45,7 +45,7 @@ impl Command {
         let reason = format!("the line is longer than {} MiB", MAX_LINE >> 20);
         Some(Self::Task(match command {
             Some(Self::Task(Task::Position(_))) => Task::Position(Err(reason)),
-            _ => Task::Complain(reason),
+            _ => Task::Error(reason),
         }))
     }
 
@@ -74,14 +74,8 @@ impl Command {
             };
             return Some(Self::Task(task));
         }
-        Some(Self::Task(Task::Complain(format!("`{first}` is not a command: try `help`"))))
+        Some(Self::Task(Task::Error(format!("`{first}` is not a command: try `help`"))))
     }
-}
-
-/// The first word, and all that follows it.
-pub(super) fn split_word(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    (!text.is_empty()).then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
 }
 
 /// The value is the rest of the line as it stands, since it may be a path.
@@ -100,13 +94,13 @@ fn set_option(mut rest: &str) -> Task {
 
 fn go(arguments: &str) -> Task {
     /// No deeper count would ever end, and the recursion must fit the stack.
-    const DEEPEST_PERFT: u32 = 64;
+    const MAX_PERFT_DEPTH: u32 = 64;
     let Some(("perft", depth)) = split_word(arguments) else {
         return Task::Go(Box::new(Go::parse(arguments)));
     };
     match depth.trim().parse() {
-        Ok(depth @ 0..=DEEPEST_PERFT) => Task::Perft(depth),
-        _ => Task::Complain(format!("`go perft` needs a depth from 0 to {DEEPEST_PERFT}")),
+        Ok(depth @ 0..=MAX_PERFT_DEPTH) => Task::Perft(depth),
+        _ => Task::Error(format!("`go perft` needs a depth from 0 to {MAX_PERFT_DEPTH}")),
     }
 }
 
@@ -115,14 +109,14 @@ fn bench(arguments: &str) -> Task {
         "" => Task::Bench(None),
         depth => match depth.parse() {
             Ok(depth @ 1..) => Task::Bench(Some(depth)),
-            _ => Task::Complain(format!("`bench` takes only a depth, not `{depth}`")),
+            _ => Task::Error(format!("`bench` takes only a depth, not `{depth}`")),
         },
     }
 }
 
 fn generate_openings(arguments: &str) -> Task {
-    match genfens::Order::parse(arguments) {
-        Some(order) => Task::GenFens(order),
-        None => Task::Complain("expected `genfens COUNT seed NUMBER book PATH`".into()),
+    match GenFens::parse(arguments) {
+        Some(genfens) => Task::GenFens(genfens),
+        None => Task::Error("expected `genfens COUNT seed NUMBER book PATH`".into()),
     }
 }

@@ -4,30 +4,31 @@ use std::io;
 use std::path::Path;
 
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use trebuchet_movegen::notation::starts;
-use trebuchet_movegen::{Game, Position};
+use trebuchet_movegen::{Game, Position, random_opening};
 use trebuchet_search::{Control, Limits, Request, Searcher};
 
-use super::command::split_word;
+use super::input::split_word;
 use super::output::tell;
 
-/// The most lines of a book that are kept in memory, as a fair sample.
-const MOST_STARTS: usize = 100_000;
-const JUDGING_NODES: u64 = 3000;
-const LARGEST_EDGE: i32 = 200;
-/// A book may be lopsided on purpose, so after this many tries any unfinished game will do.
-const FUSSY_TRIES: usize = 50;
-const MOST_TRIES: usize = 1000;
+/// A larger book is sampled.
+const MAX_STARTS: usize = 100_000;
+/// An opening is balanced if a search of these nodes scores it within these centipawns.
+const BALANCE_NODES: u64 = 3000;
+const BALANCE_MARGIN: i32 = 200;
+/// A book may be unbalanced on purpose, so after this many tries any unfinished game will do.
+const BALANCED_TRIES: usize = 50;
+const MAX_TRIES: usize = 1000;
 
-pub(super) struct Order {
+pub(super) struct GenFens {
     count: u64,
     seed: u64,
     book: Option<String>,
 }
 
-impl Order {
+impl GenFens {
     /// Reads `N seed S book PATH`, where the path may be `None`. What follows is ignored.
     pub fn parse(arguments: &str) -> Option<Self> {
         let (count, rest) = split_word(arguments)?;
@@ -39,7 +40,7 @@ impl Order {
         Some(Self { count: count.parse().ok()?, seed: seed.parse().ok()?, book })
     }
 
-    pub fn fill(&self, control: &Control) -> io::Result<()> {
+    pub fn run(&self, control: &Control) -> io::Result<()> {
         let mut rng = StdRng::seed_from_u64(self.seed);
         let (starts, random_plies) = match &self.book {
             Some(path) => (sample_book(path, &mut rng)?, 2),
@@ -47,13 +48,14 @@ impl Order {
         };
         let mut searcher = Searcher::new();
         for _ in (0..self.count).take_while(|_| !control.is_stopped()) {
-            let opening = (0..MOST_TRIES).find_map(|tries| {
+            let opening = (0..MAX_TRIES).find_map(|tries| {
                 let plies = random_plies + rng.random_range(0..2);
-                let game = wander(*starts.choose(&mut rng)?, plies, &mut rng)?;
-                let request = Request::new(game, Limits::nodes(JUDGING_NODES));
-                let mut edge = || searcher.search(&request, control, |_| {}).score().centipawns();
-                (tries >= FUSSY_TRIES || edge().abs() <= LARGEST_EDGE)
-                    .then(|| *request.game.position())
+                let start = *starts.choose(&mut rng)?;
+                let (_, end) = random_opening(start, plies, &mut rng, |_, _| true)?;
+                let game = Some(Game::new(end)).filter(|game| game.outcome().is_none())?;
+                let request = Request::new(game, Limits::nodes(BALANCE_NODES));
+                let mut score = || searcher.search(&request, control, |_| {}).score().centipawns();
+                (tries >= BALANCED_TRIES || score().abs() <= BALANCE_MARGIN).then_some(end)
             });
             match opening {
                 Some(position) if position.has_chess960_castling() => {
@@ -71,34 +73,14 @@ fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
     split_word(text).filter(|&(word, _)| word == keyword).map(|(_, rest)| rest)
 }
 
-fn wander(start: Position, plies: u32, rng: &mut StdRng) -> Option<Game> {
-    let mut game = Game::new(start);
-    for _ in 0..plies {
-        game.play(*game.position().legal_moves().choose(rng)?);
-    }
-    game.outcome().is_none().then_some(game)
-}
-
-/// Reservoir sampling. The client is told of each record that cannot be used.
+/// The client is told of each record that cannot be used.
 fn sample_book(path: &str, rng: &mut StdRng) -> io::Result<Vec<Position>> {
-    let (mut sample, mut seen) = (Vec::new(), 0);
     // To the reader `-` is standard input, which is the client's.
     let records = match starts::Reader::open(Path::new(".").join(path)) {
         Ok(records) => records,
-        Err(error) => return tell(error).map(|()| sample),
+        Err(error) => return tell(error).map(|()| Vec::new()),
     };
-    for record in records {
-        match record.map(|start| *start.game().position()) {
-            Ok(position) => {
-                seen += 1;
-                if sample.len() < MOST_STARTS {
-                    sample.push(position);
-                } else if let Some(slot) = sample.get_mut(rng.random_range(0..seen)) {
-                    *slot = position;
-                }
-            }
-            Err(error) => tell(error)?,
-        }
-    }
-    Ok(sample)
+    // A failed write is reported by the next one.
+    let usable = records.filter_map(|record| record.map_err(tell).ok());
+    Ok(usable.map(|start| *start.game().position()).sample(rng, MAX_STARTS))
 }

@@ -1,4 +1,4 @@
-//! The queue between the two threads, and the steering of work that is in it or under way.
+//! The queue of commands between the two threads. `stop` and `ponderhit` act here, at once.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -24,14 +24,14 @@ pub(super) struct Inbox {
 struct State {
     tasks: VecDeque<Task>,
     /// One for each long task that is not finished, oldest first.
-    runs: VecDeque<Run>,
+    runs: VecDeque<LongTask>,
     /// The first of `runs` has begun.
     is_running: bool,
     is_closed: bool,
 }
 
 /// The handle on a long task.
-struct Run {
+struct LongTask {
     control: Control,
     is_search: bool,
     is_endless: bool,
@@ -39,14 +39,14 @@ struct Run {
     is_early: bool,
 }
 
-impl Run {
+impl LongTask {
     fn awaits_client(&self) -> bool {
         self.is_endless || self.control.is_pondering()
     }
 }
 
 impl State {
-    fn stop(&self, condition: impl Fn(&Run) -> bool) {
+    fn stop(&self, condition: impl Fn(&LongTask) -> bool) {
         self.runs.iter().filter(|run| condition(run)).for_each(|run| run.control.stop());
     }
 
@@ -55,12 +55,12 @@ impl State {
     }
 
     fn add_run(&mut self, control: Control, is_search: bool, is_endless: bool) {
-        // Only the newest run can await the client, whose attention has now moved on.
+        // Only the newest task can be waiting for `stop`, and the client has moved on from it.
         if let Some(previous) = self.runs.back().filter(|run| run.awaits_client()) {
             previous.control.stop();
         }
         let is_early = self.runs.back().is_some_and(|run| !run.control.is_stopped());
-        self.runs.push_back(Run { control, is_search, is_endless, is_early });
+        self.runs.push_back(LongTask { control, is_search, is_endless, is_early });
     }
 }
 
@@ -104,7 +104,7 @@ impl Inbox {
     /// The input has ended: what can finish by itself still does.
     pub fn close(&self) {
         self.update(|state| {
-            state.stop(Run::awaits_client);
+            state.stop(LongTask::awaits_client);
             state.is_closed = true;
         });
     }
@@ -150,8 +150,9 @@ impl Inbox {
 
     /// Sleeps for as long as the running search may not give its move.
     pub fn hold(&self, until_stop: bool) {
-        let must_wait =
-            |run: &Run| !run.control.is_stopped() && (until_stop || run.control.is_pondering());
+        let must_wait = |run: &LongTask| {
+            !run.control.is_stopped() && (until_stop || run.control.is_pondering())
+        };
         let mut state = self.state.lock();
         self.changed.wait_while(&mut state, |state| state.runs.front().is_some_and(must_wait));
     }

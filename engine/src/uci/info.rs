@@ -25,7 +25,7 @@ pub(super) struct Style {
     pub wdl_position: Option<Position>,
 }
 
-pub(super) struct Commentary<'a> {
+pub(super) struct InfoPrinter<'a> {
     style: Style,
     control: &'a Control,
     iterations: u32,
@@ -39,7 +39,7 @@ pub(super) struct Commentary<'a> {
     proof: Option<Proof>,
 }
 
-impl<'a> Commentary<'a> {
+impl<'a> InfoPrinter<'a> {
     pub fn new(style: Style, control: &'a Control) -> Self {
         let (last_sent, last_progress) = (Duration::ZERO, PATIENCE);
         Self {
@@ -126,7 +126,7 @@ impl<'a> Commentary<'a> {
             Bound::Exact => "",
         };
         let chances = self.style.wdl_position.map_or(String::new(), |position| {
-            let [win, draw, loss] = Model::built_in().per_mille(line.score, &position);
+            let [win, draw, loss] = Model::built_in().of_line(line, &position);
             format!(" wdl {win} {draw} {loss}")
         });
         let moves: Vec<_> = line.moves.iter().map(|&mv| self.name(mv)).collect();

@@ -29,3 +29,9 @@ fn decode(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes).unwrap_or_else(|error| latin1(error.as_bytes()));
     text.replace(['\u{feff}', '\0'], "")
 }
+
+/// The first word, and all that follows it.
+pub(super) fn split_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    (!text.is_empty()).then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
+}

@@ -9,7 +9,7 @@ use trebuchet_search::{Control, Depth, Event, Report, Searcher};
 use super::command::Task;
 use super::go::Go;
 use super::inbox::Inbox;
-use super::info::{Commentary, Style};
+use super::info::{InfoPrinter, Style};
 use super::output::{send, tell};
 use super::{handshake, perft, position};
 use crate::Engine;
@@ -66,8 +66,8 @@ impl<'a> Session<'a> {
             Task::Go(go) => self.go(&go),
             Task::Perft(depth) => self.perft(depth),
             Task::Bench(depth) => self.bench(depth),
-            Task::GenFens(order) => {
-                let written = order.fill(&self.inbox.begin());
+            Task::GenFens(genfens) => {
+                let written = genfens.run(&self.inbox.begin());
                 self.inbox.finish();
                 written
             }
@@ -77,7 +77,7 @@ impl<'a> Session<'a> {
                 None => Ok(()),
             },
             Task::Help => HELP.lines().try_for_each(tell),
-            Task::Complain(reason) => tell(reason),
+            Task::Error(reason) => tell(reason),
         }
     }
 
@@ -125,20 +125,22 @@ impl<'a> Session<'a> {
             has_many_lines: self.engine.has_many_lines(),
             wdl_position: root.filter(|_| self.engine.shows_wdl()),
         };
-        let mut commentary = Commentary::new(style, &control);
+        let mut printer = InfoPrinter::new(style, &control);
         let mut report = Report::default();
         if let Some(game) = self.game()?.cloned() {
-            report = self.search(game, go, &control, &mut commentary)?;
+            report = self.search(game, go, &control, &mut printer)?;
             self.pass_on_messages()?;
-            commentary.conclude(&report)?;
+            printer.conclude(&report)?;
         }
         self.inbox.hold(go.infinite || (go.is_endless() && report.best_move().is_some()));
         self.inbox.finish();
         // Some clients forget all that was said before `ponderhit`.
         if go.ponder && report.best_move().is_some() {
-            commentary.show(&report)?;
+            printer.show(&report)?;
         }
-        send(commentary.best_move(&report))
+        send(printer.best_move(&report))?;
+        self.engine.forget_damaged_tables();
+        Ok(())
     }
 
     fn search(
@@ -146,13 +148,13 @@ impl<'a> Session<'a> {
         game: Game,
         go: &Go,
         control: &Control,
-        commentary: &mut Commentary<'_>,
+        printer: &mut InfoPrinter<'_>,
     ) -> io::Result<Report> {
         let limits = go.limits(game.position().side_to_move());
         let root_moves = go.search_moves.as_ref().map(|words| legal_moves(&game, words));
         let mut request = self.engine.request(game, limits);
         request.root_moves = root_moves.transpose()?;
-        let listener = |event: Event<'_>| commentary.hear(event);
+        let listener = |event: Event<'_>| printer.hear(event);
         Ok(if go.is_endless() {
             self.engine.analyse(&request, control, listener)
         } else {

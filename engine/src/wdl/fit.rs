@@ -65,12 +65,12 @@ impl Tally {
 }
 
 #[derive(Default)]
-pub(crate) struct Evidence {
+pub(crate) struct Samples {
     fitted: Tally,
     held_out: Tally,
 }
 
-impl Evidence {
+impl Samples {
     pub fn add(&mut self, game: &GameRecord) {
         let tally =
             if game.is_held_out(HELD_OUT_RATIO) { &mut self.held_out } else { &mut self.fitted };

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use trebuchet_movegen::{Position, Role};
-use trebuchet_search::Score;
+use trebuchet_search::{Line, Score};
 
 /// The material of both sides at the start, in pawns.
 const FULL_MATERIAL: u32 = 78;
@@ -32,8 +32,12 @@ impl Model {
         &MODEL
     }
 
-    /// Win, draw and loss for the side to move, in thousandths that sum to 1000.
-    pub fn per_mille(&self, score: Score, position: &Position) -> [u32; 3] {
+    /// Win, draw and loss for the side that plays `line`, in thousandths that sum to 1000.
+    pub fn of_line(&self, line: &Line, position: &Position) -> [u32; 3] {
+        if line.is_proved_draw { [0, 1000, 0] } else { self.per_mille(line.score, position) }
+    }
+
+    fn per_mille(&self, score: Score, position: &Position) -> [u32; 3] {
         let [win, _, loss] = match score {
             _ if score.is_win() => [1.0, 0.0, 0.0],
             _ if score.is_loss() => [0.0, 0.0, 1.0],

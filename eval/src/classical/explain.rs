@@ -2,12 +2,12 @@
 
 use trebuchet_movegen::{Color, Position};
 
-use super::bare_king::Known;
 use super::pair::{self, CENTIPAWN, Pair};
 use super::sink::Sink;
 use super::term::Topic;
 use super::terms::TERMS;
-use super::{Classical, Weights, conclude, king, skeleton, view};
+use super::{Classical, Weights, conclude, king, side, skeleton};
+use crate::endgames::Known;
 use crate::{ExplainedTerm, Explanation};
 
 const HEADINGS: [(Topic, &str); 9] = [
@@ -59,7 +59,7 @@ fn explain_known(known: Known, position: &Position, weights: &Weights) -> Explai
     match known {
         Known::Draw => ExplainedTerm::new("Known draw", [0, 0]),
         Known::WinFor(color) => {
-            ExplainedTerm::of(color, "Known win", known.score(position, weights))
+            ExplainedTerm::of(color, "Known win", known.score(position, weights.endgame_values()))
         }
     }
 }
@@ -68,7 +68,7 @@ fn weigh(position: &Position, weights: &Weights) -> Vec<ExplainedTerm> {
     let empty = [ByTopic { weights, totals: Default::default() }; 2];
     let (mut worth, mut danger) = (empty, empty);
     let passed = skeleton::survey(position, &mut worth);
-    view::survey(position, passed, &mut worth, &mut danger);
+    side::survey(position, passed, &mut worth, &mut danger);
     let mut rows =
         HEADINGS.map(|(topic, name)| (name, worth.map(|side| side.total(topic)))).to_vec();
     rows.push(("King's danger", danger.map(|side| king::penalty(side.total(Topic::Danger)) * -1)));

@@ -1,13 +1,13 @@
 //! The danger to a king. Its causes are summed and the sum is squared, since two attackers are
 //! far worse than twice one.
 
-use trebuchet_movegen::{Bitboard, Role, Square, attacks};
+use trebuchet_movegen::{Bitboard, Role, attacks};
 
-use super::geometry;
 use super::pair::{CENTIPAWN, Pair};
+use super::side::Side;
 use super::sink::Sink;
 use super::terms::*;
-use super::view::View;
+use crate::geometry;
 
 /// A sum of danger `d` costs `max(0, d + DANGER_ONSET)² / (2 × DANGER_ONSET)` centipawns. So
 /// at `d = 0`, where tuning starts, a weight of one costs one centipawn.
@@ -23,14 +23,7 @@ pub(super) fn penalty(danger: Pair) -> Pair {
     Pair::new(cost(danger.middlegame()), cost(danger.endgame()))
 }
 
-/// Nine squares around the king, moved inward from the edge.
-#[inline(always)]
-pub(super) fn zone(king: Square) -> Bitboard {
-    let middle = Square::new(king.file().clamp(1, 6), king.rank().clamp(1, 6));
-    attacks::king(middle) | middle.bit()
-}
-
-impl View<'_> {
+impl Side<'_> {
     #[inline(always)]
     pub(super) fn king<S: Sink>(&self, worth: &mut S, danger: &mut S) {
         let (position, us) = (self.position, self.us);
@@ -43,7 +36,7 @@ impl View<'_> {
         let weak = self.theirs.all & !self.ours.twice & lightly_held;
         danger.add_once(DANGER.at(0));
         danger.add_if(NO_QUEEN.at(0), position.pieces(!us, Role::Queen).is_empty());
-        danger.add_each(ZONE_WEAKNESS.at(0), weak & zone(position.king(us)));
+        danger.add_each(ZONE_WEAKNESS.at(0), weak & geometry::king_zone(position.king(us)));
         self.checks(weak, danger);
         self.defences(danger);
     }

@@ -3,16 +3,14 @@
 //! Each term is written once, as a report to a [`Sink`](sink::Sink) of which weight counts how
 //! often. Play, tuning and explanation differ only in the sink.
 
-mod bare_king;
 mod cache;
 mod drawishness;
 mod explain;
-mod geometry;
 mod king;
-mod king_and_pawn;
-mod officers;
 mod pair;
 mod passed;
+mod pieces;
+mod side;
 mod sink;
 mod skeleton;
 mod term;
@@ -22,27 +20,20 @@ mod tests;
 mod threats;
 #[doc(hidden)]
 pub mod tuning;
-pub(crate) mod two_knights;
-mod view;
 mod weights;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use trebuchet_movegen::{Bitboard, Color, Position, cpu};
 
-use crate::Evaluator;
-use bare_king::Known;
+use crate::endgames::Known;
+use crate::{Evaluator, MAX_SCORE};
 use cache::Cache;
 use drawishness::{MAX_SHARE, MIN_SHARE};
-pub(crate) use drawishness::{force, has_opposite_bishops, is_lead_hollow};
-pub(crate) use geometry::promotion_square;
 use pair::{CENTIPAWN, Pair};
 use sink::Sum;
 pub use weights::{Weights, WeightsError};
-
-/// The greatest score, in centipawns, however many queens there are.
-const MAX_SCORE: i32 = 20_000;
 
 /// An evaluator of chess terms with learned weights, blended from middlegame to endgame.
 ///
@@ -69,22 +60,15 @@ impl Classical {
     fn for_white(&mut self, position: &Position) -> i32 {
         let weights = &*self.weights;
         if let Some(known) = Known::of(position) {
-            return known.score(position, weights);
+            return known.score(position, weights.endgame_values());
         }
         let skeleton = self.cache.skeleton(position, weights);
         let (mut worth, mut danger) = ([Sum::new(weights); 2], [Sum::new(weights); 2]);
-        view::survey(position, skeleton.passed, &mut worth, &mut danger);
+        side::survey(position, skeleton.passed, &mut worth, &mut danger);
         let white = worth[0].total - king::penalty(danger[0].total);
         let black = worth[1].total - king::penalty(danger[1].total);
         conclude(position, weights, skeleton.passed, skeleton.worth + white - black)
     }
-}
-
-/// White's score in an ending against a bare king whose result is certain.
-#[inline(always)]
-pub(crate) fn known_ending(position: &Position) -> Option<i32> {
-    static WEIGHTS: LazyLock<Weights> = LazyLock::new(Weights::default);
-    Known::of(position).map(|known| known.score(position, &WEIGHTS))
 }
 
 /// Blends White's `advantage` by the phase, and keeps the share of it that counts.

@@ -10,7 +10,7 @@ pub(super) const CENTIPAWN: i32 = 10;
 /// The phase of a full board.
 pub const MIDDLEGAME: i32 = 24;
 
-/// How much is left of the officers, from [`MIDDLEGAME`] down to 0.
+/// How much is left of the non-pawn pieces, from [`MIDDLEGAME`] down to 0.
 #[inline(always)]
 pub(super) fn phase(position: &Position) -> i32 {
     let minors = position.by_role(Role::Knight) | position.by_role(Role::Bishop);

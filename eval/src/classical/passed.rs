@@ -2,15 +2,15 @@
 
 use trebuchet_movegen::{Bitboard, Role, Square, attacks};
 
-use super::geometry::{self, ahead, rank_for};
+use super::side::Side;
 use super::sink::Sink;
 use super::terms::*;
-use super::view::View;
+use crate::geometry::{self, ahead, rank_for};
 
 /// The rank from which a passed pawn's path matters.
 const FOURTH_RANK: u8 = 3;
 
-impl View<'_> {
+impl Side<'_> {
     #[inline(always)]
     pub(super) fn passed_pawns(&self, passed: Bitboard, worth: &mut impl Sink) {
         for pawn in passed & geometry::ranks(self.us, FOURTH_RANK, 6) {

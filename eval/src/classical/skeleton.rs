@@ -2,9 +2,9 @@
 
 use trebuchet_movegen::{Bitboard, Color, Position, Role, Square, attacks};
 
-use super::geometry::{self, ahead, from_edge, rank_for, rearmost, remoteness};
 use super::sink::Sink;
 use super::terms::*;
+use crate::geometry::{self, ahead, from_edge, rank_for, rearmost, remoteness};
 use crate::structure;
 
 /// Reports the skeleton of each side, and returns the passed pawns of both.

@@ -13,7 +13,7 @@ terms! {
     BISHOP_PAIR: Material, 1 x 1, spread 50;
     /// Each knight, bishop, rook and queen, for each own pawn more than four.
     WITH_PAWNS: Material, 1 x 4, spread 1;
-    /// Having any officer, without which there is no move to spare.
+    /// Having any non-pawn piece, without which there is no move to spare.
     ANY_OFFICER: Material, 1 x 1, spread 50;
 
     /// A pawn on ranks 2 to 7, from the edge file to the centre.
@@ -86,13 +86,13 @@ terms! {
     OWN_KING_DISTANCE: Pieces, 1 x 4, spread 5;
     /// A bishop, for each own pawn on its colour, and again for each of those that is blocked.
     BAD_BISHOP: Pieces, 1 x 2, spread 10;
-    /// A bishop that sees two centre squares past the officers.
+    /// A bishop that sees two centre squares past the non-pawn pieces.
     LONG_DIAGONAL: Pieces, 1 x 1, spread 20;
     /// A rook on a half-open, or an open, file.
     ROOK_FILE: Pieces, 1 x 2, spread 30;
     /// A rook shut in by its own king, which cannot castle.
     TRAPPED_ROOK: Pieces, 1 x 1, spread 30;
-    /// Each officer pinned to its king.
+    /// Each non-pawn piece pinned to its king.
     PINNED: Pieces, 1 x 1, spread 30;
 
     /// A pawn attacks a knight or bishop, a rook, a queen.
@@ -101,11 +101,11 @@ terms! {
     MINOR_THREAT: Threats, 1 x 4, spread 60, step 30;
     /// A rook attacks a weak pawn, a weak knight or bishop, a queen.
     ROOK_THREAT: Threats, 1 x 3, spread 60, step 40;
-    /// The king attacks a weak pawn or officer.
+    /// The king attacks a weak pawn or piece.
     KING_THREAT: Threats, 1 x 1, spread 40;
-    /// An attacked pawn, or officer, has no defender.
+    /// An attacked pawn, or piece, has no defender.
     HANGING: Threats, 1 x 2, spread 30;
-    /// A safe step of a pawn would attack an officer.
+    /// A safe step of a pawn would attack a non-pawn piece.
     PUSH_THREAT: Threats, 1 x 1, spread 20;
     /// Each safe square from which a knight, or a bishop or rook, would attack the queen.
     QUEEN_HARASSED: Threats, 1 x 2, spread 15;
@@ -151,14 +151,14 @@ terms! {
     WRONG_CORNER: Drawishness, 1 x 1, spread 200;
     /// The leader has no pawn, and is at most a minor piece ahead.
     PAWNLESS: Drawishness, 1 x 1, spread 100;
-    /// The leader has 1 to 4 pawns, and is less than a minor piece ahead in officers.
+    /// The leader has 1 to 4 pawns, and is less than a minor piece ahead in non-pawn pieces.
     FEW_PAWNS: Drawishness, 1 x 4, spread 25, step 12;
-    /// Bishops on opposite colours: alone, or with other officers.
+    /// Bishops on opposite colours: alone, or with other non-pawn pieces.
     OPPOSITE_BISHOPS: Drawishness, 1 x 2, spread 50;
     /// With such bishops alone, each of the leader's passed pawns.
     OPPOSITE_BISHOPS_PASSED: Drawishness, 1 x 1, spread 15;
     /// One rook each, and the leader is at most a pawn ahead.
     ROOK_ENDING: Drawishness, 1 x 1, spread 25;
-    /// All pawns are on one wing, and the leader is less than a minor piece ahead in officers.
+    /// All pawns are on one wing, and the leader is less than a minor piece ahead, pawns apart.
     ONE_WING: Drawishness, 1 x 1, spread 25;
 }

@@ -16,7 +16,7 @@ fn random_weights(limit: f32) -> Weights {
     weights
 }
 
-/// The positions of random games, and boards with men strewn on them.
+/// The positions of random games, and boards with pieces strewn on them.
 fn positions() -> Vec<Position> {
     let mut random = StdRng::seed_from_u64(2);
     let mut positions = Vec::new();
@@ -25,9 +25,9 @@ fn positions() -> Vec<Position> {
         let next = |now: &Position| now.legal_moves().choose(&mut random).map(|&mv| now.play(mv));
         positions.extend(std::iter::successors(Some(start), next).take(300));
     }
-    for men in (0..20_000).map(|board| board % 60) {
+    for pieces in (0..20_000).map(|board| board % 60) {
         let mut setup = Setup::EMPTY;
-        let strewn: Vec<_> = (0..men).map(|_| Piece::ALL[random.random_range(0..10)]).collect();
+        let strewn: Vec<_> = (0..pieces).map(|_| Piece::ALL[random.random_range(0..10)]).collect();
         for piece in strewn.into_iter().chain([Piece::WhiteKing, Piece::BlackKing]) {
             let squares = if piece.role() == Role::Pawn { 8..56 } else { 0..64 };
             setup.board[random.random_range(squares)] = Some(piece);
@@ -147,14 +147,14 @@ fn known_draws_score_nothing() {
 
 #[test]
 fn a_bare_king_is_driven_to_where_it_can_be_mated() {
-    let with_king_on = |men: &str, square| {
+    let with_king_on = |pieces: &str, square| {
         let mut setup =
-            format!("k7/8/8/8/4K3/8/8/{men} b - -").parse::<Position>().unwrap().to_setup();
+            format!("k7/8/8/8/4K3/8/8/{pieces} b - -").parse::<Position>().unwrap().to_setup();
         setup.board.swap(56, Square::from_name(square).unwrap().index());
         Classical::default().for_white(&Position::try_from(&setup).unwrap())
     };
-    for men in ["1Q6", "1R6", "1BB5"] {
-        assert!(with_king_on(men, "h5") > with_king_on(men, "c6"), "{men}");
+    for pieces in ["1Q6", "1R6", "1BB5"] {
+        assert!(with_king_on(pieces, "h5") > with_king_on(pieces, "c6"), "{pieces}");
     }
     assert!(with_king_on("1NB5", "h8") > with_king_on("1NB5", "a8") + 100);
     assert!(with_king_on("1BN5", "a8") > with_king_on("1BN5", "h8") + 100);

@@ -2,11 +2,11 @@
 
 use trebuchet_movegen::{Bitboard, Role, attacks};
 
+use super::side::Side;
 use super::sink::Sink;
 use super::terms::*;
-use super::view::View;
 
-impl View<'_> {
+impl Side<'_> {
     #[inline(always)]
     pub(super) fn threats(&self, worth: &mut impl Sink) {
         let firm = self.theirs.of(Role::Pawn) | self.theirs.twice & !self.ours.twice;
@@ -16,23 +16,23 @@ impl View<'_> {
         self.queen_hunt(firm, worth);
     }
 
-    /// A man is weak unless it stands on a square that the enemy holds `firm`.
+    /// A piece is weak unless it stands on a square that the enemy holds `firm`.
     #[inline(always)]
     fn attacks_on_men(&self, firm: Bitboard, worth: &mut impl Sink) {
         let (position, them) = (self.position, !self.us);
-        let (pawns, officers) = (position.pieces(them, Role::Pawn), position.officers(them));
+        let (pawns, non_pawns) = (position.pieces(them, Role::Pawn), position.officers(them));
         let rooks = position.pieces(them, Role::Rook);
         let queens = position.pieces(them, Role::Queen);
-        let minors = officers ^ rooks ^ queens;
+        let minors = non_pawns ^ rooks ^ queens;
         let by_minor = self.ours.of(Role::Knight) | self.ours.of(Role::Bishop);
         let (by_pawn, by_rook) = (self.ours.of(Role::Pawn), self.ours.of(Role::Rook));
         let hanging = self.ours.all & !self.theirs.all;
 
         worth.add_each(MINOR_THREAT.at(0), by_minor & pawns & !firm);
         worth.add_each(ROOK_THREAT.at(0), by_rook & pawns & !firm);
-        worth.add_each(KING_THREAT.at(0), self.ours.of(Role::King) & (pawns | officers) & !firm);
+        worth.add_each(KING_THREAT.at(0), self.ours.of(Role::King) & (pawns | non_pawns) & !firm);
         worth.add_each(HANGING.at(0), hanging & pawns);
-        if (self.ours.all & officers).is_empty() {
+        if (self.ours.all & non_pawns).is_empty() {
             return;
         }
         worth.add_each(PAWN_THREAT.at(0), by_pawn & minors);
@@ -43,7 +43,7 @@ impl View<'_> {
         worth.add_each(MINOR_THREAT.at(3), by_minor & queens);
         worth.add_each(ROOK_THREAT.at(1), by_rook & minors & !firm);
         worth.add_each(ROOK_THREAT.at(2), by_rook & queens);
-        worth.add_each(HANGING.at(1), hanging & officers);
+        worth.add_each(HANGING.at(1), hanging & non_pawns);
     }
 
     #[inline(always)]

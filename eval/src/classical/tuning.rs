@@ -3,7 +3,6 @@
 
 use trebuchet_movegen::{Color, Position};
 
-use super::bare_king::Known;
 pub use super::drawishness::{MAX_SHARE, MIN_SHARE};
 pub use super::king::{DANGER_ONSET, MAX_DANGER};
 pub use super::pair::MIDDLEGAME;
@@ -12,7 +11,8 @@ pub use super::term::{Term, Topic};
 pub use super::terms::{
     BACKWARD, BISHOP_PAIR, DOUBLED, ISOLATED, MATERIAL, MOBILITY, TEMPO, TERMS, WEIGHT_COUNT,
 };
-use super::{drawishness, pair, skeleton, view};
+use super::{drawishness, pair, side, skeleton};
+use crate::endgames::Known;
 
 /// The numbers of weights, each with how often it counts. One may occur several times.
 pub type Coefficients = Vec<(u16, i16)>;
@@ -48,7 +48,7 @@ impl Trace {
         let lists = |capacity| Color::ALL.map(|_| Coefficients::with_capacity(capacity));
         let (mut worth, mut danger) = (lists(128), lists(32));
         let passed = skeleton::survey(position, &mut worth);
-        view::survey(position, passed, &mut worth, &mut danger);
+        side::survey(position, passed, &mut worth, &mut danger);
         let drawishness = Color::ALL.map(|leader| {
             let mut coefficients = Coefficients::new();
             drawishness::survey(position, leader, passed, &mut coefficients);

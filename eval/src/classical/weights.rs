@@ -100,6 +100,11 @@ impl Weights {
         self.0[weight]
     }
 
+    /// Of a pawn to a queen, in tenths of a centipawn.
+    pub(super) fn endgame_values(&self) -> [i32; 5] {
+        std::array::from_fn(|role| self.pair(MATERIAL.at(role)).endgame().max(0))
+    }
+
     fn read_row(&mut self, term: &Term, row: usize, line: &str) -> Result<(), String> {
         let (middlegame, endgame) = line.split_once('|').unwrap_or_default();
         let (middlegame, endgame) = (numbers(middlegame)?, numbers(endgame)?);

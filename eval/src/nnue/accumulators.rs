@@ -4,7 +4,7 @@ use trebuchet_movegen::{Bitboard, Change, Color, Piece, Position, Role};
 
 use super::Network;
 use super::kernels::{self, Block};
-use super::layout::View;
+use super::layout::Perspective;
 
 #[derive(Clone)]
 pub(super) struct Accumulators {
@@ -13,8 +13,10 @@ pub(super) struct Accumulators {
     steps: Vec<Step>,
     /// For each step, White's accumulator and then Black's.
     neurons: Vec<Block>,
-    /// For each view, the last board that was summed afresh.
-    snapshots: [Snapshot; 4],
+    /// The mover's first neurons, with the relations added.
+    related: Vec<Block>,
+    /// For each perspective, the last board that was summed afresh.
+    refresh_table: [RefreshEntry; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -26,16 +28,19 @@ struct Step {
 
 /// A similar board is usually far fewer rows away than an empty one.
 #[derive(Clone)]
-struct Snapshot {
+struct RefreshEntry {
     pieces: [Bitboard; 12],
     neurons: Vec<Block>,
 }
 
 impl Accumulators {
     pub fn new(network: Network) -> Self {
-        let empty = Snapshot { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
-        let snapshots = std::array::from_fn(|_| empty.clone());
-        let mut accumulators = Self { network, steps: Vec::new(), neurons: Vec::new(), snapshots };
+        let empty =
+            RefreshEntry { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
+        let refresh_table = std::array::from_fn(|_| empty.clone());
+        let related = vec![Block::ZERO; network.shape().relation_blocks()];
+        let mut accumulators =
+            Self { network, steps: Vec::new(), neurons: Vec::new(), related, refresh_table };
         accumulators.reset();
         accumulators
     }
@@ -58,7 +63,7 @@ impl Accumulators {
     /// The mover's score in `position`, which the steps must have led to.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        let (blocks, last) = (self.network.blocks(), self.steps.len() - 1);
+        let (blocks, last) = (self.network.shape().blocks(), self.steps.len() - 1);
         if self.neurons.len() < 2 * blocks * (last + 1) {
             self.neurons.resize(2 * blocks * (last + 1), Block::ZERO);
         }
@@ -67,35 +72,36 @@ impl Accumulators {
         }
         let of = |side: Color| &self.neurons[(2 * last + side.index()) * blocks..][..blocks];
         let mover = position.side_to_move();
-        self.network.score(position, of(mover), of(!mover))
+        self.network.score(position, [of(mover), of(!mover)], &mut self.related)
     }
 
     #[inline(always)]
     fn catch_up(&mut self, position: &Position, side: Color) {
-        let (view, last) = (View::new(side, position.king(side)), self.steps.len() - 1);
+        let (perspective, last) =
+            (Perspective::new(side, position.king(side)), self.steps.len() - 1);
         let mut known = last;
         while !self.steps[known].is_current[side.index()] {
-            if self.steps[known].change.is_none_or(|change| turns_view(change, side)) {
-                return self.refresh(position, side, view);
+            if self.steps[known].change.is_none_or(|change| turns_perspective(change, side)) {
+                return self.refresh(position, side, perspective);
             }
             known -= 1;
         }
         for step in known + 1..=last {
-            self.advance(step, side, view);
+            self.advance(step, side, perspective);
         }
     }
 
     /// Derives a step's accumulator from the one before it.
     #[inline(always)]
-    fn advance(&mut self, step: usize, side: Color, view: View) {
+    fn advance(&mut self, step: usize, side: Color, perspective: Perspective) {
         let Some(Change { mv, mover, victim }) = self.steps[step].change else { return };
         self.steps[step].is_current[side.index()] = true;
-        let blocks = self.network.blocks();
+        let blocks = self.network.shape().blocks();
         let (earlier, later) = self.neurons.split_at_mut((2 * step + side.index()) * blocks);
         let (source, target) =
             (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
 
-        let row = |piece, square| self.network.row(view.input(piece, square));
+        let row = |piece, square| self.network.row(perspective.input(piece, square));
         let lifted = row(mover, mv.from());
         if mv.is_castle() {
             let (rook, (king_to, rook_to)) =
@@ -116,27 +122,27 @@ impl Accumulators {
 
     /// Sums the last step's accumulator from the board itself.
     #[inline(always)]
-    fn refresh(&mut self, position: &Position, side: Color, view: View) {
-        let snapshot = &mut self.snapshots[view.index()];
-        for (piece, before) in Piece::ALL.into_iter().zip(&mut snapshot.pieces) {
+    fn refresh(&mut self, position: &Position, side: Color, perspective: Perspective) {
+        let entry = &mut self.refresh_table[perspective.index()];
+        for (piece, before) in Piece::ALL.into_iter().zip(&mut entry.pieces) {
             let now = position.pieces(piece.color(), piece.role());
             for square in std::mem::replace(before, now) ^ now {
-                let row = self.network.row(view.input(piece, square));
-                for (block, weights) in snapshot.neurons.iter_mut().zip(row) {
+                let row = self.network.row(perspective.input(piece, square));
+                for (block, weights) in entry.neurons.iter_mut().zip(row) {
                     if now.contains(square) { block.add(weights) } else { block.subtract(weights) }
                 }
             }
         }
-        let (blocks, last) = (self.network.blocks(), self.steps.len() - 1);
+        let (blocks, last) = (self.network.shape().blocks(), self.steps.len() - 1);
         self.neurons[(2 * last + side.index()) * blocks..][..blocks]
-            .copy_from_slice(&snapshot.neurons);
+            .copy_from_slice(&entry.neurons);
         self.steps[last].is_current[side.index()] = true;
     }
 }
 
 /// Whether `side`'s king changes wings, which mirrors every one of its inputs.
 #[inline(always)]
-fn turns_view(Change { mv, mover, .. }: Change, side: Color) -> bool {
+fn turns_perspective(Change { mv, mover, .. }: Change, side: Color) -> bool {
     mover == Piece::new(side, Role::King)
-        && View::new(side, mv.from()) != View::new(side, mv.landing_square())
+        && Perspective::new(side, mv.from()) != Perspective::new(side, mv.landing_square())
 }

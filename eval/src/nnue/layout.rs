@@ -2,23 +2,20 @@
 
 use trebuchet_movegen::{Color, Piece, Square};
 
-pub use super::network::Quantised;
+use super::NetworkError;
 pub use super::relations::{RELATION_ROWS, for_each_relation};
+pub use super::{BLOCK, MAX_WIDTH};
 
 /// One input for each piece on each square.
 pub const INPUTS: usize = 12 * 64;
-/// Output rows, of which the number of men chooses one.
+/// Output rows, of which the number of pieces chooses one.
 pub const BUCKETS: usize = 8;
-/// Widths are multiples of this.
-pub const BLOCK: usize = 64;
-/// Beyond this width the output's 32-bit lanes could overflow.
-pub const MAX_WIDTH: usize = 1024;
 
 /// The integer that stands for 1 in an accumulator, and at which a neuron saturates.
 pub const HIDDEN_UNIT: i32 = 255;
 /// The integer that stands for 1 in an output weight.
 pub const OUTPUT_UNIT: i32 = 64;
-/// A bias and 64 men at this weight still fit 16 bits.
+/// A bias and 64 pieces at this weight still fit 16 bits.
 pub const MAX_HIDDEN_WEIGHT: i16 = 500;
 /// A saturated neuron times this weight still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
@@ -27,13 +24,13 @@ pub const CENTIPAWNS: i32 = 250;
 
 /// How one side sees the board: from its own back rank, with its king on the queen's wing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct Perspective {
     side: Color,
     is_mirrored: bool,
 }
 
-impl View {
-    /// The view of `side`, whose king is on `king`.
+impl Perspective {
+    /// The perspective of `side`, whose king is on `king`.
     #[inline(always)]
     pub fn new(side: Color, king: Square) -> Self {
         Self { side, is_mirrored: king.file() >= 4 }
@@ -42,9 +39,14 @@ impl View {
     /// The input that `piece` on `square` switches on: own pieces first, by role, then by square.
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
-        let reflection = 56 * self.side.index() + 7 * usize::from(self.is_mirrored);
         let kind = 6 * usize::from(piece.color() != self.side) + piece.role().index();
-        64 * kind + (square.index() ^ reflection)
+        64 * kind + (square.index() ^ self.reflection())
+    }
+
+    /// The bits of a square's number that the perspective flips.
+    #[inline(always)]
+    pub fn reflection(self) -> usize {
+        56 * self.side.index() + 7 * usize::from(self.is_mirrored)
     }
 
     /// A number below 4.
@@ -54,13 +56,64 @@ impl View {
     }
 }
 
-/// The output row for a board with so many men.
+/// The output row for a board with so many pieces.
 #[inline(always)]
-pub fn bucket(men: u32) -> usize {
-    (men.saturating_sub(1) as usize / 4).min(BUCKETS - 1)
+pub fn bucket(pieces: u32) -> usize {
+    (pieces.saturating_sub(1) as usize / 4).min(BUCKETS - 1)
 }
 
-/// Whether a network can have so many neurons in an accumulator.
-pub fn is_valid_width(width: usize) -> bool {
-    (BLOCK..=MAX_WIDTH).contains(&width) && width.is_multiple_of(BLOCK)
+/// The sizes in which networks differ. A network's file begins with them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The neurons in each accumulator.
+    pub width: usize,
+    /// How many of the mover's neurons also take in the relations.
+    pub relation_width: usize,
+}
+
+impl Shape {
+    /// Whether a network can have this shape.
+    pub fn check(self) -> Result<Self, NetworkError> {
+        let fits =
+            |width: usize, most| (BLOCK..=most).contains(&width) && width.is_multiple_of(BLOCK);
+        if !fits(self.width, MAX_WIDTH) {
+            return Err(NetworkError::Width(self.width));
+        }
+        if !fits(self.relation_width, self.width) {
+            return Err(NetworkError::RelationWidth(self.relation_width));
+        }
+        Ok(self)
+    }
+
+    /// The blocks in one accumulator.
+    #[inline(always)]
+    pub const fn blocks(self) -> usize {
+        self.width / BLOCK
+    }
+
+    /// How many of the mover's blocks take in the relations.
+    #[inline(always)]
+    pub const fn relation_blocks(self) -> usize {
+        self.relation_width / BLOCK
+    }
+
+    /// The number of hidden weights and biases, of relation weights, and of output weights.
+    pub const fn lengths(self) -> [usize; 3] {
+        [(INPUTS + 1) * self.width, RELATION_ROWS * self.relation_width, 2 * BUCKETS * self.width]
+    }
+}
+
+/// A network's integers as the trainer and the file see them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quantised {
+    /// The sizes of the rest.
+    pub shape: Shape,
+    /// A row of `width` for each input, then one of biases.
+    pub hidden: Vec<i16>,
+    /// For each block that takes in relations, a row of `BLOCK` for each relation of each side.
+    pub relations: Vec<i16>,
+    /// For each bucket, a row for the mover's accumulator and one for the opponent's.
+    pub output: Vec<i16>,
+    /// In units of `HIDDEN_UNIT × OUTPUT_UNIT`.
+    pub output_biases: [i32; BUCKETS],
 }

@@ -2,9 +2,10 @@
 //!
 //! Each side's view of the board is summed into an accumulator of `width` neurons. The mover's
 //! also takes in the relations between the pieces. Both are clipped and squared, and one of eight
-//! output rows, chosen by the number of men, weighs them.
+//! output rows, chosen by the number of pieces, weighs them.
 
 mod accumulators;
+mod error;
 mod file;
 mod kernels;
 pub mod layout;
@@ -15,15 +16,22 @@ mod tests;
 
 use trebuchet_movegen::{Change, Position, Role, cpu};
 
-use crate::{Evaluator, Explanation, classical};
+use crate::endgames::{Known, material, two_knights};
+use crate::{Evaluator, Explanation};
 use accumulators::Accumulators;
-pub use file::NetworkError;
+pub use error::NetworkError;
 pub use network::Network;
 
-/// With more men than this, a side that cannot win as things stand may yet change them.
-const FEW_MEN: u32 = 8;
-/// A hollow lead keeps one part in so many, which leaves the search a direction.
-const HOLLOW_LEAD_DIVISOR: i32 = 8;
+/// Widths are multiples of this.
+pub const BLOCK: usize = 64;
+/// Beyond this width the output's 32-bit lanes could overflow.
+pub const MAX_WIDTH: usize = 1024;
+/// With more pieces than this, a side that cannot win as things stand may yet change them.
+const FEW_PIECES: u32 = 8;
+/// Scores in drawn material are divided by this, so the search still prefers progress.
+const DRAWN_MATERIAL_DIVISOR: i32 = 8;
+/// The values that the classical evaluator has learnt, in tenths of a centipawn.
+const ENDGAME_VALUES: [i32; 5] = [1272, 3225, 3388, 5856, 9631];
 
 /// The neural evaluator.
 ///
@@ -55,8 +63,8 @@ impl Nnue {
             nnue.accumulators.evaluate(position) * position.side_to_move().sign()
         };
         let whole = for_white(position);
-        let men = position.occupied() & !position.by_role(Role::King);
-        let worths = men.filter_map(|square| {
+        let pieces = position.occupied() & !position.by_role(Role::King);
+        let worths = pieces.filter_map(|square| {
             let mut setup = position.to_setup();
             let piece = setup.board[square.index()].take()?;
             // A piece that shields its king cannot be taken away.
@@ -98,8 +106,10 @@ impl Evaluator for Nnue {
     fn evaluate(&mut self, position: &Position) -> i32 {
         cpu::dispatch(
             #[inline(always)]
-            move || match classical::known_ending(position) {
-                Some(for_white) => for_white * position.side_to_move().sign(),
+            move || match Known::of(position) {
+                Some(known) => {
+                    known.score(position, ENDGAME_VALUES) * position.side_to_move().sign()
+                }
                 None => discounted(position, self.accumulators.evaluate(position)),
             },
         )
@@ -110,9 +120,9 @@ impl Evaluator for Nnue {
 #[inline(always)]
 fn discounted(position: &Position, score: i32) -> i32 {
     let leader = if score > 0 { position.side_to_move() } else { !position.side_to_move() };
-    if position.occupied().len() <= FEW_MEN && classical::is_lead_hollow(position, leader) {
-        let chances = classical::two_knights::chances(position, leader);
-        chances.map_or(score / HOLLOW_LEAD_DIVISOR, |chances| chances * score.signum())
+    if position.occupied().len() <= FEW_PIECES && material::is_textbook_draw(position, leader) {
+        let chances = two_knights::chances(position, leader);
+        chances.map_or(score / DRAWN_MATERIAL_DIVISOR, |chances| chances * score.signum())
     } else {
         score
     }

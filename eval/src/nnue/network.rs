@@ -12,25 +12,10 @@ use super::layout::*;
 /// So many rows of the largest weights fit 16 bits. Few positions have more.
 const MOST_RELATIONS: usize = 64;
 
-/// A network's integers as the trainer and the file see them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Quantised {
-    /// Neurons in each accumulator.
-    pub width: usize,
-    /// A row of `width` for each input, then one of biases.
-    pub hidden: Vec<i16>,
-    /// A row of `BLOCK` for each relation of each side.
-    pub relations: Vec<i16>,
-    /// For each bucket, a row for the mover's accumulator and one for the opponent's.
-    pub output: Vec<i16>,
-    /// In units of `HIDDEN_UNIT × OUTPUT_UNIT`.
-    pub output_biases: [i32; BUCKETS],
-}
-
 /// The weights of a network. Clones share them.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Network {
-    blocks: usize,
+    shape: Shape,
     hidden: Arc<[Block]>,
     relations: Arc<[Block]>,
     output: Arc<[Block]>,
@@ -49,19 +34,21 @@ impl Network {
 
     /// The neurons in each accumulator.
     pub fn width(&self) -> usize {
-        self.blocks * BLOCK
+        self.shape.width
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     /// Refuses weights with which the arithmetic could overflow.
     #[doc(hidden)]
     pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
-        let Quantised { width, ref hidden, ref relations, ref output, output_biases } = *quantised;
-        if !is_valid_width(width)
-            || hidden.len() != (INPUTS + 1) * width
-            || relations.len() != RELATION_ROWS * BLOCK
-            || output.len() != 2 * BUCKETS * width
-        {
-            return Err(NetworkError::Width(width));
+        let Quantised { shape, ref hidden, ref relations, ref output, output_biases } = *quantised;
+        if shape.check()?.lengths() != [hidden.len(), relations.len(), output.len()] {
+            return Err(NetworkError::Corrupt);
         }
         let pack = |weights: &[i16], limit: i16| {
             let fits = weights.iter().all(|weight| (-limit..=limit).contains(weight));
@@ -70,7 +57,7 @@ impl Network {
         };
         let (hidden, output) = (pack(hidden, MAX_HIDDEN_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
         let relations = pack(relations, MAX_HIDDEN_WEIGHT)?;
-        Ok(Self { blocks: width / BLOCK, hidden, relations, output, output_biases })
+        Ok(Self { shape, hidden, relations, output, output_biases })
     }
 
     #[doc(hidden)]
@@ -79,7 +66,7 @@ impl Network {
         let [hidden, relations, output] =
             [&self.hidden, &self.relations, &self.output].map(|blocks| unpack(blocks));
         Quantised {
-            width: self.width(),
+            shape: self.shape,
             hidden,
             relations,
             output,
@@ -87,64 +74,75 @@ impl Network {
         }
     }
 
-    /// The blocks in one accumulator.
-    #[inline(always)]
-    pub(super) fn blocks(&self) -> usize {
-        self.blocks
-    }
-
     #[inline(always)]
     pub(super) fn row(&self, input: usize) -> &[Block] {
-        &self.hidden[input * self.blocks..][..self.blocks]
+        &self.hidden[input * self.shape.blocks()..][..self.shape.blocks()]
     }
 
     pub(super) fn biases(&self) -> &[Block] {
         self.row(INPUTS)
     }
 
-    /// What the relations of `position` add to the mover's first block. Listing them first lets
-    /// the sum stay in registers.
+    /// Sets each block of `sums` to what the relations of `position` add to the mover's. Listing
+    /// them first lets a sum stay in registers.
     #[inline(always)]
-    fn relate(&self, position: &Position) -> Block {
-        let relations = &self.relations[..RELATION_ROWS];
-        let (mut rows, mut count) = ([0; MOST_RELATIONS], 0);
+    fn relate(&self, position: &Position, sums: &mut [Block]) {
+        let (tables, mut rows, mut count) = (self.relation_tables(), [0; MOST_RELATIONS], 0);
+        let first = &tables[0];
         for_each_relation(
             position,
             #[inline(always)]
             |row| {
                 rows[count % MOST_RELATIONS] = row as u16;
                 count += 1;
-                relations[row].prefetch();
+                first[row].prefetch();
             },
         );
-        let Some(rows) = rows.get(..count) else { return self.relate_crowd(position) };
-        let mut sum = Block::ZERO;
-        for &row in rows {
-            sum.add(&relations[usize::from(row)]);
+        let Some(rows) = rows.get(..count) else { return self.relate_crowd(position, sums) };
+        for (target, table) in sums.iter_mut().zip(tables) {
+            let mut sum = Block::ZERO;
+            for &row in rows {
+                sum.add(&table[usize::from(row)]);
+            }
+            *target = sum;
         }
-        sum
     }
 
     /// The same in 32 bits. No accumulator can bring a sum that is clamped back below saturation.
     #[cold]
-    fn relate_crowd(&self, position: &Position) -> Block {
-        let mut sums = [0; BLOCK];
-        for_each_relation(position, |row| {
-            for (sum, weight) in sums.iter_mut().zip(self.relations[row].0) {
-                *sum += i32::from(weight);
-            }
-        });
-        Block(sums.map(|sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16))
+    fn relate_crowd(&self, position: &Position, sums: &mut [Block]) {
+        for (target, table) in sums.iter_mut().zip(self.relation_tables()) {
+            let mut sums = [0; BLOCK];
+            for_each_relation(position, |row| {
+                for (sum, weight) in sums.iter_mut().zip(table[row].0) {
+                    *sum += i32::from(weight);
+                }
+            });
+            *target =
+                Block(sums.map(|sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16));
+        }
     }
 
-    /// The mover's score in centipawns.
     #[inline(always)]
-    pub(super) fn score(&self, position: &Position, mover: &[Block], opponent: &[Block]) -> i32 {
+    fn relation_tables(&self) -> &[[Block; RELATION_ROWS]] {
+        self.relations.as_chunks().0
+    }
+
+    /// The mover's score in centipawns. `related` is room for the blocks that take in relations.
+    #[inline(always)]
+    pub(super) fn score(
+        &self,
+        position: &Position,
+        [mover, opponent]: [&[Block]; 2],
+        related: &mut [Block],
+    ) -> i32 {
         let bucket = bucket(position.occupied().len());
         let weights = &self.output[2 * bucket * mover.len()..][..2 * mover.len()];
-        let mut first = self.relate(position);
-        first.add_saturating(&mover[0]);
-        let sum = kernels::weigh([std::slice::from_ref(&first), &mover[1..], opponent], weights);
+        self.relate(position, related);
+        for (related, block) in related.iter_mut().zip(mover) {
+            related.add_saturating(block);
+        }
+        let sum = kernels::weigh([related, &mover[related.len()..], opponent], weights);
         let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(HIDDEN_UNIT);
         (biased * i64::from(CENTIPAWNS) / i64::from(HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT)) as i32
     }
@@ -152,6 +150,6 @@ impl Network {
 
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Network").field("width", &self.width()).finish_non_exhaustive()
+        f.debug_struct("Network").field("shape", &self.shape).finish_non_exhaustive()
     }
 }

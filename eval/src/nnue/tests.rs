@@ -7,44 +7,48 @@ use super::accumulators::Accumulators;
 use super::kernels::{self, Block};
 use super::layout::*;
 use super::*;
+use crate::stored::Format;
 
 fn filled(
-    width: usize,
+    [width, relation_width]: [usize; 2],
     mut hidden: impl FnMut() -> i16,
     mut output: impl FnMut() -> i16,
 ) -> Quantised {
+    let shape = Shape { width, relation_width };
+    let lengths = shape.lengths();
     Quantised {
-        width,
-        hidden: (0..(INPUTS + 1) * width).map(|_| hidden()).collect(),
-        relations: (0..RELATION_ROWS * BLOCK).map(|_| hidden()).collect(),
-        output: (0..2 * BUCKETS * width).map(|_| output()).collect(),
+        shape,
+        hidden: (0..lengths[0]).map(|_| hidden()).collect(),
+        relations: (0..lengths[1]).map(|_| hidden()).collect(),
+        output: (0..lengths[2]).map(|_| output()).collect(),
         output_biases: std::array::from_fn(|bucket| 1000 * bucket as i32 - 3000),
     }
 }
 
-fn random_weights(width: usize) -> Quantised {
+fn random_weights(widths: [usize; 2]) -> Quantised {
     let [mut one, mut other] = [1, 2].map(StdRng::seed_from_u64);
-    filled(width, || one.random_range(-40..=50), || other.random_range(-127..=127))
+    filled(widths, || one.random_range(-40..=50), || other.random_range(-127..=127))
 }
 
 /// The network's definition, from scratch and in 64 bits.
 fn reference(weights: &Quantised, position: &Position) -> i32 {
-    let (mover, width) = (position.side_to_move(), weights.width);
+    let (mover, width) = (position.side_to_move(), weights.shape.width);
     let bucket = bucket(position.occupied().len());
     let mut relations = Vec::new();
     for_each_relation(position, |row| relations.push(row));
     let mut sum = i64::from(weights.output_biases[bucket]) * 255;
     for (half, side) in [mover, !mover].into_iter().enumerate() {
-        let view = View::new(side, position.king(side));
-        let input = |square| view.input(position.piece_at(square).unwrap(), square);
+        let perspective = Perspective::new(side, position.king(side));
+        let input = |square| perspective.input(position.piece_at(square).unwrap(), square);
         let rows: Vec<_> = position.occupied().map(input).chain([INPUTS]).collect();
         for neuron in 0..width {
             let mut level: i64 =
                 rows.iter().map(|row| i64::from(weights.hidden[row * width + neuron])).sum();
-            if side == mover && neuron < BLOCK {
+            if side == mover && neuron < weights.shape.relation_width {
+                let table = &weights.relations[neuron / BLOCK * RELATION_ROWS * BLOCK..];
                 level += relations
                     .iter()
-                    .map(|row| i64::from(weights.relations[row * BLOCK + neuron]))
+                    .map(|row| i64::from(table[row * BLOCK + neuron % BLOCK]))
                     .sum::<i64>();
             }
             let weight = weights.output[(2 * bucket + half) * width + neuron];
@@ -60,7 +64,7 @@ fn accumulators(weights: &Quantised) -> Accumulators {
 
 #[test]
 fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
-    let (weights, mut rng) = (random_weights(128), StdRng::seed_from_u64(3));
+    let (weights, mut rng) = (random_weights([192, 128]), StdRng::seed_from_u64(3));
     let mut accumulators = accumulators(&weights);
     let (mut castles, mut en_passants, mut promotions) = (0, 0, 0);
     for game in 0..120 {
@@ -127,13 +131,16 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
     ];
     let extremes = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)].map(
         |(hidden, relation, output)| {
-            let mut weights =
-                filled(MAX_WIDTH, || hidden * MAX_HIDDEN_WEIGHT, || output * MAX_OUTPUT_WEIGHT);
+            let mut weights = filled(
+                [MAX_WIDTH, 128],
+                || hidden * MAX_HIDDEN_WEIGHT,
+                || output * MAX_OUTPUT_WEIGHT,
+            );
             weights.relations.fill(relation * MAX_HIDDEN_WEIGHT);
             weights
         },
     );
-    for weights in extremes.into_iter().chain([random_weights(128)]) {
+    for weights in extremes.into_iter().chain([random_weights([192, 128])]) {
         for position in boards.map(|fen| fen.parse().unwrap()) {
             assert_eq!(accumulators(&weights).evaluate(&position), reference(&weights, &position));
         }
@@ -160,11 +167,11 @@ fn a_lead_that_cannot_be_converted_counts_for_little() {
         ("8/8/3k4/3b4/8/3K4/3RP3/8 w", false),
         ("8/8/3k4/3p4/8/8/2NNK3/8 w", true),
     ];
-    for (fen, is_hollow) in endings {
+    for (fen, is_drawn) in endings {
         let position: Position = fen.parse().unwrap();
-        assert_eq!(classical::is_lead_hollow(&position, Color::White), is_hollow, "{fen}");
+        assert_eq!(material::is_textbook_draw(&position, Color::White), is_drawn, "{fen}");
         let score = Nnue::default().evaluate(&position);
-        assert_eq!(score.abs() < 50, is_hollow, "{fen}: {score}");
+        assert_eq!(score.abs() < 50, is_drawn, "{fen}: {score}");
     }
 }
 
@@ -184,18 +191,21 @@ fn two_knights_hold_the_pawn_in_time_and_corner_the_king() {
 fn inputs_are_numbered_as_the_file_has_them() {
     let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
     let knight = trebuchet_movegen::Piece::BlackKnight;
-    assert_eq!(View::new(Color::White, square("c1")).input(knight, square("b8")), 7 * 64 + 57);
-    assert_eq!(View::new(Color::Black, square("e8")).input(knight, square("b8")), 64 + 6);
+    assert_eq!(
+        Perspective::new(Color::White, square("c1")).input(knight, square("b8")),
+        7 * 64 + 57
+    );
+    assert_eq!(Perspective::new(Color::Black, square("e8")).input(knight, square("b8")), 64 + 6);
     assert_eq!([2, 4, 5, 28, 29, 64].map(bucket), [0, 0, 1, 6, 7, 7]);
 }
 
 #[test]
 fn a_file_comes_back_whole_and_any_damage_is_named() {
-    let weights = random_weights(64);
+    let weights = random_weights([192, 128]);
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
-        bytes[..10],
-        [b"TBNN\x03\x00\x40\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+        bytes[..12],
+        [b"TBNN\x04\x00\xc0\x00\x80\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -205,24 +215,11 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     assert!(refusal(&bytes[..6]).contains("cut short"));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
     assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
-    assert!(refusal(&flipped(5)).contains("version 515"));
-    assert!(refusal(&flipped(6)).contains("width 66"));
+    assert!(refusal(&flipped(5)).contains("version 516"));
+    let with_widths = |body: [u8; 4]| Format { magic: b"TBNN", versions: 4..=4 }.frame(body);
+    assert!(refusal(&with_widths([66, 0, 64, 0])).contains("width 66"));
+    assert!(refusal(&with_widths([64, 0, 128, 0])).contains("relation width 128"));
     assert!(refusal(&flipped(5000)).contains("corrupt"));
-    let too_large = filled(64, || MAX_HIDDEN_WEIGHT + 1, || 0);
+    let too_large = filled([64, 64], || MAX_HIDDEN_WEIGHT + 1, || 0);
     assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
-}
-
-#[test]
-fn a_file_of_an_earlier_version_opens_with_no_weight_on_later_relations() {
-    for (version, rows) in [(1, 0), (2, 1174)] {
-        let mut weights = random_weights(64);
-        let (known, unknown) = weights.relations.split_at_mut(rows * BLOCK);
-        unknown.fill(0);
-        let mut bytes = [b"TBNN", &[version, 0, 64, 0][..]].concat();
-        let numbers = weights.hidden.iter().chain(&*known).chain(&weights.output);
-        bytes.extend(numbers.flat_map(|weight| weight.to_le_bytes()));
-        bytes.extend(weights.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
-    }
 }

@@ -27,7 +27,7 @@ const MULTIPLIERS: [u64; 64] = [
 const SLOTS: usize = 5_248;
 const EDGES: u64 = Bitboard::file(0).0 | Bitboard::file(7).0 | Bitboard::BACK_RANKS.0;
 
-static TABLE: Table = Table::new();
+static TABLE: MagicTable = MagicTable::new();
 
 /// The squares that a bishop attacks, up to and including the first `occupied` one each way.
 #[inline(always)]
@@ -51,12 +51,12 @@ impl Magic {
     }
 }
 
-struct Table {
+struct MagicTable {
     magics: [Magic; 64],
     attacks: [u64; SLOTS],
 }
 
-impl Table {
+impl MagicTable {
     const fn new() -> Self {
         let mut magics = [Magic { blockers: 0, multiplier: 0, shift: 0, first_slot: 0 }; 64];
         let mut attacks = [0; SLOTS];

@@ -4,7 +4,7 @@ use super::FenError;
 use crate::{Bitboard, Color, Position, Role, attacks};
 
 /// A position from a file, with its castling rights settled.
-pub(super) struct Settled {
+pub(super) struct ResolvedFen {
     pub position: Position,
     pub chess960: bool,
     pub warning: Option<String>,
@@ -12,21 +12,21 @@ pub(super) struct Settled {
 
 /// Rights that only Chess960 allows are kept if it is `declared`, if a rook is named by its file,
 /// or if the board shows it. Otherwise they are dropped with a warning.
-pub(super) fn read_fen(fen: &str, declared: bool) -> Result<Settled, FenError> {
+pub(super) fn read_fen(fen: &str, declared: bool) -> Result<ResolvedFen, FenError> {
     let position: Position = fen.parse()?;
     if declared || !position.has_chess960_castling() {
-        return Ok(Settled { position, chess960: declared, warning: None });
+        return Ok(ResolvedFen { position, chess960: declared, warning: None });
     }
     let flags = fen.split_whitespace().nth(2).unwrap_or_default();
     let names_a_file = flags.chars().any(|flag| matches!(flag, 'a'..='h' | 'A'..='H'));
     if names_a_file || Color::ALL.into_iter().any(|color| shows_chess960(&position, color)) {
-        return Ok(Settled { position, chess960: true, warning: None });
+        return Ok(ResolvedFen { position, chess960: true, warning: None });
     }
     let warning = format!(
         "`{flags}` holds rights to castle that only Chess960 allows, which are dropped; \
          if this is Chess960, say so or name the rooks by their files"
     );
-    Ok(Settled {
+    Ok(ResolvedFen {
         position: position.with_standard_castling(),
         chess960: false,
         warning: Some(warning),

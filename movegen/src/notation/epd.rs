@@ -18,6 +18,9 @@ use crate::Position;
 
 /// The most opcodes and operands in one record.
 const MAX_WORDS: usize = 100_000;
+/// The opcodes that are recognised even where a semicolon is missing.
+const OPCODES: [&str; 14] =
+    ["bm", "am", "dm", "id", "pv", "pm", "sm", "ce", "acd", "acn", "acs", "hmvc", "fmvn", "c0"];
 
 /// One line of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +32,8 @@ pub struct Record {
     pub position: Position,
     /// Whether it must be played as Chess960, or the reader was told so.
     pub chess960: bool,
+    /// Whether the FEN goes on as far as the rights to castle.
+    pub has_castling_field: bool,
     /// What follows the position, in order.
     pub operations: Vec<Operation>,
     /// What was dropped to make the record usable.
@@ -99,6 +104,7 @@ impl Reader {
             line: line.number,
             position: settled.position,
             chess960: settled.chess960,
+            has_castling_field: fields.len() > 2,
             operations,
             warnings: settled.warning.map(fault).into_iter().collect(),
         })
@@ -124,7 +130,7 @@ fn split_fen(mut rest: &str) -> (Vec<&str>, &str) {
         let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
         let is_field = match fields.len() {
             // Only a known opcode ends the FEN early, so that a mistyped field is an error.
-            0..4 => !["bm", "am", "dm", "id", "pv", "c0", "#"].contains(&word),
+            0..4 => word != "#" && !is_known_opcode(word),
             4..6 => word.trim_start_matches(is_dash).bytes().all(|byte| byte.is_ascii_digit()),
             _ => false,
         };
@@ -138,7 +144,7 @@ fn split_fen(mut rest: &str) -> (Vec<&str>, &str) {
 
 fn parse_operations(mut rest: &str) -> Result<Vec<Operation>, String> {
     let mut operations: Vec<Operation> = Vec::new();
-    let mut expects_opcode = true;
+    let (mut expects_opcode, mut after_string) = (true, false);
     for _ in 0..=MAX_WORDS {
         let word_start = rest.trim_start_matches(|sign: char| sign == ';' || sign.is_whitespace());
         expects_opcode |= rest[..rest.len() - word_start.len()].contains(';');
@@ -147,13 +153,45 @@ fn parse_operations(mut rest: &str) -> Result<Vec<Operation>, String> {
         }
         let word;
         (word, rest) = split_word(word_start);
+        let is_string = word_start.starts_with(is_quote);
+        let beside_string = after_string || rest.trim_start().starts_with(is_quote);
+        let opcode = word.trim_matches(is_stray);
         match operations.last_mut() {
-            Some(operation) if !expects_opcode => operation.operands.push(word.into()),
-            _ => operations.push(Operation { opcode: word.into(), operands: Vec::new() }),
+            _ if opcode.is_empty() && !is_string && (expects_opcode || after_string) => continue,
+            Some(last)
+                if !expects_opcode && (is_string || !last.ends_at(opcode, beside_string)) =>
+            {
+                last.operands.push(word.into());
+            }
+            _ => operations.push(Operation { opcode: opcode.into(), operands: Vec::new() }),
         }
-        expects_opcode = false;
+        (expects_opcode, after_string) = (false, is_string);
     }
     Err(format!("the operations have more than {MAX_WORDS} words"))
+}
+
+/// Punctuation around an opcode, as in `- id` or `id:`.
+fn is_stray(sign: char) -> bool {
+    is_dash(sign) || ",.:=*|+/•·".contains(sign)
+}
+
+fn is_known_opcode(word: &str) -> bool {
+    OPCODES.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+impl Operation {
+    /// Whether `word` is the next opcode, though no semicolon comes before it.
+    fn ends_at(&self, word: &str, is_beside_a_string: bool) -> bool {
+        let takes_prose =
+            !is_known_opcode(&self.opcode) || ["id", "c0"].contains(&&*self.opcode.to_lowercase());
+        let is_stray_word =
+            self.operands.is_empty() && !self.opcode.starts_with(char::is_alphabetic);
+        // `c4` is a move too, and only a string shows it to be a comment.
+        let is_comment =
+            matches!(word.as_bytes(), [b'c', b'1'..=b'9']) && !self.operands.is_empty();
+        is_known_opcode(word) && (is_beside_a_string || !takes_prose || is_stray_word)
+            || is_comment && is_beside_a_string
+    }
 }
 
 /// A word or a quoted string, and the text after it. An open quote runs to the end of the line.
@@ -163,6 +201,6 @@ fn split_word(text: &str) -> (&str, &str) {
             .split_once(closing_quote(text))
             .unwrap_or((quoted.trim_end_matches(';'), ""));
     }
-    let end = text.find(|sign: char| sign == ';' || sign == '"' || sign.is_whitespace());
+    let end = text.find(|sign: char| sign == ';' || is_quote(sign) || sign.is_whitespace());
     text.split_at(end.unwrap_or(text.len()))
 }

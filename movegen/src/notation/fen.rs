@@ -88,8 +88,7 @@ fn parse_board(field: &str) -> Result<[Option<Piece>; 64], FenError> {
             if let '1'..='8' = sign {
                 file += sign as u8 - b'0';
             } else {
-                let piece = Piece::from_letter(sign).ok_or_else(|| unexpected(sign, "a piece"))?;
-                board[Square::new(file, rank).index()] = Some(piece);
+                board[Square::new(file, rank).index()] = Some(parse_piece(sign)?);
                 file += 1;
             }
             if file > 8 {
@@ -101,6 +100,16 @@ fn parse_board(field: &str) -> Result<[Option<Piece>; 64], FenError> {
         }
     }
     Ok(board)
+}
+
+/// Problemists write the knight as `S`.
+fn parse_piece(sign: char) -> Result<Piece, FenError> {
+    let letter = match sign {
+        'S' => 'N',
+        's' => 'n',
+        _ => sign,
+    };
+    Piece::from_letter(letter).ok_or_else(|| unexpected(sign, "a piece in English (KQRBNP)"))
 }
 
 /// A file's letter names the rook on it; `K` and `Q` name the outermost rook of a wing.

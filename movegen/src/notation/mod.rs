@@ -1,5 +1,6 @@
 //! Positions and moves as text, and the files that hold them.
 
+mod annotation;
 mod castling;
 mod diagram;
 pub mod epd;
@@ -19,6 +20,9 @@ pub enum MoveError {
     /// It is not written like a move.
     #[error("`{0}` is not a move")]
     Unreadable(String),
+    /// It names a piece by a letter that is not English.
+    #[error("`{0}` has a piece letter of another language, where K, Q, R, B and N are expected")]
+    ForeignLetter(String),
     /// No legal move fits it.
     #[error("`{0}` is not legal here")]
     Illegal(String),

@@ -1,7 +1,7 @@
 //! Standard algebraic notation: written strictly, read as people type it.
 
-use super::MoveError;
 use super::text::is_dash;
+use super::{MoveError, annotation};
 use crate::{Color, Move, Position, Role, Square};
 
 impl Position {
@@ -40,10 +40,21 @@ impl Position {
     }
 
     /// The legal move with this algebraic notation, short or long. Figurines, `0-0`, `e8Q`,
-    /// annotations and missing or needless signs of capture and check are all accepted.
+    /// annotations, missing or needless signs of capture and check, and the problemists' `S` for
+    /// the knight are all accepted.
     pub fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
         let plain = plain_letters(text);
-        let pattern = Pattern::parse(&plain).ok_or_else(|| MoveError::Unreadable(text.into()))?;
+        let foreign = || MoveError::ForeignLetter(text.into());
+        let pattern = Pattern::parse(&plain).ok_or_else(|| {
+            if has_foreign_letter(text) { foreign() } else { MoveError::Unreadable(text.into()) }
+        })?;
+        // `P` is the Dutch knight.
+        let as_knight =
+            text.strip_prefix('P').and_then(|_| Pattern::parse(&plain.replace('P', "N")));
+        if as_knight.is_some_and(|other| self.legal_moves().iter().any(|&mv| other.fits(self, mv)))
+        {
+            return Err(foreign());
+        }
         let mut matches = self.legal_moves().into_iter().filter(|&mv| pattern.fits(self, mv));
         match (matches.next(), matches.next()) {
             (Some(mv), None) => Ok(mv),
@@ -92,13 +103,13 @@ impl Pattern {
     fn parse_step(mut text: &str) -> Option<Self> {
         let mut role = Role::Pawn;
         // A small `b` is a file, but the other initials can mean nothing else.
-        let is_initial = |letter: &char| letter.is_ascii_uppercase() || "nrqk".contains(*letter);
+        let is_initial = |letter: &char| letter.is_ascii_uppercase() || "nrqks".contains(*letter);
         if let Some(letter) = text.chars().next().filter(is_initial) {
-            (role, text) = (Role::from_letter(letter)?, &text[1..]);
+            (role, text) = (role_of(letter)?, &text[1..]);
         }
         let mut promotion = None;
         if let Some(letter) = text.chars().next_back().filter(char::is_ascii_alphabetic) {
-            (promotion, text) = (Some(Role::from_letter(letter)?), &text[..text.len() - 1]);
+            (promotion, text) = (Some(role_of(letter)?), &text[..text.len() - 1]);
         }
         let (origin, to) = text.split_at(text.len().checked_sub(2)?);
         let to = Square::from_name(to)?;
@@ -126,12 +137,34 @@ impl Pattern {
     }
 }
 
+fn role_of(letter: char) -> Option<Role> {
+    if letter.eq_ignore_ascii_case(&'S') { Some(Role::Knight) } else { Role::from_letter(letter) }
+}
+
+/// Whether it is written like a move, in any language and with or without its number.
+pub(super) fn looks_like_a_move(text: &str) -> bool {
+    let after_digits = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let text = after_digits.strip_prefix('.').unwrap_or(text).trim_start_matches('.');
+    Pattern::parse(&plain_letters(text)).is_some() || has_foreign_letter(text)
+}
+
+/// Whether it is no move, but would be one with an English letter for its piece.
+pub(super) fn has_foreign_letter(text: &str) -> bool {
+    let plain = plain_letters(text);
+    let is_letter = |sign: char| sign.is_alphabetic() && !sign.is_ascii_lowercase();
+    // The Russian king has two letters, also when it is written as `Kp` or `Kr`.
+    let square = plain.strip_prefix(is_letter).map(|rest| rest.trim_start_matches(['р', 'p', 'r']));
+    let as_mover = square.map(|square| format!("N{square}"));
+    let as_promotion = plain.strip_suffix(is_letter).map(|square| format!("{square}N"));
+    let is_move = |plain: &String| Pattern::parse(plain).is_some();
+    !is_move(&plain) && as_mover.iter().chain(&as_promotion).any(is_move)
+}
+
 /// The letters and digits that name the move, without its punctuation.
 fn plain_letters(text: &str) -> String {
-    let is_annotation = |sign: char| "+#!?†‡".contains(sign) || sign.is_whitespace();
-    let text = text.trim_start().trim_end_matches(is_annotation);
-    let text = text.trim_end_matches("e.p.").trim_end_matches("ep").trim_end_matches(is_annotation);
-    let is_filler = |sign: char| "x×:=/()\u{fe0e}\u{fe0f}".contains(sign) || is_dash(sign);
+    let text = text.trim_start();
+    let (text, _) = annotation::split(&text[annotation::prefix_length(text)..]);
+    let is_filler = |sign: char| "xх×:=/()\u{fe0e}\u{fe0f}".contains(sign) || is_dash(sign);
     text.chars().filter(|&sign| !is_filler(sign)).map(plain_letter).collect()
 }
 
@@ -144,6 +177,11 @@ fn plain_letter(sign: char) -> char {
         '♘' | '♞' => 'N',
         '♙' | '♟' => 'P',
         '0' | 'o' => 'O',
+        // Cyrillic letters that look the same.
+        'О' => 'O',
+        'а' => 'a',
+        'с' => 'c',
+        'е' => 'e',
         _ => sign,
     }
 }

@@ -18,24 +18,46 @@ pub struct Start {
     pub position: Position,
     /// The legal moves of a game's main line, up to any null move.
     pub moves: Vec<Move>,
+    /// The rest of the main line, from its first null move on. `None` is a null move.
+    pub from_null_move: Vec<Option<Move>>,
     /// Whether it must be played as Chess960, or the file or the caller says so.
     pub chess960: bool,
+    /// False for a FEN that ends before the rights to castle, which `position` then lacks.
+    pub has_castling_field: bool,
+    /// The whole game with its tags, variations and annotations, if the file is PGN.
+    pub pgn: Option<Box<pgn::Game>>,
     /// What was dropped to make the record usable.
     pub warnings: Vec<ReadError>,
 }
 
 impl Start {
-    /// The game after all the moves.
+    /// The game after `moves`, which is as far as an opening goes.
     pub fn game(&self) -> Game {
+        self.game_after(self.moves.len())
+    }
+
+    /// The length of the whole main line.
+    pub fn plies(&self) -> usize {
+        self.moves.len() + self.from_null_move.len()
+    }
+
+    /// The game after so many plies of the whole main line, or after all that it has.
+    pub fn game_after(&self, plies: usize) -> Game {
         let mut game = Game::new(self.position);
-        self.moves.iter().for_each(|&mv| game.play(mv));
+        let main_line = self.moves.iter().copied().map(Some).chain(self.from_null_move.clone());
+        for ply in main_line.take(plies) {
+            match ply {
+                Some(mv) => game.play(mv),
+                None if game.pass() => {}
+                None => break,
+            }
+        }
         game
     }
 }
 
 /// Streams starts. It goes on after an error that is not [fatal](ReadError::is_fatal).
 pub struct Reader {
-    name: String,
     source: Source,
 }
 
@@ -62,7 +84,7 @@ impl Reader {
         } else {
             Source::Epd(epd::Reader::new(lines))
         };
-        Self { name, source }
+        Self { source }
     }
 
     /// Declares every position Chess960, so that `KQkq` always names the outermost rooks.
@@ -72,7 +94,7 @@ impl Reader {
             Source::Epd(reader) => Source::Epd(reader.chess960(chess960)),
             Source::Pgn(reader) => Source::Pgn(Box::new(reader.chess960(chess960))),
         };
-        Self { source, ..self }
+        Self { source }
     }
 }
 
@@ -82,30 +104,40 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         Some(match &mut self.source {
             Source::Epd(reader) => reader.next()?.map(from_epd),
-            Source::Pgn(reader) => reader.next()?.map(|record| from_pgn(record, &self.name)),
+            Source::Pgn(reader) => reader.next()?.map(from_pgn),
         })
     }
 }
 
 fn from_epd(record: epd::Record) -> Start {
     let title = record.text("id");
-    let epd::Record { line, position, chess960, warnings, .. } = record;
-    Start { line, title, position, moves: Vec::new(), chess960, warnings }
+    let epd::Record { line, position, chess960, has_castling_field, warnings, .. } = record;
+    Start {
+        line,
+        title,
+        position,
+        moves: Vec::new(),
+        from_null_move: Vec::new(),
+        chess960,
+        has_castling_field,
+        pgn: None,
+        warnings,
+    }
 }
 
-fn from_pgn(record: pgn::Record, file: &str) -> Start {
-    let pgn::Record { line, game, mut warnings } = record;
+fn from_pgn(record: pgn::Record) -> Start {
+    let pgn::Record { line, game, warnings } = record;
     let moves: Vec<Move> = game.moves().collect();
-    if moves.len() < game.main_line.plies.len() {
-        let cause = format!("the game is cut at a null move, after {} plies", moves.len());
-        warnings.push(ReadError::new(file, line, cause));
-    }
+    let from_null_move = game.main_line.plies[moves.len()..].iter().map(|ply| ply.mv).collect();
     Start {
         line,
         title: title(&game),
         position: game.start,
         moves,
+        from_null_move,
         chess960: game.chess960,
+        has_castling_field: game.tag("FEN").is_none_or(|fen| fen.split_whitespace().count() > 2),
+        pgn: Some(Box::new(game)),
         warnings,
     }
 }

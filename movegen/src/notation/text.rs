@@ -1,16 +1,20 @@
-//! The one layer under every reader: the lines of a file, however it was saved.
+//! Reads a file as lines of text, in any encoding. Every reader is built on it.
 
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest line, in bytes. A longer one ends the reading.
 pub const MAX_LINE: usize = 16 << 20;
+/// The detector takes its prior from a web domain. Without a European one it would take `±}` in
+/// Windows-1252, which ChessBase writes, for one Chinese character, and the comment would not end.
+const EUROPEAN_DOMAIN: &[u8] = b"eu";
+const NOT_TEXT: &str = "the file is not text: if it is compressed, unpack it first";
 
 /// What is wrong with a file, and where. It displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,7 +86,7 @@ impl Line {
     }
 }
 
-/// Streams the lines of UTF-8, UTF-16 or Latin-1 text, ended by LF, CRLF or CR.
+/// Streams the lines of text in UTF-8, UTF-16 or a legacy code page, ended by LF, CRLF or CR.
 /// Any error that it yields is [fatal](ReadError::is_fatal) and is its last item.
 pub struct Lines {
     name: String,
@@ -103,20 +107,17 @@ impl Lines {
     }
 
     /// Reads `source`, which errors will call `name`.
-    pub fn new(name: &str, mut source: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        let mut head = Vec::new();
-        let sniffed = source.by_ref().take(4).read_to_end(&mut head);
-        sniffed.map_err(|error| ReadError::fatal(name, None, error))?;
-        if is_compressed(&head) {
-            return Err(ReadError::fatal(name, None, "the file is compressed: unpack it first"));
-        }
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked_utf16(&head))
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(Cursor::new(head).chain(source));
-        let source = Box::new(BufReader::new(decoded));
-        Ok(Self { name: name.into(), source, count: 0, after_carriage_return: false, peeked: None })
+    pub fn new(name: &str, source: impl Read + Send + 'static) -> Result<Self, ReadError> {
+        let mut source =
+            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
+        source.fill_buf().map_err(|error| ReadError::fatal(name, None, error))?;
+        Ok(Self {
+            name: name.into(),
+            source: Box::new(source),
+            count: 0,
+            after_carriage_return: false,
+            peeked: None,
+        })
     }
 
     /// What errors call the file.
@@ -143,7 +144,8 @@ impl Lines {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 chunk => chunk?,
             };
-            if std::mem::take(&mut self.after_carriage_return) && chunk[0] == b'\n' {
+            if std::mem::take(&mut self.after_carriage_return) && matches!(chunk[0], b'\n' | 0) {
+                self.after_carriage_return = chunk[0] == 0;
                 self.source.consume(1);
                 continue;
             }
@@ -172,33 +174,26 @@ impl Iterator for Lines {
         }
         let bytes = self.read_bytes().transpose()?;
         self.count += 1;
-        Some(bytes.map(|bytes| Line { number: self.count, text: clean(bytes) }).map_err(|error| {
+        let text = bytes.map(|bytes| clean(decode(&bytes))).and_then(|text| {
+            let is_binary = self.count == 1 && text.contains(|sign| sign < ' ' && sign != '\t');
+            if is_binary { Err(io::Error::other(NOT_TEXT)) } else { Ok(text) }
+        });
+        Some(text.map(|text| Line { number: self.count, text }).map_err(|error| {
             self.source = Box::new(io::empty());
             ReadError::fatal(&self.name, Some(self.count), error)
         }))
     }
 }
 
-/// The marks of gzip, Zstandard, zip, xz and bzip2, in which databases are published.
-fn is_compressed(head: &[u8]) -> bool {
-    let marks: [&[u8]; 5] = [b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"\xfd7zX", b"BZh"];
-    marks.iter().any(|mark| head.starts_with(mark))
+/// Each line is decoded alone, because collections are joined from files in several encodings.
+fn decode(line: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(line, true);
+    let encoding = detector.guess(Some(EUROPEAN_DOMAIN), Utf8Detection::Allow);
+    encoding.decode_without_bom_handling(line).0.into_owned()
 }
 
-/// Chess files start in ASCII, so without a byte-order mark the zeros tell.
-fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    match head {
-        [1..=127, 0, 1..=127, 0] => Some(UTF_16LE),
-        [0, 1..=127, 0, 1..=127] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Decoded a line at a time, because collections are joined from files of either encoding.
-fn clean(bytes: Vec<u8>) -> String {
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    });
+fn clean(mut text: String) -> String {
     if !text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         let is_invisible = |sign| {
             matches!(sign, '\0' | '\x1a' | '\u{200b}' | '\u{200e}' | '\u{2060}' | '\u{feff}')

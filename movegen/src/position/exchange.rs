@@ -1,12 +1,13 @@
-//! Static exchange evaluation: what a move wins if both sides keep capturing on its square.
+//! Static exchange evaluation (SEE): what a move wins if both sides keep capturing on its square.
 
 use super::Position;
 use crate::{Bitboard, Move, Role, attacks, cpu};
 
 impl Position {
-    /// Whether the legal move `mv` gains at least `threshold` centipawns, by [`Role::value`],
+    /// SEE: whether the legal move `mv` gains at least `threshold` centipawns, by [`Role::value`],
     /// when each side recaptures with its cheapest piece or stops. Pins are ignored, and so is
     /// a promotion by a recapture.
+    #[doc(alias("SEE", "see_ge", "static exchange evaluation"))]
     #[inline]
     pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
         cpu::dispatch(

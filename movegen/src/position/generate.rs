@@ -29,8 +29,8 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn for_each_quiet_move_to(&self, squares: Destinations, visit: impl FnMut(Move)) {
-        let mut sieve = Sieve { position: self, squares, visitor: Visitor(visit) };
-        Generator::<false, true>::new(self, self.side_to_move).all(&mut sieve);
+        let mut filter = Filter { position: self, squares, visitor: Visitor(visit) };
+        Generator::<false, true>::new(self, self.side_to_move).all(&mut filter);
     }
 
     /// The number of legal moves.
@@ -105,13 +105,13 @@ impl<F: FnMut(Move)> Sink for Visitor<F> {
     }
 }
 
-struct Sieve<'a, F> {
+struct Filter<'a, F> {
     position: &'a Position,
     squares: Destinations,
     visitor: Visitor<F>,
 }
 
-impl<F: FnMut(Move)> Sink for Sieve<'_, F> {
+impl<F: FnMut(Move)> Sink for Filter<'_, F> {
     const READS_KINDS: bool = true;
 
     /// All the moves of a set are of one role, so any target tells which.

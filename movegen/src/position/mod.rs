@@ -23,7 +23,7 @@ pub struct Position {
     by_color: [Bitboard; 2],
     board: [Option<Piece>; 64],
     key: u64,
-    /// Keys of White's king and officers, of Black's, and of all pawns.
+    /// Keys of White's non-pawn pieces, of Black's, and of all pawns.
     part_keys: [u64; 3],
     checkers: Bitboard,
     /// The mover's pieces that shield its king from a slider.
@@ -111,6 +111,7 @@ impl Position {
     }
 
     /// The squares of one side's knights, bishops, rooks and queens.
+    #[doc(alias = "non-pawn pieces")]
     #[inline(always)]
     pub fn officers(&self, color: Color) -> Bitboard {
         self.by_color(color) & !(self.by_role(Role::Pawn) | self.by_role(Role::King))
@@ -158,6 +159,7 @@ impl Position {
     }
 
     /// A hash that is equal for positions that count as repetitions of each other.
+    #[doc(alias("Zobrist", "hash"))]
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
@@ -169,7 +171,7 @@ impl Position {
         self.part_keys[PAWN_PART]
     }
 
-    /// A hash of one side's king and officers.
+    /// A hash of one side's non-pawn pieces, with its king.
     #[inline(always)]
     pub fn non_pawn_key(&self, color: Color) -> u64 {
         self.part_keys[color.index()]
@@ -184,10 +186,29 @@ impl Position {
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {
         let (knights, bishops) = (self.by_role(Role::Knight), self.by_role(Role::Bishop));
-        let men = self.occupied() ^ self.by_role(Role::King);
-        men == knights && !knights.has_many()
-            || men == bishops & Bitboard::DARK
-            || men == bishops & !Bitboard::DARK
+        let pieces = self.occupied() ^ self.by_role(Role::King);
+        pieces == knights && !knights.has_many()
+            || pieces == bishops & Bitboard::DARK
+            || pieces == bishops & !Bitboard::DARK
+    }
+
+    /// Whether the material rules out any mate by `color`, even with the opponent's help. A player
+    /// who runs out of time against such a side draws.
+    pub fn cannot_mate(&self, color: Color) -> bool {
+        let [pawns, knights, bishops, queens, kings] =
+            [Role::Pawn, Role::Knight, Role::Bishop, Role::Queen, Role::King]
+                .map(|role| self.by_role(role));
+        let own = self.by_color(color) & !kings;
+        // A lone minor piece needs a defender that blocks its own king in and cannot parry.
+        if (own & knights).any() {
+            !own.has_many() && (self.by_color(!color) & !kings & !queens).is_empty()
+        } else if (own & bishops).any() {
+            let is_one_colour =
+                (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
+            (own & !bishops).is_empty() && is_one_colour && (pawns | knights).is_empty()
+        } else {
+            own.is_empty()
+        }
     }
 
     #[inline(always)]

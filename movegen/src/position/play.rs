@@ -42,7 +42,8 @@ impl Position {
         );
     }
 
-    /// The position with the turn handed over, unless the side to move is in check.
+    /// The position after a null move, unless the side to move is in check.
+    #[doc(alias = "null move")]
     #[inline(always)]
     pub fn pass(&self) -> Option<Self> {
         if self.in_check() {
@@ -63,7 +64,7 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::step(mover, mv.from(), mv.to()) ^ victim
     }
 
-    /// Whether one move of an officer or the king leads back to the earlier position that has
+    /// Whether one move of a piece other than a pawn leads back to the earlier position that has
     /// these `occupied` squares and this `key`.
     #[doc(hidden)]
     #[inline(always)]

@@ -104,7 +104,8 @@ impl Position {
         steps
     }
 
-    /// The mover's men that alone stand between one of its sliders and the enemy king.
+    /// The mover's pieces that alone stand between one of its sliders and the enemy king.
+    #[doc(alias = "discovered check")]
     #[inline(always)]
     pub fn discoverers(&self) -> Bitboard {
         let (king, ours) = (self.king(!self.side_to_move), self.by_color(self.side_to_move));

@@ -32,7 +32,7 @@ fn a_bad_fen_is_refused_with_its_cause() {
         ("", "the FEN is empty"),
         ("8/8/8 w", "the board needs 8 ranks, not 3"),
         ("4k4/8/8/8/8/8/8/4K3", "rank 8 does not have 8 squares"),
-        ("4k3/8/8/8/8/8/8/4K2X", "`X` is not a piece"),
+        ("4k3/8/8/8/8/8/8/4K2X", "`X` is not a piece in English (KQRBNP)"),
         ("4k3/8/8/8/8/8/8/4K3 x", "`x` is not a side to move (w or b)"),
         ("4k3/8/8/8/8/8/8/4K3 w Z", "`Z` is not a castling right"),
         ("4k3/8/8/8/8/8/8/4K3 w - e9", "`e9` is not an en-passant square"),

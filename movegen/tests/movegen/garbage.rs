@@ -106,7 +106,7 @@ proptest! {
     #[test]
     fn every_epd_line_is_a_record_or_an_error(text in prop_oneof![damaged(&[EPD]), junk()]) {
         let records: Vec<_> = epd::Reader::new(lines(&text)).collect();
-        let content = lines(&text).flatten().filter(|line| !line.is_blank_or_comment());
+        let content = lines(&text).filter(|line| !line.as_ref().is_ok_and(|it| it.is_blank_or_comment()));
         prop_assert_eq!(records.len(), content.count());
         records.iter().flatten().for_each(|record| assert_sound(&record.position));
     }

@@ -1,5 +1,6 @@
 //! Tests of the board and its notation, against two other move generators and the rules.
 
+mod as_saved;
 mod epd;
 mod exchange;
 mod fen;

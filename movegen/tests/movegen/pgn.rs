@@ -46,12 +46,22 @@ fn movetext_is_read_as_people_type_it() {
     let tags = "[FEN \"1k6/2p1P3/8/3P4/8/8/8/4K2R b K - 0 1\"]\n";
     for text in [
         "1... c5 2. dxc6 Ka7 3. O-O Kb8 4. e8=Q+ 1/2-1/2",
+        "1... c5 2. dxc6 Ka7 3. O-O Kb8 4. e8=Q+ 1/2 - 1/2",
         "1…c5 2.dxc6 e.p. ♚a7 3.0–0 ♚b8 4.e8(Q) + ½–½",
         "1. ... c7-c5, 2 d5xc6 Ka7\t3.\n0-0 Kb8 4.e8Q\n# 1/2",
     ] {
         let expected = "1... c5 2. dxc6 Ka7 3. O-O Kb8 4. e8=Q+ 1/2-1/2";
         assert_eq!(movetext(&game(&format!("{tags}{text}"))), expected);
     }
+}
+
+#[test]
+fn a_game_copied_from_print_is_read() {
+    let printed =
+        "1. e4 e5 2. Nf3 [2. f4 exf4 (2... d5) 3. Nf3] Nc6 Diagram [ 2...d6] White resigns. 0-1";
+    let standard = "1. e4 e5 2. Nf3 (2. f4 exf4 (2... d5) 3. Nf3) Nc6 {Diagram} (2... d6) \
+                    {White resigns.} 0-1";
+    assert_eq!(game(printed), game(standard));
 }
 
 #[test]
@@ -66,13 +76,10 @@ fn a_bad_game_is_named_and_the_next_is_read() {
     for (bad, error) in [
         ("1. e4 e5\n2. Ke3 Nc6 1-0", "3: White's move 2: `Ke3` is not legal here"),
         ("1. e4 {open\n\ne5 1-0", "2: the comment is never closed"),
-        ("1. e4 (1. d4 1-0", "2: a variation is never closed"),
-        ("1. e4 ) e5 *", "2: `)` closes no variation"),
-        ("(1. d4) 1. e4 *", "2: a variation comes before any move"),
         ("1. e4 f6 2. Qh5 -- *", "2: Black's move 2: a null move in check"),
         (
-            "[White Tal]\n[Black \"b\"]\n1. e4 *",
-            "2: `[White Tal]` is not a tag like [Name \"value\"]",
+            "[Variant Atomic]\n[Black \"b\"]\n1. e4 *",
+            "2: `[Variant Atomic]` is not a tag like [Name \"value\"]",
         ),
         ("[FEN \"8/8\"]\n1. e4 *", "1: the FEN tag: the board needs 8 ranks, not 2"),
         ("[Variant \"Atomic\"]\n1. e4 *", "1: the variant `Atomic` is neither chess nor Chess960"),
@@ -125,6 +132,8 @@ fn the_variant_tag_settles_the_castling_flags() {
     assert_eq!(outline(text), ["file:2: White's move 1: `O-O` is not legal here"]);
     for name in ["Chess960", "chess 960", "fischerandom"] {
         assert_eq!(outline(&format!("[Variant \"{name}\"]\n{text}")), ["1. O-O *"]);
+        let tag = format!("[Variant \"{name}\"]");
+        assert!(game(&format!("{tag}\n{text}")).to_string().contains(&tag));
     }
 }
 

@@ -77,3 +77,21 @@ fn material_is_insufficient_only_where_no_mate_exists() {
         assert_eq!(outcome(&fen, ""), dead.then_some(Outcome::InsufficientMaterial), "{fen}");
     }
 }
+
+#[test]
+fn a_side_cannot_mate_where_python_chess_finds_its_material_insufficient() {
+    for (board, is_insufficient) in [
+        ("8/6k1/8/8/2P5/5K2/8/8", true),
+        ("8/6k1/3b4/8/2R5/5K2/8/8", true),
+        ("8/6k1/3b4/8/1BR5/5K2/8/8", true),
+        ("8/6k1/3n4/8/2Q5/5K2/8/8", true),
+        ("8/6k1/3n4/8/2R5/5K2/8/8", false),
+        ("8/6k1/3b4/8/2B5/5K2/8/8", false),
+        ("8/6k1/3b4/8/2P5/5K2/8/8", false),
+        ("8/6k1/3b4/8/2N5/5K2/8/8", false),
+        ("8/6k1/2nn4/8/8/5K2/8/8", false),
+        ("8/6k1/3p4/8/2Q5/5K2/8/8", false),
+    ] {
+        assert_eq!(position(board).cannot_mate(Color::Black), is_insufficient, "{board}");
+    }
+}

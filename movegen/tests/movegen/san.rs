@@ -58,5 +58,6 @@ fn a_doubtful_move_is_never_guessed() {
     assert_eq!(position(QUEENS).parse_san("Qad1"), Err(MoveError::Ambiguous("Qad1".into())));
     assert_eq!(position(PROMOTION).parse_san("e8"), Err(MoveError::Illegal("e8".into())));
     assert_eq!(position(PROMOTION).parse_san("c6"), Err(MoveError::Illegal("c6".into())));
-    assert_eq!(position(KIWIPETE).parse_san("Sf7"), Err(MoveError::Unreadable("Sf7".into())));
+    assert_eq!(position(KIWIPETE).parse_san("Cf7"), Err(MoveError::ForeignLetter("Cf7".into())));
+    assert_eq!(position(KIWIPETE).parse_san("Nf9"), Err(MoveError::Unreadable("Nf9".into())));
 }

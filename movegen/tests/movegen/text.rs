@@ -44,12 +44,18 @@ fn text_reads_the_same_however_it_was_saved() {
         SAMPLE.replace("second", "\u{feff}second").into(),
         utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(SAMPLE, u16::to_le_bytes),
-        utf16(SAMPLE, u16::to_be_bytes),
         b"R. R\xe9ti \x96 Tartakower\n\nsecond\xa0line\x1a".to_vec(),
     ] {
         assert_eq!(read(lines(&bytes)), expected, "{bytes:?}");
         assert_eq!(read(Lines::new("pipe", Trickle(bytes.into_iter())).unwrap()), expected);
+    }
+}
+
+#[test]
+fn western_utf16_needs_no_byte_order_mark() {
+    let text = "R. Réti\r\n\r\n1. e4";
+    for bytes in [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
+        assert_eq!(read(lines(bytes)), read(lines(text)));
     }
 }
 
@@ -72,8 +78,18 @@ fn a_file_that_cannot_be_read_is_named() {
     let message = |opened: Result<Lines, ReadError>| opened.err().unwrap().to_string();
     assert!(message(Lines::open("no/such.epd")).starts_with("no/such.epd: "));
     assert!(message(Lines::open("src")).starts_with("src: "));
-    let gzip = Lines::new("games.gz", &b"\x1f\x8b\x08\x00"[..]);
-    assert_eq!(message(gzip), "games.gz: the file is compressed: unpack it first");
+}
+
+#[test]
+fn an_archive_is_refused_as_not_text() {
+    for magic in
+        [&b"\x1f\x8b\x08\0"[..], b"PK\x03\x04", b"\x28\xb5\x2f\xfd\x04", b"7z\xbc\xaf'\x1c\0\x04"]
+    {
+        let mut lines = lines([magic, b"\nmore\n"].concat());
+        let error = lines.next().unwrap().unwrap_err();
+        assert!(error.is_fatal() && error.cause().contains("unpack it first"), "{error}");
+        assert!(lines.next().is_none());
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use trebuchet_eval::Evaluator;
 
 use super::root::RootMove;
-use super::{Companion, Search};
+use super::{IterationHook, Search};
 use crate::clock::Confidence;
 use crate::monitor::Stopped;
 use crate::score::Window;
@@ -16,9 +16,9 @@ const ASPIRATION_DEPTH: Depth = 4;
 
 impl<E: Evaluator> Search<'_, E> {
     /// Searches one ply deeper each time, until a limit is reached.
-    pub fn deepen(mut self, companion: &mut dyn Companion<E>) -> Report {
+    pub fn deepen(mut self, hook: &mut dyn IterationHook<E>) -> Report {
         let mut moves = self.root_moves();
-        let mut report = self.first_impression(&moves);
+        let mut report = self.unsearched_report(&moves);
         if moves.is_empty() {
             return report;
         }
@@ -27,7 +27,6 @@ impl<E: Evaluator> Search<'_, E> {
         loop {
             self.root_depth += 1;
             self.longest_line = 0;
-            self.is_overruled = companion.overrules();
             let expected = moves[0].average;
             if self.iterate(&mut moves, lines).is_err() {
                 if lines == 1 {
@@ -39,7 +38,7 @@ impl<E: Evaluator> Search<'_, E> {
             let is_same_move = report.best_move() == Some(moves[0].mv());
             stable_iterations = if is_same_move { stable_iterations + 1 } else { 0 };
             report = self.report_iteration(&moves[..lines], report);
-            let presented = companion.present(&report);
+            let presented = hook.present(&report);
             self.monitor.emit(Event::Iteration(&presented));
             let confidence = Confidence {
                 node_share: moves[0].nodes as f64
@@ -48,7 +47,7 @@ impl<E: Evaluator> Search<'_, E> {
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };
             if !self.monitor.allows_iteration(&presented, confidence)
-                || companion.work(&mut self, &report).is_err()
+                || hook.work(&mut self, &report).is_err()
             {
                 return report;
             }
@@ -100,7 +99,7 @@ impl<E: Evaluator> Search<'_, E> {
                 }
             }
             width += 1 + width * self.params.aspiration_growth_percent / 100;
-            if settled == 0 && !self.is_overruled {
+            if settled == 0 {
                 let (line, stats) = (&self.line_of(&moves[0], score), self.monitor.stats());
                 self.monitor.emit(Event::Surprise { depth: self.root_depth, line, bound, stats });
             }
@@ -108,12 +107,13 @@ impl<E: Evaluator> Search<'_, E> {
     }
 
     /// What to say if there is no move, or no time to finish one iteration.
-    fn first_impression(&mut self, moves: &[RootMove]) -> Report {
+    fn unsearched_report(&mut self, moves: &[RootMove]) -> Report {
         let node = self.root_node(Window::FULL, 0);
         let has_moves = node.position.count_moves() > 0;
         let score = if has_moves { node.eval } else { self.score_without_moves(&node) };
-        let moves = moves.first().map(RootMove::mv).into_iter().collect();
-        Report { lines: vec![Line { score, moves, intuition: None }], ..Report::default() }
+        let line =
+            Line::new(&self.job.request.game, score, moves.first().map(RootMove::mv).as_slice());
+        Report { lines: vec![line], ..Report::default() }
     }
 
     fn report_iteration(&self, best_moves: &[RootMove], previous: Report) -> Report {
@@ -136,7 +136,8 @@ impl<E: Evaluator> Search<'_, E> {
         let score = if is_exact_win && leader.score > report.score() {
             leader.score
         } else if is_news && !report.score().is_win() && !leader.score.is_loss() {
-            Score::from_centipawns(leader.score.centipawns())
+            // A win that is only a bound has no line yet, so the move keeps the last real score.
+            if leader.score.is_win() { report.score() } else { leader.score }
         } else {
             return;
         };

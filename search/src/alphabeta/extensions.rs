@@ -3,10 +3,10 @@
 use trebuchet_eval::Evaluator;
 
 use super::Search;
-use super::node::{Node, NodeKind, Scout, Task, Trial};
+use super::node::{Candidate, Node, NodeKind, NonPv, Task};
 use crate::monitor::Stopped;
 use crate::score::Window;
-use crate::table::Entry;
+use crate::transposition::Entry;
 use crate::{Bound, Depth, Score};
 
 /// By so many plies the table's search of the move may be shallower than the node.
@@ -29,16 +29,18 @@ impl<E: Evaluator> Search<'_, E> {
         let params = &self.params;
         let per_ply = params.singular_margin
             + params.singular_former_pv_margin * i32::from(node.was_pv && !N::IS_PV);
-        let bar = entry.score - per_ply * node.depth / 16;
-        let task = Task::new(Window::reaching(bar), (node.depth - 1) / 2, node.expects_cutoff);
+        // An exact score needs no room for what a bound may overshoot.
+        let scale = if entry.bound == Some(Bound::Exact) { 32 } else { 16 };
+        let bar = entry.score - per_ply * node.depth / scale;
+        let task = Task::new(Window::reaching(bar), (node.depth - 1) / 2, node.cut_node);
         let rival =
-            self.search::<Scout>(node.position, Task { excluded: entry.best_move, ..task })?;
+            self.search::<NonPv>(node.position, Task { excluded: entry.best_move, ..task })?;
 
         Ok(if rival < bar {
             Singularity::Extend(self.singular_extension::<N>(&entry, bar - rival))
         } else if rival >= node.beta && !N::IS_PV && !rival.is_decisive() {
             Singularity::MultiCut(rival)
-        } else if entry.score >= node.beta || node.expects_cutoff {
+        } else if entry.score >= node.beta || node.cut_node {
             Singularity::Extend(if N::IS_PV { -1 } else { -2 })
         } else {
             Singularity::Extend(0)
@@ -47,9 +49,14 @@ impl<E: Evaluator> Search<'_, E> {
 
     /// A mate that the table remembers is followed to its end, so that its line is whole.
     #[inline(always)]
-    pub(super) fn depth_to_follow_a_mate(&self, node: &Node, trial: &Trial, score: Score) -> Depth {
+    pub(super) fn depth_to_follow_a_mate(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        score: Score,
+    ) -> Depth {
         let hint =
-            if trial.number == 1 { node.entry.map(|entry| entry.score) } else { Some(score) };
+            if candidate.number == 1 { node.entry.map(|entry| entry.score) } else { Some(score) };
         Depth::from(self.params.use_extensions && hint.is_some_and(Score::is_decisive))
     }
 
@@ -63,7 +70,6 @@ impl<E: Evaluator> Search<'_, E> {
     fn may_be_singular(&self, node: &Node, entry: &Entry) -> bool {
         node.depth >= self.params.singular_depth
             && node.excluded.is_none()
-            && !self.path.ago(0).is_guided
             && self.may_extend()
             && entry.best_move.is_some()
             && entry.depth >= node.depth - SINGULAR_TABLE_SLACK

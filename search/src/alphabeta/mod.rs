@@ -1,19 +1,19 @@
 //! Selective alpha-beta. Read `deepening`, then `tree`; the other modules hold the rules that
 //! those two call by name.
 
-mod appraisal;
-mod companion;
 mod deepening;
 mod extensions;
-mod guide;
-mod learning;
+mod forced_lines;
+mod history_updates;
+mod hook;
 mod move_pruning;
 mod node;
 mod node_pruning;
-mod path;
 mod quiescence;
 mod reductions;
 mod root;
+mod static_eval;
+mod table_access;
 mod tablebases;
 #[cfg(test)]
 mod tests;
@@ -25,30 +25,23 @@ use trebuchet_movegen::{Move, Position};
 use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
-use crate::pages::Paged;
-use crate::table::Table;
-use crate::{Algorithm, Depth, Params, Score};
-pub(crate) use companion::{Alone, Companion};
-pub(crate) use guide::Guide;
-use path::Path;
+use crate::path::Path;
+use crate::strategy::{Histories, Strategy, Thread, ThreadData};
+use crate::transposition::TranspositionTable;
+use crate::{Depth, Params, Report, Score};
+pub(crate) use forced_lines::ForcedLines;
+pub(crate) use hook::IterationHook;
 
 /// The value of a subtree, unless the search was stopped inside it.
 type Searched = Result<Score, Stopped>;
 
-/// What a thread keeps from one search to the next.
-pub(crate) struct Memory {
-    lessons: Box<Paged<(MoveHistory, Corrections)>>,
-    /// Kept only to save its allocation.
-    path: Box<Path>,
-}
+/// Alpha-beta alone. Its threads share only the transposition table.
+pub(crate) struct AlphaBeta;
 
-impl Memory {
-    pub fn new() -> Self {
-        Self { lessons: Paged::zeroed(), path: Path::new() }
-    }
-
-    pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut self.lessons.0);
+impl<E: Evaluator> Strategy<E> for AlphaBeta {
+    fn search(&self, thread: Thread<'_, E>) -> Report {
+        let params = thread.job.params;
+        Search::new(thread, params).deepen(&mut ())
     }
 }
 
@@ -56,17 +49,13 @@ impl Memory {
 pub(crate) struct Search<'a, E> {
     job: &'a Job,
     params: Params,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     monitor: Monitor<'a>,
     evaluator: &'a mut E,
     history: &'a mut MoveHistory,
     corrections: &'a mut Corrections,
     path: &'a mut Path,
-    /// Whether to verify every pass and never to razor, as studies need.
-    is_study: bool,
-    guide: Guide,
-    /// Whether a companion's verdict is shown in place of this search's.
-    is_overruled: bool,
+    forced_lines: ForcedLines,
     /// The depth of the current iteration.
     root_depth: Depth,
     longest_line: usize,
@@ -75,32 +64,25 @@ pub(crate) struct Search<'a, E> {
 }
 
 impl<'a, E: Evaluator> Search<'a, E> {
-    pub fn new(
-        job: &'a Job,
-        monitor: Monitor<'a>,
-        evaluator: &'a mut E,
-        memory: &'a mut Memory,
-    ) -> Self {
-        let ((history, corrections), path) = (&mut memory.lessons.0, &mut memory.path);
+    pub fn new(Thread { job, index, listener, data }: Thread<'a, E>, params: Params) -> Self {
+        let ThreadData { evaluator, histories, path } = data;
+        let Histories { moves: history, corrections } = &mut histories.0;
         path.begin(&job.request.game);
         evaluator.reset(job.request.game.position());
-        history.age(job.params.history_kept_percent);
+        history.age(params.history_kept_percent);
         if job.request.seed != 0 {
             history.perturb(job.request.seed);
         }
-        let is_study = job.request.algorithm == Algorithm::Study;
         Self {
             job,
-            params: if is_study { job.params.for_studies() } else { job.params },
+            params,
             table: &job.table,
-            monitor,
+            monitor: Monitor::new(job, index, listener),
             evaluator,
             history,
             corrections,
             path,
-            is_study,
-            guide: Guide::default(),
-            is_overruled: false,
+            forced_lines: ForcedLines::default(),
             root_depth: 0,
             longest_line: 0,
             first_ply_for_null_move: 0,

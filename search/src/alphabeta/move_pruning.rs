@@ -4,66 +4,74 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, Role};
 
 use super::Search;
-use super::node::{Node, Trial};
+use super::node::{Best, Candidate, Node};
 use crate::history::HISTORY_PER_CENTIPAWN;
 use crate::params::ONE_PLY;
+use crate::picker::Picker;
 use crate::{Depth, Score};
 
 const HISTORY_PRUNING_DEPTH: Depth = 5;
 const CAPTURE_FUTILITY_DEPTH: Depth = 6;
 
-pub(super) enum Verdict {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pruning {
     Search,
     Skip,
     /// Skip this move and every later quiet one.
     SkipQuiets,
+    /// The same, since none of them should reach more than this score.
+    Futile(Score),
 }
 
 impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
-    pub(super) fn prune_move(&self, node: &Node, trial: &Trial, best_score: Score) -> Verdict {
-        if !may_prune(node, best_score) || trial.is_guided {
-            return Verdict::Search;
+    pub(super) fn prune_move(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        best_score: Score,
+    ) -> Pruning {
+        if !may_prune(node, best_score) {
+            return Pruning::Search;
         }
-        let gives_check = node.surroundings.gives_check(node.position, trial.mv);
+        let gives_check = node.context.gives_check(node.position, candidate.mv);
         if self.params.spare_checks && gives_check {
             return self.exchange_pruning(
                 node,
-                trial.mv,
+                candidate.mv,
                 self.params.check_exchange_margin * node.depth,
             );
         }
-        if trial.mv.is_noisy() {
-            return self.prune_noisy_move(node, trial);
+        if candidate.mv.is_noisy() {
+            return self.prune_noisy_move(node, candidate);
         }
-        if self.late_move_pruning(node, trial.number) {
-            return Verdict::SkipQuiets;
+        if self.late_move_pruning(node, candidate.number) {
+            return Pruning::SkipQuiets;
         }
-        let depth = (node.depth - self.usual_reduction(node, trial) / ONE_PLY).max(0);
-        if self.futility_pruning(node, depth) && !gives_check {
-            return Verdict::SkipQuiets;
+        let depth = (node.depth - self.usual_reduction(node, candidate) / ONE_PLY).max(0);
+        if let Some(ceiling) = self.futility_pruning(node, depth).filter(|_| !gives_check) {
+            return Pruning::Futile(ceiling);
         }
-        if self.history_pruning(node, trial) {
-            return Verdict::Skip;
+        if self.history_pruning(node, candidate) {
+            return Pruning::Skip;
         }
-        self.exchange_pruning(node, trial.mv, self.params.quiet_exchange_margin * depth * depth)
+        self.exchange_pruning(node, candidate.mv, self.params.quiet_exchange_margin * depth * depth)
     }
 
     /// Far below alpha a capture must win material, and enough of it.
     #[inline(always)]
-    fn prune_noisy_move(&self, node: &Node, trial: &Trial) -> Verdict {
-        let (params, credit) = (&self.params, trial.history / HISTORY_PER_CENTIPAWN);
+    fn prune_noisy_move(&self, node: &Node, candidate: &Candidate) -> Pruning {
+        let (params, credit) = (&self.params, candidate.history / HISTORY_PER_CENTIPAWN);
         let hope = node.eval + params.capture_futility_margin * node.depth + credit;
-        let applies =
-            params.use_futility && node.depth <= CAPTURE_FUTILITY_DEPTH && !node.in_check();
-        if !applies || hope > node.alpha || trial.mv.promotion().is_some() {
+        let applies = params.use_futility && node.depth <= CAPTURE_FUTILITY_DEPTH;
+        if !applies || hope > node.alpha || candidate.mv.promotion().is_some() {
             let margin = params.noisy_exchange_margin * node.depth + credit;
-            return self.exchange_pruning(node, trial.mv, margin);
+            return self.exchange_pruning(node, candidate.mv, margin);
         }
-        if hope + params.futility_margin + self.capture_worth(node, trial.mv) <= node.alpha {
-            return Verdict::Skip;
+        if hope + params.futility_margin + self.capture_worth(node, candidate.mv) <= node.alpha {
+            return Pruning::Skip;
         }
-        self.exchange_pruning(node, trial.mv, 0)
+        self.exchange_pruning(node, candidate.mv, 0)
     }
 
     /// What the evaluation gains by a capture, which is more than the textbook says.
@@ -75,15 +83,33 @@ impl<E: Evaluator> Search<'_, E> {
     /// Whether the quiet moves from `number` on are too late, or futile even if hardly reduced,
     /// and so need no generating.
     #[inline(always)]
-    pub(super) fn remaining_quiets_are_pruned(
+    pub(super) fn prune_remaining_quiets(
         &self,
         node: &Node,
         number: i32,
         best_score: Score,
-    ) -> bool {
-        (self.late_move_pruning(node, number) || self.futility_pruning(node, node.depth - 1))
-            && may_prune(node, best_score)
-            && !self.path.ago(0).is_guided
+    ) -> Pruning {
+        if !may_prune(node, best_score) {
+            return Pruning::Search;
+        }
+        if self.late_move_pruning(node, number) {
+            return Pruning::SkipQuiets;
+        }
+        self.futility_pruning(node, node.depth - 1).map_or(Pruning::Search, Pruning::Futile)
+    }
+
+    /// Drops the remaining quiet moves if `pruning` says so. Futile ones count with their ceiling,
+    /// or the node's upper bound would be lower than was shown.
+    #[inline(always)]
+    pub(super) fn skip_quiets(&self, pruning: Pruning, picker: &mut Picker, best: &mut Best) {
+        match pruning {
+            Pruning::Search | Pruning::Skip => return,
+            Pruning::SkipQuiets => {}
+            Pruning::Futile(ceiling) => {
+                best.score = best.score.max(Score::from_centipawns(ceiling.centipawns()));
+            }
+        }
+        picker.skip_quiets_but_checks(self.params.spare_checks);
     }
 
     /// Near the leaves, if the first few quiet moves fail, so will the rest.
@@ -95,38 +121,40 @@ impl<E: Evaluator> Search<'_, E> {
         params.use_late_move_pruning && weight * (number - 1) >= patience
     }
 
-    /// Too far below alpha for a quiet move to make up in `depth` plies.
+    /// The most that a quiet move should reach in `depth` plies, if that is too little.
     #[inline(always)]
-    fn futility_pruning(&self, node: &Node, depth: Depth) -> bool {
+    fn futility_pruning(&self, node: &Node, depth: Depth) -> Option<Score> {
         let params = &self.params;
         let margin = params.futility_margin + params.futility_margin_per_ply * depth;
-        let applies = params.use_futility && depth <= params.futility_depth && !node.in_check();
-        applies && node.eval + margin <= node.alpha
+        let applies = params.use_futility && depth <= params.futility_depth;
+        let ceiling = node.eval + margin;
+        (applies && ceiling <= node.alpha).then_some(ceiling)
     }
 
     /// The move has failed again and again.
     #[inline(always)]
-    fn history_pruning(&self, node: &Node, trial: &Trial) -> bool {
+    fn history_pruning(&self, node: &Node, candidate: &Candidate) -> bool {
         self.params.use_late_move_pruning
             && node.depth <= HISTORY_PRUNING_DEPTH
-            && trial.history < -self.params.history_pruning_margin * node.depth
+            && candidate.history < -self.params.history_pruning_margin * node.depth
     }
 
     /// The move gives away more than `margin`, with too little depth left to win it back.
     #[inline(always)]
-    fn exchange_pruning(&self, node: &Node, mv: Move, margin: i32) -> Verdict {
+    fn exchange_pruning(&self, node: &Node, mv: Move, margin: i32) -> Pruning {
         // An attacker behind the mover would attack it where it stands.
-        let is_unopposed = !mv.is_noisy()
-            && (node.surroundings.threats & (mv.from().bit() | mv.to().bit())).is_empty();
+        let is_unopposed =
+            !mv.is_noisy() && (node.context.threats & (mv.from().bit() | mv.to().bit())).is_empty();
         let loses = self.params.use_exchange_pruning
             && !is_unopposed
             && !node.position.exchange_gains(mv, -margin);
-        if loses { Verdict::Skip } else { Verdict::Search }
+        if loses { Pruning::Skip } else { Pruning::Search }
     }
 }
 
 /// Nothing is pruned until some move escapes mate, so every mate that is reported is proven.
+/// Evasions are few, and the one that holds often looks worst.
 #[inline(always)]
 fn may_prune(node: &Node, best_score: Score) -> bool {
-    !best_score.is_loss() && node.mover_has_officers()
+    !best_score.is_loss() && node.mover_has_non_pawn_material() && !node.in_check()
 }

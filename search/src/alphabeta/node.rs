@@ -2,9 +2,9 @@
 
 use trebuchet_movegen::{Move, Position};
 
-use crate::history::{QuietKey, Surroundings};
+use crate::history::{QuietContext, QuietKey};
 use crate::score::Window;
-use crate::table::Entry;
+use crate::transposition::Entry;
 use crate::{Bound, Depth, Score};
 
 /// Whether a node needs an exact score and a line, known at compile time.
@@ -16,13 +16,13 @@ pub(super) trait NodeKind {
 pub(super) enum Pv {}
 
 /// A node searched with a null window, only to prove a bound.
-pub(super) enum Scout {}
+pub(super) enum NonPv {}
 
 impl NodeKind for Pv {
     const IS_PV: bool = true;
 }
 
-impl NodeKind for Scout {
+impl NodeKind for NonPv {
     const IS_PV: bool = false;
 }
 
@@ -32,15 +32,15 @@ pub(super) struct Task {
     pub window: Window,
     pub depth: Depth,
     /// Whether the node is expected to fail high.
-    pub expects_cutoff: bool,
+    pub cut_node: bool,
     /// The move to leave out, to see whether it is the only good one.
     pub excluded: Option<Move>,
 }
 
 impl Task {
     #[inline(always)]
-    pub fn new(window: Window, depth: Depth, expects_cutoff: bool) -> Self {
-        Self { window, depth, expects_cutoff, excluded: None }
+    pub fn new(window: Window, depth: Depth, cut_node: bool) -> Self {
+        Self { window, depth, cut_node, excluded: None }
     }
 }
 
@@ -49,21 +49,21 @@ pub(super) struct Node<'a> {
     pub alpha: Score,
     pub beta: Score,
     pub depth: Depth,
-    pub expects_cutoff: bool,
+    pub cut_node: bool,
     pub excluded: Option<Move>,
     /// What the table knew on entry.
     pub entry: Option<Entry>,
     /// Whether the node is on a principal variation, or has been.
     pub was_pv: bool,
-    /// The evaluator's verdict. Like the two below, it is meaningless in check.
+    /// The evaluator's score. Like the two below, it is meaningless in check.
     pub raw_eval: Score,
-    /// The verdict after corrections.
+    /// The score after corrections.
     pub eval: Score,
     /// The best guess without searching: `eval`, or the table's score where that is sharper.
     pub estimate: Score,
     /// Whether `eval` is better than at the mover's last turn, or well above beta.
     pub improving: bool,
-    pub surroundings: Surroundings,
+    pub context: QuietContext,
 }
 
 impl<'a> Node<'a> {
@@ -74,7 +74,7 @@ impl<'a> Node<'a> {
             alpha: task.window.alpha,
             beta: task.window.beta,
             depth: task.depth,
-            expects_cutoff: task.expects_cutoff,
+            cut_node: task.cut_node,
             excluded: task.excluded,
             entry: None,
             was_pv: N::IS_PV,
@@ -82,7 +82,7 @@ impl<'a> Node<'a> {
             eval: Score::DRAW,
             estimate: Score::DRAW,
             improving: false,
-            surroundings: Surroundings::UNKNOWN,
+            context: QuietContext::UNKNOWN,
         }
     }
 
@@ -109,14 +109,14 @@ impl<'a> Node<'a> {
 
     /// With only pawns left, zugzwang is common and no move can be dismissed as pointless.
     #[inline(always)]
-    pub fn mover_has_officers(&self) -> bool {
+    pub fn mover_has_non_pawn_material(&self) -> bool {
         self.position.officers(self.position.side_to_move()).any()
     }
 }
 
 /// A move about to be searched.
 #[derive(Clone, Copy)]
-pub(super) struct Trial {
+pub(super) struct Candidate {
     pub mv: Move,
     /// Its place in the order, from 1.
     pub number: i32,
@@ -124,8 +124,8 @@ pub(super) struct Trial {
     pub history: i32,
     /// Where that record is, if the move is quiet.
     pub quiet_key: Option<QuietKey>,
-    /// Whether the guide names it.
-    pub is_guided: bool,
+    /// Whether it belongs to a forced line.
+    pub is_forced: bool,
 }
 
 /// The best that the moves of a node have achieved so far.
@@ -141,7 +141,7 @@ impl Best {
 
     /// A cut-off overshoots by luck, and the more so the shallower the search.
     #[inline(always)]
-    pub fn tempered(self, node: &Node) -> Self {
+    pub fn softened(self, node: &Node) -> Self {
         if self.score <= node.beta || self.score.is_decisive() || node.beta.is_decisive() {
             return self;
         }

@@ -4,7 +4,7 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Position, Role, attacks};
 
 use super::Search;
-use super::node::{Best, Node, NodeKind, Scout, Task};
+use super::node::{Best, Node, NodeKind, NonPv, Task};
 use crate::monitor::Stopped;
 use crate::params::ONE_PLY;
 use crate::picker::Picker;
@@ -22,12 +22,7 @@ impl<E: Evaluator> Search<'_, E> {
     /// None of these guesses may stand in for a proof, so none applies while a mate is at stake.
     #[inline(always)]
     pub(super) fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Pruned {
-        if N::IS_PV
-            || node.in_check()
-            || node.excluded.is_some()
-            || node.beta.is_decisive()
-            || self.path.ago(0).is_guided
-        {
+        if N::IS_PV || node.in_check() || node.excluded.is_some() || node.beta.is_decisive() {
             return Ok(None);
         }
         // A king with no flight square may be one quiet check from mate, whatever the material.
@@ -72,12 +67,14 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Pruned {
         let is_hopeless = node.estimate + self.params.razoring_margin * node.depth < node.alpha;
+        // Quiescence would not try the quiet move that was best here before.
+        let has_quiet_hope = node.table_move().is_some_and(|mv| !mv.is_noisy());
         if !(self.params.use_razoring && node.depth <= RAZORING_DEPTH && is_hopeless)
-            || self.is_study
+            || has_quiet_hope
         {
             return Ok(None);
         }
-        let score = self.quiesce::<Scout>(node.position, node.window())?;
+        let score = self.quiesce::<NonPv>(node.position, node.window())?;
         Ok((score <= node.alpha).then_some(score))
     }
 
@@ -86,10 +83,13 @@ impl<E: Evaluator> Search<'_, E> {
     fn null_move(&mut self, node: &Node) -> Pruned {
         let params = &self.params;
         let margin = params.null_move_margin - params.null_move_margin_per_ply * node.depth;
-        let is_promising = node.estimate >= node.beta && node.eval >= node.beta + margin;
+        let is_promising = node.cut_node
+            && node.estimate >= node.beta
+            && node.eval >= node.beta + margin
+            && !rests_on_a_capture(node);
         let may_pass = self.path.ago(1).played.is_some()
             && self.path.ply() >= self.first_ply_for_null_move
-            && node.mover_has_officers();
+            && node.mover_has_non_pawn_material();
         if !(params.use_null_move && node.depth >= NULL_MOVE_DEPTH && is_promising && may_pass) {
             return Ok(None);
         }
@@ -102,7 +102,7 @@ impl<E: Evaluator> Search<'_, E> {
         self.table.prefetch(child.key());
         self.monitor.count_node()?;
         self.path.push_pass(node.position);
-        let score = -self.search::<Scout>(&child, Task::new(-node.window(), depth, false))?;
+        let score = -self.search::<NonPv>(&child, Task::new(-node.window(), depth, false))?;
         self.path.pop();
 
         let holds = score >= node.beta && self.verify_null_move(node, depth)?;
@@ -112,8 +112,9 @@ impl<E: Evaluator> Search<'_, E> {
     /// A deep cut-off must also hold with real moves, or zugzwang would be missed for ever.
     #[inline(always)]
     fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
-        if self.is_study {
-            return self.verify_without_passing(node, depth.max(node.depth / 2));
+        let least_share = self.params.null_move_verification_percent;
+        if least_share > 0 {
+            return self.verify_without_passing(node, depth.max(node.depth * least_share / 100));
         }
         if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.first_ply_for_null_move > 0 {
             return Ok(true);
@@ -125,7 +126,7 @@ impl<E: Evaluator> Search<'_, E> {
     fn verify_without_passing(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
         let first_ply = self.path.ply() + 1 + 3 * depth.max(0) as usize / 4;
         let before = std::mem::replace(&mut self.first_ply_for_null_move, first_ply);
-        let score = self.search::<Scout>(node.position, Task::new(node.window(), depth, false));
+        let score = self.search::<NonPv>(node.position, Task::new(node.window(), depth, false));
         self.first_ply_for_null_move = before;
         Ok(score? >= node.beta)
     }
@@ -151,13 +152,12 @@ impl<E: Evaluator> Search<'_, E> {
         let window = -Window::reaching(target);
         let mut picker = Picker::all(node.table_move(), None);
         picker.keep_to_gains(target - node.eval);
-        while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
             let mut child = *node.position;
             self.play(&mut child, mv, None)?;
-            let mut score = -self.quiesce::<Scout>(&child, window)?;
+            let mut score = -self.quiesce::<NonPv>(&child, window)?;
             if score >= target {
-                score = -self
-                    .search::<Scout>(&child, Task::new(window, depth, !node.expects_cutoff))?;
+                score = -self.search::<NonPv>(&child, Task::new(window, depth, !node.cut_node))?;
             }
             self.take_back();
             if score >= target {
@@ -169,7 +169,15 @@ impl<E: Evaluator> Search<'_, E> {
     }
 }
 
-/// Whether one of the mover's officers is attacked by something that is worth less.
+/// Whether the node's lead comes from taking a piece, which a pass would let escape.
+#[inline(always)]
+fn rests_on_a_capture(node: &Node) -> bool {
+    let refutation = node.entry.filter(|entry| entry.bound == Some(Bound::Lower));
+    let victim = refutation.and_then(|entry| node.position.victim(entry.best_move?));
+    victim.is_some_and(|role| role != Role::Pawn)
+}
+
+/// Whether one of the mover's pieces is attacked by something that is worth less.
 #[inline(always)]
 fn faces_cheaper_attacker(position: &Position) -> bool {
     let (us, occupied) = (position.side_to_move(), position.occupied());

@@ -28,27 +28,28 @@ impl<E: Evaluator> Search<'_, E> {
         if let Some(score) = self.end_of_line::<N>(node) {
             return Ok(score);
         }
-        self.consult_table(node);
-        if let Some(score) = self.table_cutoff::<N>(node) {
+        self.probe_table(node);
+        if let Some(score) = self.table_cutoff::<N>(node, false) {
             return Ok(score);
         }
-        self.appraise(node);
+        self.static_eval(node);
 
         // Out of check, the mover may stand pat instead of capturing.
         let standing =
             if node.in_check() { Score::mated_in(self.path.ply()) } else { node.estimate };
         if standing >= node.beta {
+            let score = standing.softened_toward(node.beta);
             if node.entry.is_none() {
-                self.remember_evaluation(node);
+                self.store(node, Best { score, mv: None }, Bound::Lower, 0);
             }
-            return Ok(standing.softened_toward(node.beta));
+            return Ok(score);
         }
         node.alpha = node.alpha.max(standing);
 
         let mut best = Best { score: standing, mv: None };
         let mut picker = Picker::all(node.table_move(), None);
         if node.in_check() {
-            self.survey(node);
+            self.prepare_for_quiets(node);
         } else if self.params.use_exchange_pruning {
             picker.keep_to_gains(-self.params.quiescence_exchange_margin);
         } else {
@@ -56,7 +57,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
 
         let mut tried = 0;
-        while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
             self.prefetch(node.position, mv);
             if let Some(ceiling) = self.futile_capture(node, mv, tried) {
                 best.score = best.score.max(ceiling);
@@ -77,7 +78,7 @@ impl<E: Evaluator> Search<'_, E> {
             }
         }
 
-        let best = best.tempered(node);
+        let best = best.softened(node);
         let bound = if best.score >= node.beta { Bound::Lower } else { Bound::Upper };
         self.store(node, best, bound, 0);
         Ok(best.score)

@@ -4,7 +4,7 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, Position};
 
 use super::Search;
-use super::node::{Node, NodeKind, Trial};
+use super::node::{Candidate, Node, NodeKind};
 use crate::params::ONE_PLY;
 use crate::{Depth, Score};
 
@@ -20,24 +20,20 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn reduced_depth<N: NodeKind>(
         &self,
         node: &Node,
-        trial: &Trial,
+        candidate: &Candidate,
         child: &Position,
         depth: Depth,
     ) -> Option<Depth> {
         let params = &self.params;
-        if !params.use_late_move_reductions
-            || node.depth < 2
-            || trial.number == 1
-            || trial.is_guided
-        {
+        if !params.use_late_move_reductions || node.depth < 2 || candidate.number == 1 {
             return None;
         }
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let entry = node.entry.filter(|entry| entry.bound.is_some());
         let entry_is_low = entry.is_some_and(|entry| entry.score <= node.alpha);
         let entry_is_deep = entry.is_some_and(|entry| entry.depth >= node.depth);
-        let reduction = self.usual_reduction(node, trial)
-            + when(node.expects_cutoff, params.reduction_cut_node)
+        let reduction = self.usual_reduction(node, candidate)
+            + when(node.cut_node, params.reduction_cut_node)
             + when(
                 node.table_move().is_some_and(Move::is_noisy),
                 params.reduction_noisy_table_move,
@@ -48,21 +44,24 @@ impl<E: Evaluator> Search<'_, E> {
             - when(N::IS_PV, params.reduction_pv)
             - when(node.was_pv, params.reduction_former_pv)
             - when(child.in_check(), params.reduction_check)
-            - when(self.path.ago(1).killer == Some(trial.mv), params.reduction_killer)
+            - when(self.path.ago(1).killer == Some(candidate.mv), params.reduction_killer)
             - (params.reduction_uncertainty * node.uncertainty()).min(ONE_PLY);
-        Some((depth - reduction / ONE_PLY).min(depth).max(1))
+        // On the principal variation, a move with a fine record is even searched deeper.
+        let deepest = depth + Depth::from(N::IS_PV && self.may_extend());
+        Some((depth - reduction / ONE_PLY).min(deepest).max(1))
     }
 
     /// The part of the reduction that depends on the move's place and record.
     #[inline(always)]
-    pub(super) fn usual_reduction(&self, node: &Node, trial: &Trial) -> i32 {
+    pub(super) fn usual_reduction(&self, node: &Node, candidate: &Candidate) -> i32 {
         let params = &self.params;
-        let lateness = log2(node.depth) * log2(trial.number) * params.reduction_growth / (64 * 64);
+        let lateness =
+            log2(node.depth) * log2(candidate.number) * params.reduction_growth / (64 * 64);
         params.reduction_base
             + lateness
             + i32::from(!node.improving) * params.reduction_not_improving
-            - i32::from(trial.mv.is_noisy()) * params.reduction_noisy
-            - trial.history * params.reduction_history / 1024
+            - i32::from(candidate.mv.is_noisy()) * params.reduction_noisy
+            - candidate.history * params.reduction_history / 1024
     }
 
     /// A reduced move that beat alpha is searched again: deeper if it surprised, less so if it
@@ -86,7 +85,7 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn internal_reduction<N: NodeKind>(&self, node: &Node) -> Depth {
         Depth::from(
             self.params.use_internal_reductions
-                && (N::IS_PV || node.expects_cutoff)
+                && (N::IS_PV || node.cut_node)
                 && node.depth >= INTERNAL_REDUCTION_DEPTH
                 && node.table_move().is_none(),
         )

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::Move;
 
-use super::learning::Failures;
+use super::history_updates::TriedMoves;
 use super::node::{Best, Node, Pv, Task};
 use super::{Search, Searched};
 use crate::picker::Picker;
@@ -34,7 +34,7 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn root_moves(&mut self) -> Vec<RootMove> {
         let node = self.root_node(Window::FULL, 0);
         let mut picker = Picker::all(node.table_move(), None);
-        std::iter::from_fn(|| picker.next(node.position, self.history, &node.surroundings))
+        std::iter::from_fn(|| picker.next(node.position, self.history, &node.context))
             .filter(|&mv| self.job.request.allows(mv))
             .map(|mv| RootMove {
                 variation: vec![mv],
@@ -68,7 +68,7 @@ impl<E: Evaluator> Search<'_, E> {
         depth: Depth,
     ) -> Searched {
         let node = &mut self.root_node(window, depth);
-        let (mut best, mut failures) = (Best::NOTHING, Failures::default());
+        let (mut best, mut tried) = (Best::NOTHING, TriedMoves::default());
         moves[1..].iter_mut().for_each(|root_move| root_move.score = Best::NOTHING.score);
 
         for (root_move, number) in moves.iter_mut().zip(1..) {
@@ -78,8 +78,8 @@ impl<E: Evaluator> Search<'_, E> {
                 mv,
                 number: settled + number,
             });
-            let trial = self.trial(node, mv, number as i32);
-            let score = self.search_move::<Pv>(node, &trial, depth - 1, best.score)?;
+            let candidate = self.candidate(node, mv, number as i32);
+            let score = self.search_move::<Pv>(node, &candidate, depth - 1, best.score)?;
 
             root_move.nodes += self.monitor.nodes() - nodes_before;
             if number == 1 || score > node.alpha {
@@ -87,7 +87,7 @@ impl<E: Evaluator> Search<'_, E> {
                 root_move.variation.truncate(1);
                 root_move.variation.extend(self.path.variation(1));
             } else {
-                failures.add(mv);
+                tried.add(mv);
             }
             self.credit::<Pv>(node, &mut best, mv, score);
             if score >= node.beta {
@@ -95,10 +95,10 @@ impl<E: Evaluator> Search<'_, E> {
             }
         }
 
-        self.learn_from_moves(node, best, &failures);
+        self.learn_from_moves(node, best, &tried);
         // With moves left out, the result is not the value of the position.
         if settled == 0 && self.job.request.root_moves.is_none() {
-            self.remember(node, best);
+            self.store_result(node, best);
         }
         Ok(best.score)
     }
@@ -112,11 +112,11 @@ impl<'a, E: Evaluator> Search<'a, E> {
     pub(super) fn root_node(&mut self, window: Window, depth: Depth) -> Node<'a> {
         let mut node =
             Node::new::<Pv>(self.job.request.game.position(), Task::new(window, depth, false));
-        self.consult_table(&mut node);
-        self.appraise(&mut node);
+        self.probe_table(&mut node);
+        self.static_eval(&mut node);
         self.compare_with_ancestors(&mut node);
         self.record_first_visit(&node);
-        self.survey(&mut node);
+        self.prepare_for_quiets(&mut node);
         node
     }
 }

@@ -24,7 +24,7 @@ impl Known {
 
 impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
-    pub(super) fn consult_tablebases(&self, node: &Node) -> Option<Known> {
+    pub(super) fn probe_tablebases(&self, node: &Node) -> Option<Known> {
         let score = self.job.tablebases.probe(node.position, self.path.ply())?;
         node.excluded.is_none().then_some(Known(score))
     }
@@ -44,7 +44,7 @@ impl<E: Evaluator> Search<'_, E> {
                 return None;
             }
         };
-        self.appraise(node);
+        self.static_eval(node);
         self.store(
             node,
             Best { score, mv: None },

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use trebuchet_eval::Shannon;
 use trebuchet_movegen::{Game, Position};
 
+use super::Search;
 use super::node::Pv;
-use super::{Memory, Search};
 use crate::job::Job;
-use crate::monitor::Monitor;
 use crate::score::Window;
-use crate::table::Table;
+use crate::strategy::{Thread, ThreadData};
+use crate::transposition::TranspositionTable;
 use crate::{Control, Depth, Limits, Params, Request, Score};
 
 fn with_plain_search<R>(position: &Position, depth: Depth, work: fn(Search<Shannon>) -> R) -> R {
@@ -21,15 +21,10 @@ fn with_plain_search<R>(position: &Position, depth: Depth, work: fn(Search<Shann
         params.set(switch, 0).unwrap();
     }
     let request = Request::new(Game::new(*position), Limits::depth(depth));
-    let (table, tablebases) = (Arc::new(Table::minimal()), Default::default());
+    let (table, tablebases) = (Arc::new(TranspositionTable::minimal()), Default::default());
     let job = Job::new(&request, params, &table, &tablebases, &Control::new(), 1);
-    let (mut listener, mut evaluator) = (|_: crate::Event<'_>| {}, Shannon);
-    work(Search::new(
-        &job,
-        Monitor::new(&job, 0, &mut listener),
-        &mut evaluator,
-        &mut Memory::new(),
-    ))
+    let data = &mut ThreadData::new(Shannon);
+    work(Search::new(Thread { job: &job, index: 0, listener: &mut |_| {}, data }, params))
 }
 
 /// Every move to the full depth, with no window, over the search's own quiescence.
@@ -52,9 +47,9 @@ fn minimax(search: &mut Search<Shannon>, position: &Position, depth: Depth) -> S
 }
 
 /// Random play until few pieces are left, since an unpruned quiescence explodes on full boards.
-fn sparse_position(rng: &mut StdRng, men: u32) -> Position {
+fn sparse_position(rng: &mut StdRng, pieces: u32) -> Position {
     let mut game = Game::default();
-    while game.position().occupied().len() > men {
+    while game.position().occupied().len() > pieces {
         game.play(*game.position().legal_moves().choose(rng).unwrap());
         if game.outcome().is_some() {
             game = Game::default();
@@ -66,16 +61,15 @@ fn sparse_position(rng: &mut StdRng, men: u32) -> Position {
 #[test]
 fn without_its_shortcuts_the_search_equals_minimax() {
     let mut rng = StdRng::seed_from_u64(1950);
-    for (men, depth, positions) in [(16, 2, 20), (11, 3, 16), (7, 4, 8), (4, 5, 4)] {
+    for (pieces, depth, positions) in [(16, 2, 20), (11, 3, 16), (7, 4, 8), (4, 5, 4)] {
         for _ in 0..positions {
-            let position = sparse_position(&mut rng, men);
+            let position = sparse_position(&mut rng, pieces);
             let expected = with_plain_search(&position, depth, |mut search| {
                 let request = &search.job.request;
                 minimax(&mut search, request.game.position(), request.limits.depth.unwrap())
             });
-            let found = with_plain_search(&position, depth, |search| {
-                search.deepen(&mut super::Alone).score()
-            });
+            let found =
+                with_plain_search(&position, depth, |search| search.deepen(&mut ()).score());
             assert_eq!(found, expected, "{position} at depth {depth}");
         }
     }

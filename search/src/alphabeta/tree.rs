@@ -4,10 +4,10 @@ use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, Position, cpu};
 
 use super::extensions::Singularity;
-use super::learning::Failures;
-use super::move_pruning::Verdict;
-use super::node::{Best, Node, NodeKind, Pv, Scout, Task, Trial};
-use super::{Guide, Search, Searched};
+use super::history_updates::TriedMoves;
+use super::move_pruning::Pruning;
+use super::node::{Best, Candidate, Node, NodeKind, NonPv, Pv, Task};
+use super::{ForcedLines, Search, Searched};
 use crate::monitor::Stopped;
 use crate::picker::Picker;
 use crate::score::Window;
@@ -36,25 +36,28 @@ impl<E: Evaluator> Search<'_, E> {
         if let Some(score) = self.end_of_line::<N>(node) {
             return Ok(score);
         }
-        self.consult_table(node);
-        if let Some(score) = self.table_cutoff::<N>(node) {
+        let is_forced = self.path.here().is_forced;
+        self.probe_table(node);
+        if let Some(score) = self.table_cutoff::<N>(node, is_forced) {
             self.learn_from_table(node, score);
             return Ok(score);
         }
-        let known = self.consult_tablebases(node);
+        let known = self.probe_tablebases(node);
         if let Some(score) = known.and_then(|known| self.tablebase_cutoff(node, known)) {
             return Ok(score);
         }
 
-        self.appraise(node);
+        self.static_eval(node);
         self.compare_with_ancestors(node);
         self.record_first_visit(node);
         node.depth += self.hindsight::<N>(node);
-        if let Some(score) = self.prune_node::<N>(node)? {
+        if !is_forced && let Some(score) = self.prune_node::<N>(node)? {
             return Ok(score);
         }
         node.depth -= self.internal_reduction::<N>(node);
-        let extension = match self.singularity::<N>(node)? {
+        let singularity =
+            if is_forced { Singularity::Extend(0) } else { self.singularity::<N>(node)? };
+        let extension = match singularity {
             Singularity::MultiCut(score) => return Ok(score),
             Singularity::Extend(plies) => plies,
         };
@@ -62,9 +65,9 @@ impl<E: Evaluator> Search<'_, E> {
         let Some(best) = self.search_moves::<N>(node, extension)? else {
             return Ok(self.score_without_moves(node));
         };
-        let best = best.tempered(node);
+        let best = best.softened(node);
         let best = known.map_or(best, |known| known.bounding(best));
-        self.remember(node, best);
+        self.store_result(node, best);
         Ok(best.score)
     }
 
@@ -75,46 +78,46 @@ impl<E: Evaluator> Search<'_, E> {
         node: &mut Node,
         table_move_extension: Depth,
     ) -> Result<Option<Best>, Stopped> {
-        self.survey(node);
-        self.history.prefetch(&node.surroundings, node.position.side_to_move());
+        self.prepare_for_quiets(node);
+        self.history.prefetch(&node.context, node.position.side_to_move());
         let mut picker = Picker::all(node.table_move(), self.path.here().killer);
-        let (mut best, mut failures, mut number) = (Best::NOTHING, Failures::default(), 0);
+        let (mut best, mut tried, mut number) = (Best::NOTHING, TriedMoves::default(), 0);
 
-        while let Some(mv) = picker.next(node.position, self.history, &node.surroundings) {
+        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
             if Some(mv) == node.excluded {
                 continue;
             }
             number += 1;
             self.prefetch(node.position, mv);
-            let trial = self.trial(node, mv, number);
-            match self.prune_move(node, &trial, best.score) {
-                Verdict::Search => {}
-                Verdict::Skip => continue,
-                Verdict::SkipQuiets => {
-                    picker.skip_quiets_but_checks(self.params.spare_checks);
+            let candidate = self.candidate(node, mv, number);
+            if !candidate.is_forced {
+                let pruning = self.prune_move(node, &candidate, best.score);
+                self.skip_quiets(pruning, &mut picker, &mut best);
+                if pruning != Pruning::Search {
                     continue;
                 }
             }
 
             let extension = if Some(mv) == node.table_move() { table_move_extension } else { 0 };
             let score =
-                self.search_move::<N>(node, &trial, node.depth - 1 + extension, best.score)?;
+                self.search_move::<N>(node, &candidate, node.depth - 1 + extension, best.score)?;
             self.credit::<N>(node, &mut best, mv, score);
             if score >= node.beta {
                 break;
             }
             if best.mv != Some(mv) {
-                failures.add(mv);
+                tried.add(mv);
             }
-            if self.remaining_quiets_are_pruned(node, number + 1, best.score) {
-                picker.skip_quiets_but_checks(self.params.spare_checks);
+            if !self.path.here().is_forced {
+                let pruning = self.prune_remaining_quiets(node, number + 1, best.score);
+                self.skip_quiets(pruning, &mut picker, &mut best);
             }
         }
 
         if number == 0 {
             return Ok(None);
         }
-        self.learn_from_moves(node, best, &failures);
+        self.learn_from_moves(node, best, &tried);
         Ok(Some(best))
     }
 
@@ -124,42 +127,45 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn search_move<N: NodeKind>(
         &mut self,
         node: &Node,
-        trial: &Trial,
+        candidate: &Candidate,
         mut depth: Depth,
         best_score: Score,
     ) -> Searched {
-        self.path.here().number = trial.number;
+        self.path.here().number = candidate.number;
         let mut child = *node.position;
-        self.play(&mut child, trial.mv, trial.quiet_key)?;
-        if trial.is_guided {
-            // A guided line never runs out of depth.
-            self.path.here().is_guided = true;
-            depth = depth.max(Guide::least_depth(self.root_depth).min(self.root_depth));
+        self.play(&mut child, candidate.mv, candidate.quiet_key)?;
+        if candidate.is_forced {
+            // A forced line never runs out of depth.
+            self.path.here().is_forced = true;
+            depth = depth.max(ForcedLines::least_depth(self.root_depth).min(self.root_depth));
         }
         let null_window = -Window::above(node.alpha);
-        // Stands if no scout runs, so that the first move of a PV node gets the whole window.
+        // Stands if no null-window search runs, so that the first move of a PV node gets the whole
+        // window.
         let mut score = node.beta;
 
-        let reduced = self.reduced_depth::<N>(node, trial, &child, depth);
+        let reduced = self
+            .reduced_depth::<N>(node, candidate, &child, depth)
+            .filter(|_| !candidate.is_forced);
         if let Some(reduced) = reduced {
             self.path.set_last_reduction(depth - reduced);
-            score = -self.search::<Scout>(&child, Task::new(null_window, reduced, true))?;
+            score = -self.search::<NonPv>(&child, Task::new(null_window, reduced, true))?;
             self.path.set_last_reduction(0);
             depth += self.research_adjustment(node, score, best_score);
         }
-        let needs_scout = match reduced {
+        let needs_null_window = match reduced {
             Some(reduced) => score > node.alpha && depth > reduced,
-            None => !N::IS_PV || trial.number > 1,
+            None => !N::IS_PV || candidate.number > 1,
         };
-        if needs_scout {
-            let task = Task::new(null_window, depth, !node.expects_cutoff);
-            score = -self.search::<Scout>(&child, task)?;
+        if needs_null_window {
+            let task = Task::new(null_window, depth, !node.cut_node);
+            score = -self.search::<NonPv>(&child, task)?;
         }
         if reduced.is_some() && score >= node.beta {
-            self.reward_underrated_move(trial, depth);
+            self.reward_underrated_move(candidate, depth);
         }
         if N::IS_PV && score > node.alpha {
-            depth = depth.max(self.depth_to_follow_a_mate(node, trial, score));
+            depth = depth.max(self.depth_to_follow_a_mate(node, candidate, score));
             score = -self.search::<Pv>(&child, Task::new(-node.window(), depth, false))?;
         }
 
@@ -168,14 +174,15 @@ impl<E: Evaluator> Search<'_, E> {
     }
 
     #[inline(always)]
-    pub(super) fn trial(&self, node: &Node, mv: Move, number: i32) -> Trial {
-        let quiet_key = (!mv.is_noisy()).then(|| node.surroundings.key(node.position, mv));
+    pub(super) fn candidate(&self, node: &Node, mv: Move, number: i32) -> Candidate {
+        let quiet_key = (!mv.is_noisy()).then(|| node.context.key(node.position, mv));
         let history = match quiet_key {
             Some(key) => self.history.quiet(key),
             None => self.history.noisy(node.position, mv),
         };
-        let is_guided = self.path.ago(0).is_guided && self.guide.moves(node.position).contains(&mv);
-        Trial { mv, number, history, quiet_key, is_guided }
+        let is_forced =
+            self.path.ago(0).is_forced && self.forced_lines.moves(node.position).contains(&mv);
+        Candidate { mv, number, history, quiet_key, is_forced }
     }
 
     /// Takes note of a move's score, which may raise alpha.

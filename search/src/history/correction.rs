@@ -1,41 +1,42 @@
 //! Correction history: by how much the search has disagreed with the evaluator in positions with
-//! the same pawns, the same officers or the same last two moves.
+//! the same pawns, the same other pieces or the same recent moves.
 
 use bytemuck::Zeroable;
 use trebuchet_movegen::cpu::prefetch;
 use trebuchet_movegen::{Color, Position};
 
-use super::{Arrival, Tally};
+use super::{PieceTo, Stat};
 
 use crate::{Depth, Params};
 
 const SLOTS: usize = 16_384;
-const FEATURES: usize = 4;
+const FEATURES: usize = 5;
 
 #[derive(Zeroable)]
 pub(crate) struct Corrections {
     /// By feature; within a row, the side to move is the lowest bit.
-    tallies: [[Tally; 2 * SLOTS]; FEATURES],
+    stats: [[Stat; 2 * SLOTS]; FEATURES],
 }
 
 impl Corrections {
     /// Starts to fetch what [`get`](Self::get) will read.
     #[inline(always)]
-    pub fn prefetch(&self, position: &Position, last_moves: [Arrival; 2]) {
-        for (row, slot) in self.tallies.iter().zip(slots(position, last_moves)) {
+    pub fn prefetch(&self, position: &Position, last_moves: [PieceTo; 3]) {
+        for (row, slot) in self.stats.iter().zip(slots(position, last_moves)) {
             prefetch(&row[slot]);
         }
     }
 
     /// The centipawns to add to the evaluation.
     #[inline(always)]
-    pub fn get(&self, position: &Position, last_moves: [Arrival; 2], params: &Params) -> i32 {
+    pub fn get(&self, position: &Position, last_moves: [PieceTo; 3], params: &Params) -> i32 {
         let slots = slots(position, last_moves);
-        let tally = |feature: usize| self.tallies[feature][slots[feature]].get();
-        let sum = params.correction_pawn_weight * tally(0)
-            + params.correction_officer_weight * (tally(1) + tally(2))
-            + params.correction_sequence_weight * tally(3);
-        sum / (Tally::LIMIT / 2)
+        let stat = |feature: usize| self.stats[feature][slots[feature]].get();
+        let sum = params.correction_pawn_weight * stat(0)
+            + params.correction_officer_weight * (stat(1) + stat(2))
+            + params.correction_sequence_weight * stat(3)
+            + params.correction_follow_up_weight * stat(4);
+        sum / (Stat::LIMIT / 2)
     }
 
     /// Learns that a search to `depth` found `error` centipawns more than was expected.
@@ -43,26 +44,29 @@ impl Corrections {
     pub fn learn(
         &mut self,
         position: &Position,
-        last_moves: [Arrival; 2],
+        last_moves: [PieceTo; 3],
         error: i32,
         depth: Depth,
         params: &Params,
     ) {
         let bonus = error * depth * params.correction_rate / 16;
-        for (row, slot) in self.tallies.iter_mut().zip(slots(position, last_moves)) {
+        for (row, slot) in self.stats.iter_mut().zip(slots(position, last_moves)) {
             row[slot].add(bonus);
         }
     }
 }
 
 #[inline(always)]
-fn slots(position: &Position, [last, before]: [Arrival; 2]) -> [usize; FEATURES] {
+fn slots(position: &Position, [last, before, earlier]: [PieceTo; 3]) -> [usize; FEATURES] {
     let slot = |key: u64| 2 * (key as usize % SLOTS) + position.side_to_move().index();
-    let sequence = (last.index() * Arrival::COUNT + before.index()) as u64;
+    let after = |other: PieceTo| {
+        ((last.index() * PieceTo::COUNT + other.index()) as u64).wrapping_mul(0x9e37_79b9) >> 16
+    };
     [
         slot(position.pawn_key()),
         slot(position.non_pawn_key(Color::White)),
         slot(position.non_pawn_key(Color::Black)),
-        slot(sequence.wrapping_mul(0x9e37_79b9) >> 16),
+        slot(after(before)),
+        slot(after(earlier)),
     ]
 }

@@ -7,16 +7,16 @@ use bytemuck::Zeroable;
 use trebuchet_movegen::{Move, Piece};
 
 pub(crate) use correction::Corrections;
-pub(crate) use moves::{MoveHistory, QuietKey, Surroundings};
+pub(crate) use moves::{MoveHistory, QuietContext, QuietKey};
 
 /// How much of a capture's record outweighs a centipawn of what it seems to lose.
 pub(crate) const HISTORY_PER_CENTIPAWN: i32 = 64;
 
 /// A running record of success, between −`LIMIT` and `LIMIT`.
 #[derive(Clone, Copy, Default, Zeroable)]
-struct Tally(i16);
+struct Stat(i16);
 
-impl Tally {
+impl Stat {
     const LIMIT: i32 = 16_384;
 
     #[inline(always)]
@@ -34,9 +34,9 @@ impl Tally {
 
 /// A piece and the square that it went to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Arrival(u16);
+pub(crate) struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     /// Stands for a pass, and for the moves before the root. No pawn arrives on its first rank.
     pub const NONE: Self = Self(0);
     const COUNT: usize = 12 * 64;
@@ -59,9 +59,9 @@ mod tests {
     #[test]
     fn a_tally_approaches_its_limit_and_never_passes_it() {
         for sign in [1, -1] {
-            let mut tally = Tally::default();
-            (0..1000).for_each(|_| tally.add(sign * 1_000_000));
-            assert_eq!(tally.get(), sign * Tally::LIMIT);
+            let mut stat = Stat::default();
+            (0..1000).for_each(|_| stat.add(sign * 1_000_000));
+            assert_eq!(stat.get(), sign * Stat::LIMIT);
         }
     }
 }

@@ -3,35 +3,35 @@
 use bytemuck::Zeroable;
 use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Piece, Position, Role, cpu};
 
-use super::{Arrival, Tally};
+use super::{PieceTo, Stat};
 
 /// What a node's quiet moves are judged against.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings {
+pub(crate) struct QuietContext {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// By role, the squares from which the mover would give check.
     pub checks: Destinations,
     /// The moves one, two and four plies ago.
-    pub earlier: [Arrival; 3],
+    pub earlier: [PieceTo; 3],
 }
 
-/// Where a quiet move's tallies are.
+/// Where a quiet move's stats are.
 #[derive(Clone, Copy)]
 pub(crate) struct QuietKey {
     /// The mover's colour, whether the move leaves or enters an attack, and its two squares.
     alone: u16,
-    arrival: Arrival,
-    earlier: [Arrival; 3],
+    piece_to: PieceTo,
+    earlier: [PieceTo; 3],
 }
 
-impl Surroundings {
+impl QuietContext {
     /// Enough for captures.
     pub const UNKNOWN: Self =
-        Self { threats: Bitboard::EMPTY, checks: Destinations::NONE, earlier: [Arrival::NONE; 3] };
+        Self { threats: Bitboard::EMPTY, checks: Destinations::NONE, earlier: [PieceTo::NONE; 3] };
 
     #[inline(always)]
-    pub fn new(position: &Position, earlier: [Arrival; 3]) -> Self {
+    pub fn new(position: &Position, earlier: [PieceTo; 3]) -> Self {
         Self {
             threats: position.attacked_by(!position.side_to_move()),
             checks: position.checking_squares(),
@@ -51,7 +51,7 @@ impl Surroundings {
             4 * position.side_to_move() as u16 + 2 * u16::from(flees) + u16::from(dares);
         QuietKey {
             alone: situation << 12 | (64 * mv.from().index() + mv.to().index()) as u16,
-            arrival: Arrival::new(position.mover(mv), mv),
+            piece_to: PieceTo::new(position.mover(mv), mv),
             earlier: self.earlier,
         }
     }
@@ -59,28 +59,31 @@ impl Surroundings {
 
 #[derive(Zeroable)]
 pub(crate) struct MoveHistory {
-    quiet: [Tally; 8 * 64 * 64],
-    continuation: [[Tally; Arrival::COUNT]; Arrival::COUNT],
+    quiet: [Stat; 8 * 64 * 64],
+    continuation: [[Stat; PieceTo::COUNT]; PieceTo::COUNT],
     /// By what is taken, with promotions in the king's row.
-    noisy: [[Tally; Arrival::COUNT]; 6],
+    noisy: [[Stat; PieceTo::COUNT]; 6],
 }
 
 impl MoveHistory {
     /// Fades the quiet moves' own records, which the last search made in another position.
     pub fn age(&mut self, kept_percent: i32) {
+        if kept_percent == 100 {
+            return;
+        }
         // In 128ths, so that the loop divides by shifting.
         let kept = kept_percent * 128 / 100;
-        for tally in &mut self.quiet {
-            tally.0 = (tally.get() * kept / 128) as i16;
+        for stat in &mut self.quiet {
+            stat.0 = (stat.get() * kept / 128) as i16;
         }
     }
 
     /// Adds noise just large enough to reorder moves that look alike.
     pub fn perturb(&mut self, seed: u64) {
         let mut state = seed;
-        for tally in &mut self.quiet {
+        for stat in &mut self.quiet {
             state = (state ^ state >> 29).wrapping_mul(crate::SCATTER).wrapping_add(1);
-            tally.add((state >> 57) as i32 - 64);
+            stat.add((state >> 57) as i32 - 64);
         }
     }
 
@@ -91,8 +94,8 @@ impl MoveHistory {
 
     /// Starts to fetch the records of `mover`'s moves after the last two.
     #[inline(always)]
-    pub fn prefetch(&self, surroundings: &Surroundings, mover: Color) {
-        for earlier in &surroundings.earlier[..2] {
+    pub fn prefetch(&self, context: &QuietContext, mover: Color) {
+        for earlier in &context.earlier[..2] {
             for role in Role::ALL {
                 let squares =
                     &self.continuation[earlier.index()][64 * Piece::new(mover, role).index()..];
@@ -104,12 +107,12 @@ impl MoveHistory {
 
     /// Gives the records of many quiet moves of one node, whose rows are then looked up only once.
     #[inline(always)]
-    pub fn quiet_after(&self, earlier: [Arrival; 3]) -> impl Fn(QuietKey) -> i32 {
+    pub fn quiet_after(&self, earlier: [PieceTo; 3]) -> impl Fn(QuietKey) -> i32 {
         let row = |ago: usize| &self.continuation[earlier[ago].index()];
         let rows = [row(0), row(1), row(2)];
         #[inline(always)]
         move |key| {
-            let after = |ago: usize| rows[ago][key.arrival.index()].get();
+            let after = |ago: usize| rows[ago][key.piece_to.index()].get();
             self.quiet[usize::from(key.alone)].get() + after(0) + after(1) + (after(2) >> 1)
         }
     }
@@ -128,27 +131,27 @@ impl MoveHistory {
     #[inline(always)]
     pub fn reward_continuations(&mut self, key: QuietKey, bonus: i32) {
         for earlier in key.earlier {
-            if earlier != Arrival::NONE {
-                self.continuation[earlier.index()][key.arrival.index()].add(bonus);
+            if earlier != PieceTo::NONE {
+                self.continuation[earlier.index()][key.piece_to.index()].add(bonus);
             }
         }
     }
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        let (victim, arrival) = noisy_key(position, mv);
-        self.noisy[victim][arrival].get()
+        let (victim, piece_to) = noisy_key(position, mv);
+        self.noisy[victim][piece_to].get()
     }
 
     #[inline(always)]
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        let (victim, arrival) = noisy_key(position, mv);
-        self.noisy[victim][arrival].add(bonus);
+        let (victim, piece_to) = noisy_key(position, mv);
+        self.noisy[victim][piece_to].add(bonus);
     }
 }
 
 #[inline(always)]
 fn noisy_key(position: &Position, mv: Move) -> (usize, usize) {
     let victim = position.victim(mv).map_or(5, |role| role.index());
-    (victim, Arrival::new(position.mover(mv), mv).index())
+    (victim, PieceTo::new(position.mover(mv), mv).index())
 }

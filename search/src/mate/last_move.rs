@@ -4,7 +4,7 @@
 use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Position, Square, attacks};
 
 pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
-    let net = Net::around_the_king(position);
+    let net = MatingNet::around_the_king(position);
     let moves = position.legal_moves();
     moves.iter().copied().find(|&mv| net.may_close(mv) && position.play(mv).is_checkmate())
 }
@@ -15,16 +15,16 @@ pub(super) fn flights(position: &Position, color: Color) -> Bitboard {
     attacks::king(position.king(color)) & !position.by_color(color) & !position.attacked_by(!color)
 }
 
-struct Net<'a> {
+struct MatingNet<'a> {
     position: &'a Position,
     king: Square,
     checking_squares: Destinations,
-    /// Our men that alone stand between the king and one of our sliders.
+    /// Our pieces that alone stand between the king and one of our sliders.
     screens: Bitboard,
     flights: Bitboard,
 }
 
-impl<'a> Net<'a> {
+impl<'a> MatingNet<'a> {
     #[inline(always)]
     fn around_the_king(position: &'a Position) -> Self {
         let us = position.side_to_move();

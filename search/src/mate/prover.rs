@@ -7,7 +7,7 @@ use super::draws::{Draws, Side};
 use super::last_move::mate_in_one;
 use super::ordering::{self, Killers};
 use crate::monitor::{Monitor, Stopped};
-use crate::table::{Finding, Table};
+use crate::transposition::{MateEntry, TranspositionTable};
 
 /// A forced mate, with best play on both sides.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ struct Mate {
 type Proved = Result<Option<Mate>, Stopped>;
 
 pub(super) struct Prover<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub draws: &'a Draws,
     pub killers: &'a mut Killers,
     pub monitor: Monitor<'a>,
@@ -65,15 +65,15 @@ impl Prover<'_> {
             return Ok(mate_in_one(position).map(|mv| Mate { moves, next: Some(mv) }));
         }
         let key = self.draws.key(position, Side::Attacker, moves);
-        let known = self.table.finding(key);
+        let known = self.table.probe_mate(key);
         if let Some(answer) = known.and_then(|known| answer(known, moves)) {
             return Ok(answer);
         }
         for moves in known.map_or(0, |known| known.moves) + 1..=moves {
             let next = self.key_move(position, moves)?;
             if moves > 1 || next.is_some() {
-                let finding = Finding { moves, is_mate: next.is_some(), best_move: next };
-                self.table.store_finding(key, finding);
+                let entry = MateEntry { moves, is_mate: next.is_some(), best_move: next };
+                self.table.store_mate(key, entry);
             }
             if next.is_some() {
                 return Ok(Some(Mate { moves, next }));
@@ -111,26 +111,26 @@ impl Prover<'_> {
             return Ok(None);
         }
         let hints = [*self.killers.reply_to(attack), *self.killers.with_plies_left(2 * moves)];
-        let finding = if moves == 1 {
+        let entry = if moves == 1 {
             // Every reply costs the same, and less than a look at the table.
             self.try_defences(position, moves, hints, || position.legal_moves())?
         } else {
             let key = self.draws.key(position, Side::Defender, moves);
-            let known = self.table.finding(key);
+            let known = self.table.probe_mate(key);
             if let Some(answer) = known.and_then(|known| answer(known, moves)) {
                 return Ok(answer);
             }
             let first = [known.and_then(|known| known.best_move), None];
-            let finding =
+            let entry =
                 self.try_defences(position, moves, first, || ordering::defences(position, hints))?;
-            self.table.store_finding(key, finding);
-            finding
+            self.table.store_mate(key, entry);
+            entry
         };
-        if !finding.is_mate {
-            *self.killers.reply_to(attack) = finding.best_move;
-            *self.killers.with_plies_left(2 * moves) = finding.best_move;
+        if !entry.is_mate {
+            *self.killers.reply_to(attack) = entry.best_move;
+            *self.killers.with_plies_left(2 * moves) = entry.best_move;
         }
-        Ok(answer(finding, moves).flatten())
+        Ok(answer(entry, moves).flatten())
     }
 
     /// Tries the `first` moves, and generates the `rest` only if they fail.
@@ -141,7 +141,7 @@ impl Prover<'_> {
         moves: u32,
         first: [Option<Move>; 2],
         rest: impl FnOnce() -> MoveList,
-    ) -> Result<Finding, Stopped> {
+    ) -> Result<MateEntry, Stopped> {
         let mut longest = Mate { moves: 0, next: None };
         let mut refutes = |mv: Move| {
             let Some(mate) = self.attack(&position.play(mv), moves)? else { return Ok(true) };
@@ -150,7 +150,7 @@ impl Prover<'_> {
             }
             Ok(false)
         };
-        let escape = |best_move| Ok(Finding { moves, is_mate: false, best_move });
+        let escape = |best_move| Ok(MateEntry { moves, is_mate: false, best_move });
         for mv in first.into_iter().flatten() {
             if position.is_legal(mv) && refutes(mv)? {
                 return escape(Some(mv));
@@ -165,7 +165,7 @@ impl Prover<'_> {
         if is_stalemate {
             return escape(None);
         }
-        Ok(Finding { moves: longest.moves, is_mate: true, best_move: longest.next })
+        Ok(MateEntry { moves: longest.moves, is_mate: true, best_move: longest.next })
     }
 
     #[inline(always)]
@@ -180,7 +180,7 @@ impl Prover<'_> {
 
 /// Whether there is a mate within `moves`, if `known` settles that.
 #[inline(always)]
-fn answer(known: Finding, moves: u32) -> Option<Option<Mate>> {
+fn answer(known: MateEntry, moves: u32) -> Option<Option<Mate>> {
     let mate = Mate { moves: known.moves, next: known.best_move };
     if known.is_mate {
         Some((known.moves <= moves).then_some(mate))

@@ -1,7 +1,7 @@
 //! What the mover could play instead. A playout that goes badly says less about a position than
 //! about the move that was tried, so not all of its damage is passed up the tree.
 
-use super::node::Outlook;
+use super::node::Estimate;
 
 /// The share that is forgiven of how much worse a move is than the most visited one.
 const FORGIVENESS: f32 = 0.5;
@@ -49,7 +49,8 @@ impl Alternatives {
         let regret = if before == Some(self.favourite) { 0.0 } else { self.favourite - after };
         let forgiven = (result + FORGIVENESS * regret.max(0.0)).min(1.0);
         let rival = if before == Some(self.best) { self.second_best } else { self.best };
-        let rival = Outlook { value: if rival == NONE { self.untried } else { rival }, plies: 0.0 };
+        let rival =
+            Estimate { value: if rival == NONE { self.untried } else { rival }, plies: 0.0 };
         forgiven.max(rival.value - MOST_REGRET * rival.scale())
     }
 }

@@ -1,7 +1,7 @@
 //! The policy's moves in the order in which the tree takes them up.
 
 use arrayvec::ArrayVec;
-use trebuchet_eval::intuition::{Candidate, Policy, Reading};
+use trebuchet_eval::policy::{Candidate, Policy, PolicyOutput};
 use trebuchet_movegen::{MAX_MOVES, Move, Position};
 
 use super::node::Prior;
@@ -11,18 +11,18 @@ const JITTER: f32 = 0.1;
 
 /// Yields every legal move, the likeliest first. The same position and seed always give the same
 /// order, so a node's later moves need not be stored until they are wanted.
-pub(super) struct Ranking {
+pub(super) struct PolicyOrder {
     /// A prior above a move's bits.
     keys: ArrayVec<u32, MAX_MOVES>,
     last: u32,
 }
 
-impl Ranking {
+impl PolicyOrder {
     #[inline(always)]
-    pub fn new(position: &Position, seed: u64, reading: &mut Reading) -> Self {
-        Policy::built_in().read(position, reading);
+    pub fn new(position: &Position, seed: u64, policy_output: &mut PolicyOutput) -> Self {
+        Policy::built_in().read(position, policy_output);
         let mut keys = ArrayVec::new();
-        for &Candidate { mv, probability, .. } in &reading.candidates {
+        for &Candidate { mv, probability, .. } in &policy_output.candidates {
             let factor = if seed == 0 { 1.0 } else { jitter(seed ^ position.key(), mv) };
             keys.push(u32::from(Prior::new(probability * factor).0) << 16 | u32::from(mv.bits()));
         }
@@ -30,7 +30,7 @@ impl Ranking {
     }
 }
 
-impl Iterator for Ranking {
+impl Iterator for PolicyOrder {
     type Item = (Prior, Move);
 
     /// Only the first few are usually wanted, so a scan for each is quicker than sorting.

@@ -40,7 +40,7 @@ impl<E: Evaluator> AnyEvaluator for E {
     }
 }
 
-pub(super) struct Judge<'a> {
+pub(super) struct LeafEvaluator<'a> {
     evaluator: &'a mut dyn AnyEvaluator,
     /// The moves that the evaluator has been told. They outlast a playout, as the next one
     /// usually begins with the same.
@@ -48,7 +48,7 @@ pub(super) struct Judge<'a> {
     budget: u32,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> LeafEvaluator<'a> {
     pub fn new(evaluator: &'a mut dyn AnyEvaluator, root: &Position) -> Self {
         evaluator.reset(root);
         Self { evaluator, line: Vec::new(), budget: 0 }
@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The mover's score in centipawns, where the playout stands.
-    pub fn appraise(&mut self, position: &Position, ply: usize) -> i32 {
+    pub fn score(&mut self, position: &Position, ply: usize) -> i32 {
         self.return_to(ply);
         self.budget = BUDGET;
         self.quiesce(position, -UNPROVEN_MATE, UNPROVEN_MATE)
@@ -116,7 +116,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// The dearest victim first, taken by the cheapest man.
+/// The dearest victim first, taken by the cheapest piece.
 #[inline(always)]
 fn candidates(position: &Position, with_quiet_moves: bool) -> MoveList {
     let mut moves = MoveList::new();

@@ -1,13 +1,13 @@
 //! Tree search guided by a policy (PUCT). Read this file, then `playout` and `selection`.
 //!
-//! All threads grow one [`Tree`], whose nodes live in an `arena` that `pruning` makes room in.
+//! All threads grow one [`Tree`], whose nodes live in an `pool` that `pruning` makes room in.
 
 mod alternatives;
-mod arena;
 mod expansion;
 mod leaf;
 mod lines;
 mod node;
+mod node_pool;
 mod playout;
 mod pruning;
 mod selection;
@@ -15,13 +15,17 @@ mod selection;
 mod tests;
 mod tree;
 
-use trebuchet_eval::intuition::Reading;
+use std::sync::Arc;
+
+use trebuchet_eval::Evaluator;
+use trebuchet_eval::policy::PolicyOutput;
 
 use crate::clock::Confidence;
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
-use crate::{Algorithm, Depth, Event, Report, Request, Score};
-use leaf::{AnyEvaluator, Judge};
+use crate::strategy::{Strategy, Thread};
+use crate::{Depth, Event, Report, Score};
+use leaf::{AnyEvaluator, LeafEvaluator};
 pub(crate) use tree::Tree;
 
 /// The playouts that make depth 0. They double with every second iteration.
@@ -29,26 +33,39 @@ const FIRST_PLAYOUTS: f64 = 64.0;
 /// A thread runs so many playouts before it lets another prune, or looks at the depth.
 const BATCH: u32 = 32;
 
-/// Whether this search answers `request`. The mate prover needs alpha-beta and the table.
-pub(crate) fn answers(request: &Request) -> bool {
-    request.algorithm == Algorithm::Mcts && request.limits.mate.is_none()
+/// The tree search. Its threads share the tree.
+pub(crate) struct Mcts(Arc<Tree>);
+
+impl Mcts {
+    /// Moves the tree's root to the job's position.
+    pub fn new(job: &mut Job, tree: &Arc<Tree>) -> Self {
+        tree.set_root(&job.request);
+        let gauged = Arc::clone(tree);
+        job.fullness = Box::new(move || gauged.fullness());
+        Self(Arc::clone(tree))
+    }
+}
+
+impl<E: Evaluator> Strategy<E> for Mcts {
+    fn search(&self, Thread { job, index, listener, data }: Thread<'_, E>) -> Report {
+        Search::new(job, &self.0, Monitor::new(job, index, listener), &mut data.evaluator).run()
+    }
 }
 
 /// One thread's share in the search of one root.
-pub(crate) struct Search<'a> {
+struct Search<'a> {
     job: &'a Job,
     tree: &'a Tree,
     monitor: Monitor<'a>,
-    judge: Judge<'a>,
-    reading: Reading,
+    leaves: LeafEvaluator<'a>,
+    policy_output: PolicyOutput,
     /// The keys of the positions before the one being visited, the game's included.
     keys: Vec<u64>,
     longest_line: usize,
 }
 
 impl<'a> Search<'a> {
-    /// The tree must have been [planted](Tree::plant) for the job.
-    pub fn new(
+    fn new(
         job: &'a Job,
         tree: &'a Tree,
         monitor: Monitor<'a>,
@@ -59,15 +76,15 @@ impl<'a> Search<'a> {
             job,
             tree,
             monitor,
-            judge: Judge::new(evaluator, game.position()),
-            reading: Reading::default(),
+            leaves: LeafEvaluator::new(evaluator, game.position()),
+            policy_output: PolicyOutput::default(),
             keys: game.earlier_keys().to_vec(),
             longest_line: 0,
         }
     }
 
     /// Runs playouts until a limit is reached. Only the main thread's report says anything.
-    pub fn run(mut self) -> Report {
+    fn run(mut self) -> Report {
         if self.tree.root().moves.is_empty() {
             return self.report_without_moves();
         }
@@ -119,7 +136,7 @@ impl<'a> Search<'a> {
     fn grow_to(&mut self, playouts: u64) -> Result<(), Stopped> {
         let tree = self.tree;
         while self.job.nodes() < playouts {
-            if tree.arena.is_full() {
+            if tree.pool.is_full() {
                 tree.prune(&mut || self.monitor.check())?;
             }
             let root = tree.root();
@@ -127,7 +144,7 @@ impl<'a> Search<'a> {
                 return Ok(());
             }
             let mut done = 0;
-            while done < BATCH && !tree.arena.is_full() {
+            while done < BATCH && !tree.pool.is_full() {
                 let Some(node) = selection::at_root(&root.moves) else { return Ok(()) };
                 done += self.play_out(node)?;
             }

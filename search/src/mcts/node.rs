@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, AtomicU64};
 
 use trebuchet_movegen::Move;
 
-use super::arena::Link;
 use crate::Score;
 
 /// Small scores are this many centipawns to a value of 1.
@@ -22,14 +21,14 @@ const UNPROVEN: i16 = i16::MIN;
 
 /// What one side may expect.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Outlook {
+pub(super) struct Estimate {
     /// From -1 for a loss to 1 for a win.
     pub value: f32,
     /// How long the game will last.
     pub plies: f32,
 }
 
-impl Outlook {
+impl Estimate {
     /// The curve flattens slowly, so that there is still something to gain in a won position.
     #[inline(always)]
     pub fn estimated(centipawns: i32, plies: f32) -> Self {
@@ -45,7 +44,7 @@ impl Outlook {
         doubt * doubt.sqrt()
     }
 
-    /// The outlook of the other side, one ply earlier.
+    /// The estimate of the other side, one ply earlier.
     #[inline(always)]
     pub fn backed_up(self) -> Self {
         Self { value: -self.value, plies: self.plies + 1.0 }
@@ -93,15 +92,30 @@ impl Prior {
     }
 }
 
-/// Its outlook and its verdict are those of the side that plays the move, before it is played.
+/// The number of a block, or 0 for none.
+#[derive(Default)]
+pub(super) struct Link(pub AtomicU32);
+
+impl Link {
+    #[inline(always)]
+    pub fn cut(&self) {
+        self.0.store(0, Relaxed);
+    }
+
+    pub fn copy(&self, other: &Self) {
+        self.0.store(other.0.load(Relaxed), Relaxed);
+    }
+}
+
+/// Its estimate and its proof are those of the side that plays the move, before it is played.
 #[derive(Default)]
 pub(super) struct Node {
-    outlook: AtomicU64,
+    estimate: AtomicU64,
     visits: AtomicU32,
     pub children: Link,
     mv: AtomicU16,
     prior: AtomicU16,
-    verdict: AtomicI16,
+    proof: AtomicI16,
     /// The threads that are passing through it now.
     pending: AtomicU16,
 }
@@ -110,21 +124,21 @@ impl Node {
     /// Makes it an unvisited move, or with `None` an empty place.
     #[inline(always)]
     pub fn reset(&self, choice: Option<(Prior, Move)>) {
-        self.outlook.store(0, Relaxed);
+        self.estimate.store(0, Relaxed);
         self.visits.store(0, Relaxed);
         self.children.cut();
         self.mv.store(choice.map_or(0, |(_, mv)| mv.bits()), Relaxed);
         self.prior.store(choice.map_or(0, |(prior, _)| prior.0), Relaxed);
-        self.verdict.store(UNPROVEN, Relaxed);
+        self.proof.store(UNPROVEN, Relaxed);
         self.pending.store(0, Relaxed);
     }
 
     /// Takes over all that was found about the same move in an earlier search.
     pub fn inherit(&self, earlier: &Self) {
-        self.outlook.store(earlier.outlook.load(Relaxed), Relaxed);
+        self.estimate.store(earlier.estimate.load(Relaxed), Relaxed);
         self.visits.store(earlier.visits(), Relaxed);
         self.children.copy(&earlier.children);
-        self.verdict.store(earlier.verdict.load(Relaxed), Relaxed);
+        self.proof.store(earlier.proof.load(Relaxed), Relaxed);
     }
 
     #[inline(always)]
@@ -148,32 +162,32 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn outlook(&self) -> Outlook {
-        Outlook::unpack(self.outlook.load(Relaxed))
+    pub fn estimate(&self) -> Estimate {
+        Estimate::unpack(self.estimate.load(Relaxed))
     }
 
     /// The proven result, if there is one. It never changes.
     #[inline(always)]
-    pub fn verdict(&self) -> Option<Score> {
-        let stored = self.verdict.load(Acquire);
+    pub fn proof(&self) -> Option<Score> {
+        let stored = self.proof.load(Acquire);
         (stored != UNPROVEN).then(|| Score::DRAW + i32::from(stored))
     }
 
     /// Whether the move is proven to lose.
     #[inline(always)]
     pub fn is_refuted(&self) -> bool {
-        (UNPROVEN + 1..0).contains(&self.verdict.load(Relaxed))
+        (UNPROVEN + 1..0).contains(&self.proof.load(Relaxed))
     }
 
     /// Records that the position after the move is worth `result` to the side to move there, and
-    /// returns that side's outlook.
-    pub fn prove(&self, result: Score, plies: f32) -> Outlook {
-        let outlook = Outlook { value: result.centipawns().signum() as f32, plies };
-        let verdict = result.backed_up().centipawns() as i16;
-        if self.verdict.compare_exchange(UNPROVEN, verdict, AcqRel, Acquire).is_ok() {
-            self.outlook.store(outlook.backed_up().pack(), Relaxed);
+    /// returns that side's estimate.
+    pub fn prove(&self, result: Score, plies: f32) -> Estimate {
+        let estimate = Estimate { value: result.centipawns().signum() as f32, plies };
+        let proof = result.backed_up().centipawns() as i16;
+        if self.proof.compare_exchange(UNPROVEN, proof, AcqRel, Acquire).is_ok() {
+            self.estimate.store(estimate.backed_up().pack(), Relaxed);
         }
-        outlook
+        estimate
     }
 
     /// A thread starts to pass through. Until it records its result, other threads are put off.
@@ -184,11 +198,11 @@ impl Node {
 
     /// Takes in the mean result of so many playouts.
     #[inline(always)]
-    pub fn record(&self, result: Outlook, playouts: u32) {
+    pub fn record(&self, result: Estimate, playouts: u32) {
         let (earlier, weight) = (self.visits(), (1.0 + RECENCY) * playouts as f32);
         let share = weight / (weight + earlier.min(LONGEST_MEMORY) as f32);
         // Two threads may lose one of their results here, which costs less than a lock.
-        self.outlook.store(self.outlook().toward(result, share).pack(), Relaxed);
+        self.estimate.store(self.estimate().toward(result, share).pack(), Relaxed);
         self.visits.fetch_add(if earlier < MOST_VISITS { playouts } else { 0 }, Relaxed);
         self.pending.fetch_sub(1, Relaxed);
     }

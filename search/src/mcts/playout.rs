@@ -1,12 +1,11 @@
 //! Playouts: down the tree to a leaf, and back up with its value or a proof.
 
-use trebuchet_eval::intuition::MovesLeft;
+use trebuchet_eval::policy::MovesLeft;
 use trebuchet_movegen::{Position, cpu};
 
 use super::Search;
-use super::arena::Link;
-use super::expansion::Ranking;
-use super::node::{Node, Outlook};
+use super::expansion::PolicyOrder;
+use super::node::{Estimate, Link, Node};
 use super::selection::{self, Choice};
 use crate::Score;
 use crate::monitor::Stopped;
@@ -18,7 +17,7 @@ const VISITS_FOR_EACH_IN_A_ROW: u32 = 8;
 const MOST_IN_A_ROW: u32 = 64;
 
 /// The mean result of a number of playouts.
-type Results = (Outlook, u32);
+type Results = (Estimate, u32);
 
 impl<'a> Search<'a> {
     /// Runs at least one playout through a root move, and returns how many.
@@ -35,19 +34,19 @@ impl<'a> Search<'a> {
         cpu::dispatch(
             #[inline(always)]
             move || {
-                self.tree.arena.prefetch(&node.children);
+                self.tree.pool.prefetch(&node.children);
                 node.enter();
                 let (result, playouts) = match node.mv() {
-                    Some(mv) if node.verdict().is_none() => {
+                    Some(mv) if node.proof().is_none() => {
                         let wanted = allowed.min(1 + node.visits() / VISITS_FOR_EACH_IN_A_ROW);
-                        self.judge.follow(position, ply, mv);
+                        self.leaves.follow(position, ply, mv);
                         self.keys.push(position.key());
                         let (reply, playouts) =
                             self.answer(node, &position.play(mv), ply + 1, wanted);
                         self.keys.pop();
                         (reply.backed_up(), playouts)
                     }
-                    _ => (node.outlook(), 1),
+                    _ => (node.estimate(), 1),
                 };
                 node.record(result, playouts);
                 (result, playouts)
@@ -58,46 +57,46 @@ impl<'a> Search<'a> {
     /// The results for the side to move in `position`, to which `node` has led.
     #[inline(always)]
     fn answer(&mut self, node: &Node, position: &Position, ply: usize, wanted: u32) -> Results {
-        let arena = &self.tree.arena;
-        if arena.follow(&node.children).is_none() {
+        let pool = &self.tree.pool;
+        if pool.follow(&node.children).is_none() {
             self.longest_line = self.longest_line.max(ply);
-            if let Some(outlook) = self.end_of_game(node, position, ply) {
-                return (outlook, 1);
+            if let Some(estimate) = self.end_of_game(node, position, ply) {
+                return (estimate, 1);
             }
             // Many leaves are never visited again, so the policy waits for a second visit.
             if node.visits() == 0 || ply + 1 >= MAX_PLY {
-                return (self.estimate(position, ply), 1);
+                return (self.evaluate(position, ply), 1);
             }
         }
 
-        let (mut mean, mut done) = (Outlook::default(), 0);
+        let (mut mean, mut done) = (Estimate::default(), 0);
         while done < wanted {
-            let (choice, alternatives) = selection::below(arena, node);
+            let (choice, alternatives) = selection::below(pool, node);
             let child = match choice {
                 Choice::Known(child) => Some(child),
                 Choice::New { link, rank } => self.expand(position, link, rank),
                 Choice::None => None,
             };
             let Some(child) = child else { break };
-            let before = (child.visits() > 0).then(|| child.outlook().value);
+            let before = (child.visits() > 0).then(|| child.estimate().value);
             let (mut result, playouts) = self.visit(child, position, ply, wanted - done);
             done += playouts;
-            if let Some(proven) = child.verdict().and_then(|_| self.prove(node)) {
+            if let Some(proven) = child.proof().and_then(|_| self.prove(node)) {
                 return (proven, done);
             }
-            result.value = alternatives.soften(result.value, before, child.outlook().value);
+            result.value = alternatives.soften(result.value, before, child.estimate().value);
             mean = mean.toward(result, playouts as f32 / done as f32);
         }
         if done == 0 {
-            // The arena is full, or another thread has just refuted the last move.
-            return (self.prove(node).unwrap_or_else(|| self.estimate(position, ply)), 1);
+            // The pool is full, or another thread has just refuted the last move.
+            return (self.prove(node).unwrap_or_else(|| self.evaluate(position, ply)), 1);
         }
         (mean, done)
     }
 
-    /// The outlook where the rules or the endgame tables decide.
+    /// The estimate where the rules or the endgame tables decide.
     #[inline(always)]
-    fn end_of_game(&self, node: &Node, position: &Position, ply: usize) -> Option<Outlook> {
+    fn end_of_game(&self, node: &Node, position: &Position, ply: usize) -> Option<Estimate> {
         if position.count_moves() == 0 {
             let result = if position.in_check() { Score::mated_in(0) } else { Score::DRAW };
             return Some(node.prove(result, 0.0));
@@ -113,41 +112,42 @@ impl<'a> Search<'a> {
         // Whoever wanted one repetition inside the tree can repeat again. It is no proof, since
         // the tree outlives this root.
         if latest.is_some_and(|distance| distance < ply) {
-            return Some(Outlook::default());
+            return Some(Estimate::default());
         }
         let result = self.job.tablebases.probe(position, 0)?;
         Some(node.prove(result, plies_left(position, result.centipawns())))
     }
 
     #[inline(always)]
-    fn estimate(&mut self, position: &Position, ply: usize) -> Outlook {
-        let centipawns = self.judge.appraise(position, ply);
-        Outlook::estimated(centipawns, plies_left(position, centipawns))
+    fn evaluate(&mut self, position: &Position, ply: usize) -> Estimate {
+        let centipawns = self.leaves.score(position, ply);
+        Estimate::estimated(centipawns, plies_left(position, centipawns))
     }
 
-    /// Adds the policy's moves from `rank` on, and returns the first unless the arena is full.
+    /// Adds the policy's moves from `rank` on, and returns the first unless the pool is full.
     #[inline]
     fn expand(&mut self, position: &Position, link: &Link, rank: usize) -> Option<&'a Node> {
         cpu::dispatch(
             #[inline(always)]
             move || {
-                let moves = Ranking::new(position, self.job.request.seed, &mut self.reading);
-                self.tree.arena.attach(link, moves.skip(rank))
+                let moves =
+                    PolicyOrder::new(position, self.job.request.seed, &mut self.policy_output);
+                self.tree.pool.attach(link, moves.skip(rank))
             },
         )
     }
 
     /// Proves `node` if one reply wins, or if every reply is proven.
     #[cold]
-    fn prove(&self, node: &Node) -> Option<Outlook> {
+    fn prove(&self, node: &Node) -> Option<Estimate> {
         let (mut best, mut is_open) = (None::<(Score, &Node)>, false);
         let mut has_more_moves = true;
-        for block in self.tree.arena.blocks_of(node) {
+        for block in self.tree.pool.blocks_of(node) {
             for child in block.nodes() {
-                match child.verdict() {
+                match child.proof() {
                     None => is_open = true,
-                    Some(verdict) if best.is_none_or(|(other, _)| verdict > other) => {
-                        best = Some((verdict, child));
+                    Some(proof) if best.is_none_or(|(other, _)| proof > other) => {
+                        best = Some((proof, child));
                     }
                     Some(_) => {}
                 }
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
         }
         let (result, child) = best?;
         let is_proven = result > Score::DRAW || !(is_open || has_more_moves);
-        is_proven.then(|| node.prove(result, child.outlook().plies))
+        is_proven.then(|| node.prove(result, child.estimate().plies))
     }
 }
 

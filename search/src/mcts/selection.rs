@@ -2,8 +2,8 @@
 //! tried, is greatest.
 
 use super::alternatives::Alternatives;
-use super::arena::{Arena, Link};
-use super::node::{Node, Outlook, Prior};
+use super::node::{Estimate, Link, Node, Prior};
+use super::node_pool::NodePool;
 
 /// The weight of the bonus.
 const EXPLORATION: f32 = 0.7;
@@ -34,8 +34,8 @@ pub(super) enum Choice<'a> {
 
 /// How the moves of one position are compared.
 pub(super) struct Standard {
-    /// The mover's outlook.
-    outlook: Outlook,
+    /// The mover's estimate.
+    estimate: Estimate,
     scale: f32,
     exploration: f32,
     curiosity: f32,
@@ -44,32 +44,33 @@ pub(super) struct Standard {
 
 impl Standard {
     #[inline(always)]
-    fn new(outlook: Outlook, visits: u64) -> Self {
-        let (scale, root) = (outlook.scale(), (visits.max(1) as f32).sqrt());
+    fn new(estimate: Estimate, visits: u64) -> Self {
+        let (scale, root) = (estimate.scale(), (visits.max(1) as f32).sqrt());
         let growth = 1.0 + EXPLORATION_GROWTH * (visits / 1024 + 1).ilog2() as f32;
         let exploration = EXPLORATION * scale * growth * root;
         let curiosity = CURIOSITY * root * (root * scale).sqrt();
-        let haste = HASTE * scale * outlook.value * outlook.value.abs();
-        Self { outlook, scale, exploration, curiosity, haste }
+        let haste = HASTE * scale * estimate.value * estimate.value.abs();
+        Self { estimate, scale, exploration, curiosity, haste }
     }
 
     /// For a position of which only the moves are at hand. The most visited stands for it.
     pub fn among<'a>(moves: impl Iterator<Item = &'a Node>) -> Self {
-        let (mut outlook, mut most, mut visits) = (Outlook::default(), 0, 0);
-        for node in moves.filter(|node| node.verdict().is_none()) {
+        let (mut estimate, mut most, mut visits) = (Estimate::default(), 0, 0);
+        for node in moves.filter(|node| node.proof().is_none()) {
             if node.visits() > most {
-                (outlook, most) = (node.outlook(), node.visits());
+                (estimate, most) = (node.estimate(), node.visits());
             }
             visits += u64::from(node.visits());
         }
-        Self::new(outlook, visits)
+        Self::new(estimate, visits)
     }
 
     /// The value of a visited move, with quick wins and slow losses preferred.
     #[inline(always)]
     fn worth(&self, node: &Node) -> f32 {
-        let Outlook { value, plies } = node.outlook();
-        value + self.haste * (self.outlook.plies - plies).clamp(-MOST_PLIES_SAVED, MOST_PLIES_SAVED)
+        let Estimate { value, plies } = node.estimate();
+        value
+            + self.haste * (self.estimate.plies - plies).clamp(-MOST_PLIES_SAVED, MOST_PLIES_SAVED)
     }
 
     /// The worth that a visited move can be trusted to have, by which one is finally chosen.
@@ -88,7 +89,7 @@ impl Standard {
     #[inline(always)]
     fn urgency(&self, node: &Node) -> f32 {
         let (visits, pending) = (node.visits() as f32, f32::from(node.pending()));
-        let worth = if visits > 0.0 { self.worth(node) } else { self.outlook.value };
+        let worth = if visits > 0.0 { self.worth(node) } else { self.estimate.value };
         let bonus = self.bonus(node.prior()) - self.scale * pending;
         worth + bonus / (1.0 + visits + pending)
     }
@@ -96,7 +97,7 @@ impl Standard {
     /// The more of the policy has been tried, the less is expected of the rest.
     #[inline(always)]
     fn first_play_urgency(&self, prior: Prior, tried: f32) -> f32 {
-        let worth = self.outlook.value - FIRST_PLAY_REDUCTION * self.scale * tried.sqrt();
+        let worth = self.estimate.value - FIRST_PLAY_REDUCTION * self.scale * tried.sqrt();
         worth + self.bonus(prior)
     }
 }
@@ -106,7 +107,7 @@ pub(super) fn at_root(moves: &[Node]) -> Option<&Node> {
     let mut standard = Standard::among(moves.iter());
     standard.exploration *= ROOT_EXPLORATION;
     let (mut choice, mut greatest) = (None, f32::MIN);
-    for node in moves.iter().filter(|node| node.verdict().is_none()) {
+    for node in moves.iter().filter(|node| node.proof().is_none()) {
         let urgency = standard.urgency(node);
         if urgency > greatest {
             (choice, greatest) = (Some(node), urgency);
@@ -117,18 +118,18 @@ pub(super) fn at_root(moves: &[Node]) -> Option<&Node> {
 
 /// The reply to `parent` to try, and what could be played instead.
 #[inline(always)]
-pub(super) fn below<'a>(arena: &'a Arena, parent: &'a Node) -> (Choice<'a>, Alternatives) {
-    let Outlook { value, plies } = parent.outlook();
-    let outlook = Outlook { value: -value, plies: plies - 1.0 };
-    let standard = Standard::new(outlook, parent.visits().into());
+pub(super) fn below<'a>(pool: &'a NodePool, parent: &'a Node) -> (Choice<'a>, Alternatives) {
+    let Estimate { value, plies } = parent.estimate();
+    let estimate = Estimate { value: -value, plies: plies - 1.0 };
+    let standard = Standard::new(estimate, parent.visits().into());
     let (mut choice, mut greatest, mut alternatives) =
         (Choice::None, f32::MIN, Alternatives::new());
     let (mut link, mut rank, mut tried) = (&parent.children, 0, 0.0);
     // With no block yet, any prior will do: there is nothing else to choose.
     let mut untried = Some((Prior(1), Choice::New { link, rank }));
 
-    'blocks: while let Some(block) = arena.follow(link) {
-        arena.prefetch(&block.next);
+    'blocks: while let Some(block) = pool.follow(link) {
+        pool.prefetch(&block.next);
         for node in block.nodes() {
             // Moves are first tried in the policy's order, so none after this has been.
             if node.visits() == 0 && node.pending() == 0 {
@@ -137,7 +138,7 @@ pub(super) fn below<'a>(arena: &'a Arena, parent: &'a Node) -> (Choice<'a>, Alte
             }
             (rank, tried) = (rank + 1, tried + node.prior().probability());
             if node.visits() > 0 {
-                alternatives.add(node.outlook().value, node.visits());
+                alternatives.add(node.estimate().value, node.visits());
             }
             let urgency = standard.urgency(node);
             if urgency > greatest && !node.is_refuted() {
@@ -148,7 +149,7 @@ pub(super) fn below<'a>(arena: &'a Arena, parent: &'a Node) -> (Choice<'a>, Alte
         untried = block.next_prior().map(|prior| (prior, Choice::New { link, rank }));
     }
     if let Some((prior, newcomer)) = untried {
-        alternatives.add_untried(outlook.value);
+        alternatives.add_untried(estimate.value);
         if standard.first_play_urgency(prior, tried) > greatest {
             choice = newcomer;
         }

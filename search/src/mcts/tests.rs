@@ -3,7 +3,7 @@
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Change, Game, Position};
 
-use super::node::Outlook;
+use super::node::Estimate;
 use crate::{Algorithm, Control, Event, Limits, Report, Request, Score, Searcher};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
@@ -172,6 +172,6 @@ fn the_evaluator_is_always_told_the_line_to_its_position() {
 #[test]
 fn a_value_turns_back_into_its_score() {
     for centipawns in [-5000, -321, -1, 0, 25, 900] {
-        assert_eq!(Outlook::estimated(centipawns, 0.0).score().centipawns(), centipawns);
+        assert_eq!(Estimate::estimated(centipawns, 0.0).score().centipawns(), centipawns);
     }
 }

@@ -1,12 +1,12 @@
 //! The tree as a whole, and how it is carried from one move to the next.
 
 use parking_lot::{RwLock, RwLockReadGuard};
-use trebuchet_eval::intuition::Reading;
+use trebuchet_eval::policy::PolicyOutput;
 use trebuchet_movegen::Game;
 
-use super::arena::Arena;
-use super::expansion::Ranking;
+use super::expansion::PolicyOrder;
 use super::node::Node;
+use super::node_pool::NodePool;
 use super::pruning;
 use crate::monitor::Stopped;
 use crate::{Request, Score};
@@ -15,8 +15,8 @@ use crate::{Request, Score};
 const REUSED_PLIES: usize = 2;
 
 pub(crate) struct Tree {
-    pub(super) arena: Arena,
-    /// Playouts share this lock. Whoever prunes or plants has it alone.
+    pub(super) pool: NodePool,
+    /// Playouts share this lock. Whoever prunes or sets the root has it alone.
     root: RwLock<Root>,
 }
 
@@ -24,46 +24,47 @@ pub(crate) struct Tree {
 pub(super) struct Root {
     game: Game,
     seed: u64,
-    /// The moves that the request allows. They are outside the arena, so there is always room.
+    /// The moves that the request allows. They are outside the pool, so there is always room.
     pub moves: Vec<Node>,
 }
 
 impl Root {
     /// Whether so many lines mate at once, which no search can better.
     pub fn has_instant_mates(&self, lines: usize) -> bool {
-        let mates = self.moves.iter().filter(|node| node.verdict() == Some(Score::mating_in(1)));
+        let mates = self.moves.iter().filter(|node| node.proof() == Some(Score::mating_in(1)));
         mates.count() >= lines.max(1)
     }
 }
 
 impl Tree {
     pub fn with_megabytes(megabytes: usize) -> Option<Self> {
-        Some(Self { arena: Arena::with_megabytes(megabytes)?, root: RwLock::default() })
+        Some(Self { pool: NodePool::with_megabytes(megabytes)?, root: RwLock::default() })
     }
 
     /// A tree that works, and takes no memory to speak of.
     pub fn minimal() -> Self {
-        Self { arena: Arena::minimal(), root: RwLock::default() }
+        Self { pool: NodePool::minimal(), root: RwLock::default() }
     }
 
-    /// Forgets every search. The blocks are freed by the next planting.
+    /// Forgets every search. The blocks are freed by the next change of root.
     pub fn clear(&self) {
         self.root.write().moves.clear();
     }
 
     /// In thousandths.
     pub fn fullness(&self) -> u32 {
-        self.arena.fullness()
+        self.pool.fullness()
     }
 
     /// Makes the request's position the root, with all that the tree knows below it.
-    pub fn plant(&self, request: &Request) {
+    pub fn set_root(&self, request: &Request) {
         let mut root = self.root.write();
         let old_moves = root.moves.iter().filter(|_| root.seed == request.seed).collect();
         let known = self.find(&request.game, &root.game, old_moves, REUSED_PLIES);
         let known = known.unwrap_or_default();
 
-        let ranked = Ranking::new(request.game.position(), request.seed, &mut Reading::default());
+        let ranked =
+            PolicyOrder::new(request.game.position(), request.seed, &mut PolicyOutput::default());
         let allowed = ranked.filter(|&(_, mv)| request.allows(mv));
         let moves = allowed.map(|(prior, mv)| {
             let node = Node::default();
@@ -75,8 +76,8 @@ impl Tree {
         });
         let moves = moves.collect();
         if known.is_empty() {
-            self.arena.unmark_all();
-            self.arena.free_unmarked();
+            self.pool.unmark_all();
+            self.pool.free_unmarked();
         }
         *root = Root { game: request.game.clone(), seed: request.seed, moves };
     }
@@ -97,7 +98,7 @@ impl Tree {
         moves.into_iter().find_map(|node| {
             let mut next = game.clone();
             next.play(node.mv()?);
-            self.find(wanted, &next, self.arena.children(node).collect(), plies)
+            self.find(wanted, &next, self.pool.children(node).collect(), plies)
         })
     }
 
@@ -108,6 +109,6 @@ impl Tree {
     /// Waits for the playouts under way, and makes room unless another thread has just done so.
     pub(super) fn prune(&self, check: pruning::Check<'_>) -> Result<(), Stopped> {
         let root = self.root.write();
-        if self.arena.is_full() { pruning::prune(&self.arena, &root.moves, check) } else { Ok(()) }
+        if self.pool.is_full() { pruning::prune(&self.pool, &root.moves, check) } else { Ok(()) }
     }
 }

@@ -4,7 +4,7 @@ mod ranking;
 
 use trebuchet_movegen::{Bitboard, Destinations, Move, MoveList, Position, Role, attacks, cpu};
 
-use crate::history::{HISTORY_PER_CENTIPAWN, MoveHistory, Surroundings};
+use crate::history::{HISTORY_PER_CENTIPAWN, MoveHistory, QuietContext};
 use ranking::Ranking;
 
 const SAFE_CHECK_BONUS: i32 = 8_000;
@@ -76,7 +76,7 @@ impl Picker {
         &mut self,
         position: &Position,
         history: &MoveHistory,
-        surroundings: &Surroundings,
+        context: &QuietContext,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
@@ -95,7 +95,7 @@ impl Picker {
             self.stage = Stage::Killer;
         }
         if self.wants_quiets
-            && let Some(mv) = self.next_quiet(position, history, surroundings)
+            && let Some(mv) = self.next_quiet(position, history, context)
         {
             return Some(mv);
         }
@@ -131,7 +131,7 @@ impl Picker {
         &mut self,
         position: &Position,
         history: &MoveHistory,
-        surroundings: &Surroundings,
+        context: &QuietContext,
     ) -> Option<Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
@@ -141,9 +141,9 @@ impl Picker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            self.generate_quiet(position, history, surroundings);
+            self.generate_quiet(position, history, context);
         } else if std::mem::take(&mut self.wants_only_checks) {
-            self.ranking.retain(|mv| surroundings.gives_check(position, mv));
+            self.ranking.retain(|mv| context.gives_check(position, mv));
         }
         self.next_ranked()
     }
@@ -186,7 +186,7 @@ impl Picker {
         &mut self,
         position: &Position,
         history: &MoveHistory,
-        surroundings: &Surroundings,
+        context: &QuietContext,
     ) {
         let only_checks = std::mem::take(&mut self.wants_only_checks);
         cpu::dispatch(
@@ -194,18 +194,18 @@ impl Picker {
             move || {
                 self.ranking.clear();
                 position.for_each_quiet_move_to(
-                    if only_checks { surroundings.checks } else { Destinations::ALL },
+                    if only_checks { context.checks } else { Destinations::ALL },
                     #[inline(always)]
                     |mv| self.ranking.add(mv),
                 );
                 // A copy cannot be changed by the loop's stores, and so stays in registers.
-                let surroundings = *surroundings;
-                let tactics = Tactics::new(position, &surroundings);
-                let record = history.quiet_after(surroundings.earlier);
+                let context = *context;
+                let tactics = Tactics::new(position, &context);
+                let record = history.quiet_after(context.earlier);
                 self.ranking.rate(
                     #[inline(always)]
                     move |mv| {
-                        record(surroundings.key(position, mv))
+                        record(context.key(position, mv))
                             + tactics.bonus(position.mover(mv).role(), mv)
                     },
                 );
@@ -223,11 +223,11 @@ struct Tactics {
 
 impl Tactics {
     #[inline(always)]
-    fn new(position: &Position, surroundings: &Surroundings) -> Self {
-        let Surroundings { threats, checks, .. } = *surroundings;
+    fn new(position: &Position, context: &QuietContext) -> Self {
+        let QuietContext { threats, checks, .. } = *context;
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
-        let [pawn, officers @ ..] = checks.0;
-        let [knight, bishop, rook, queen, king] = officers.map(|squares| squares & !threats);
+        let [pawn, non_pawns @ ..] = checks.0;
+        let [knight, bishop, rook, queen, king] = non_pawns.map(|squares| squares & !threats);
         let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
         Self {
             safe_checks: Destinations([pawn, knight, bishop, rook, queen, king]),
@@ -248,7 +248,7 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
-    use crate::history::Arrival;
+    use crate::history::PieceTo;
     use crate::pages::Paged;
 
     /// Perft through the picker, with hints that are legal, stale or nonsense.
@@ -266,8 +266,8 @@ mod tests {
             mv.filter(|mv| !(quiet_only && mv.is_noisy()))
         };
         let mut picker = Picker::all(hint(false), hint(true));
-        let surroundings = Surroundings::new(position, [Arrival::NONE; 3]);
-        std::iter::from_fn(|| picker.next(position, history, &surroundings))
+        let context = QuietContext::new(position, [PieceTo::NONE; 3]);
+        std::iter::from_fn(|| picker.next(position, history, &context))
             .map(
                 |mv| {
                     if depth == 1 { 1 } else { perft(&position.play(mv), depth - 1, history, rng) }
@@ -287,7 +287,7 @@ mod tests {
     fn skipping_quiets_at_any_point_leaves_the_noisy_moves_and_the_checks() {
         let position: Position = "3r4/1P6/3k4/R7/1p2P1n1/2N2Q2/2P1BB1P/4K2R w K -".parse().unwrap();
         let (history, legal) = (&Paged::zeroed().0, position.legal_moves());
-        let surroundings = Surroundings::new(&position, [Arrival::NONE; 3]);
+        let context = QuietContext::new(&position, [PieceTo::NONE; 3]);
         let is_kept = |&mv: &Move| {
             mv.is_noisy()
                 || position.play(mv).checkers().contains(mv.to()) && mv.promotion().is_none()
@@ -296,12 +296,12 @@ mod tests {
         for taken in 0..legal.len() {
             let (mut picker, mut left) = (Picker::all(None, None), legal.to_vec());
             for _ in 0..taken {
-                let picked = picker.next(&position, history, &surroundings);
+                let picked = picker.next(&position, history, &context);
                 left.retain(|&mv| Some(mv) != picked);
             }
             picker.skip_quiets_but_checks(true);
             let mut rest: Vec<_> =
-                std::iter::from_fn(|| picker.next(&position, history, &surroundings)).collect();
+                std::iter::from_fn(|| picker.next(&position, history, &context)).collect();
             left.retain(is_kept);
             [&mut rest, &mut left].into_iter().for_each(|moves| moves.sort_by_key(|mv| mv.bits()));
             assert_eq!(rest, left, "after {taken}");

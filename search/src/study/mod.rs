@@ -1,87 +1,92 @@
-//! The search for studies: alpha-beta, with three helpers that take turns between its iterations.
+//! The search for studies: alpha-beta, with two other searches between its iterations.
 //!
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
-//! The prospector follows the lines that leave the defender the fewest answers, whatever they
-//! cost, and guides alpha-beta to their ends. The hunter looks for a mate of any length. The siege
-//! plays out an advantage that has stopped growing.
+//! The forcing search follows the lines that leave the defender the fewest answers, whatever they
+//! cost, and has alpha-beta search them to their ends. Df-pn looks for a mate of any length.
 
-mod campaign;
-mod fortress;
-mod ledger;
-mod prospector;
+mod failure_cache;
+mod forcing_search;
+mod scheduler;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use trebuchet_eval::Evaluator;
 
-use crate::alphabeta::{Companion, Search};
-use crate::job::Job;
-use crate::mate::Hunter;
+use crate::alphabeta::{IterationHook, Search};
+use crate::mate::DfPn;
 use crate::monitor::Stopped;
-use crate::{Event, Line, Report};
-use campaign::Campaign;
-pub(crate) use campaign::Shared;
-use fortress::Siege;
+use crate::strategy::{Strategy, Thread};
+use crate::{Event, Line, Params, Report};
+use scheduler::{Scheduler, Shared};
 
-/// Alpha-beta alone solves most studies within so many nodes, so until then it keeps most of them.
-const HEAD_START: u64 = 500_000;
-/// Enough for the short mates that a shallow search is expected to see.
-const HUNTERS_NODES_A_PLY: u64 = 1000;
+#[derive(Default)]
+pub(crate) struct StudySearch(Shared);
 
-pub(crate) fn search<E: Evaluator>(search: Search<'_, E>, job: &Job) -> Report {
-    let mut student = Student {
-        campaign: Campaign::new(job.study.get_or_init(Shared::new)),
-        hunter: Hunter::new(&job.request),
-        siege: Siege::default(),
-        mate: None,
-        is_fortress: false,
-        helpers_nodes: 0,
-    };
-    let report = search.deepen(&mut student);
-    Companion::<E>::present(&student, &report).into_owned()
+impl<E: Evaluator> Strategy<E> for StudySearch {
+    fn search(&self, thread: Thread<'_, E>) -> Report {
+        let (job, has_mate) = (thread.job, Cell::new(false));
+        // Beside df-pn's mate, alpha-beta's news between iterations would mislead.
+        let listener = &mut |event: Event<'_>| {
+            if !(has_mate.get() && matches!(event, Event::Surprise { .. })) {
+                (thread.listener)(event);
+            }
+        };
+        let params = job.params.for_studies();
+        let mut others = OtherSearches {
+            params,
+            scheduler: Scheduler::new(&self.0),
+            dfpn: DfPn::new(&job.request),
+            mate: None,
+            has_mate: &has_mate,
+            nodes: 0,
+        };
+        let thread = Thread { job, index: thread.index, listener, data: thread.data };
+        let report = Search::new(thread, params).deepen(&mut others);
+        IterationHook::<E>::present(&others, &report).into_owned()
+    }
 }
 
-struct Student<'a> {
-    campaign: Campaign<'a>,
-    hunter: Hunter<'a>,
-    siege: Siege,
-    /// What the hunter has proved.
+/// One thread's searches beside alpha-beta.
+struct OtherSearches<'a> {
+    params: Params,
+    scheduler: Scheduler<'a>,
+    dfpn: DfPn<'a>,
+    /// What df-pn has proved.
     mate: Option<Line>,
-    is_fortress: bool,
-    helpers_nodes: u64,
+    has_mate: &'a Cell<bool>,
+    nodes: u64,
 }
 
-impl<E: Evaluator> Companion<E> for Student<'_> {
+impl<E: Evaluator> IterationHook<E> for OtherSearches<'_> {
     fn work(&mut self, search: &mut Search<E>, report: &Report) -> Result<(), Stopped> {
-        let own_nodes = search.nodes() - self.helpers_nodes;
-        let (early_share, later_nodes) = (own_nodes / 8, own_nodes.saturating_sub(HEAD_START));
+        let (params, alpha_beta_nodes) = (self.params, search.nodes() - self.nodes);
+        let share = |nodes: u64, share: i32| nodes * share as u64 / 1024;
+        let later_nodes = alpha_beta_nodes.saturating_sub(params.study_head_start as u64);
+        let budget = |later_share| {
+            share(alpha_beta_nodes, params.study_early_share) + share(later_nodes, later_share)
+        };
         if !report.score().is_decisive() && search.thread() == 0 {
-            let total = early_share + later_nodes / 4 + HUNTERS_NODES_A_PLY * report.depth as u64;
-            while let Some(mate) = self.hunter.hunt(search.monitor(), total)? {
+            let least = (params.study_dfpn_nodes_per_ply * report.depth) as u64;
+            let total = least + budget(params.study_dfpn_share);
+            while let Some(mate) = self.dfpn.prove(search.monitor(), total)? {
                 let stats = search.monitor().stats();
                 let news = led_by(&mate, Report { stats, ..report.clone() });
                 self.mate = Some(mate);
+                self.has_mate.set(true);
                 search.monitor().emit(Event::Iteration(&news));
             }
         }
         if self.mate.is_none() {
-            self.is_fortress = self.siege.holds(search, report)?;
-            self.campaign.advance(search, report, early_share + 2 * later_nodes)?;
+            self.scheduler.advance(search, report, budget(params.study_forcing_share))?;
         }
-        self.helpers_nodes = search.nodes() - own_nodes;
+        self.nodes = search.nodes() - alpha_beta_nodes;
         Ok(())
-    }
-
-    fn overrules(&self) -> bool {
-        self.mate.is_some() || self.is_fortress
     }
 
     fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
         match &self.mate {
             Some(mate) if mate.score > report.score() => Cow::Owned(led_by(mate, report.clone())),
-            None if self.is_fortress && !report.score().is_decisive() => {
-                Cow::Owned(fortress::discounted(report.clone()))
-            }
             _ => Cow::Borrowed(report),
         }
     }

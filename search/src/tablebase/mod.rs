@@ -1,6 +1,9 @@
-//! Syzygy endgame tables: `files` reads them, `root` picks the moves that keep the result, and
-//! [`Probing`] answers for positions inside the tree.
+//! Syzygy endgame tables: `catalogue` finds and verifies the files, `files` reads them, `root`
+//! picks the moves that keep the result, and [`Probing`] answers for positions inside the tree.
 
+mod catalogue;
+mod checksum;
+mod fifty_moves;
 mod files;
 mod root;
 
@@ -19,20 +22,33 @@ use root::Ranking;
 #[derive(Clone)]
 pub struct Tablebases {
     files: Option<Arc<Files>>,
-    /// Positions with more men than this are not looked up.
+    /// Positions with more pieces than this are not looked up.
     pub probe_limit: u32,
     /// Whether a win that takes too long for the fifty-move rule counts as a draw.
     pub fifty_move_rule: bool,
 }
 
 impl Tablebases {
-    /// The most men that any table has.
+    /// The most pieces that any table has.
     pub const MAX_MEN: u32 = 7;
 
     /// Uses the tables in `folders` instead of those before. What cannot be used is left out,
-    /// and named by [`take_problems`](Self::take_problems).
+    /// and named by [`take_problems`](Self::take_problems). The smallest files are checked against
+    /// their checksums now, and each of the others in the background once a search uses it.
     pub fn open(&mut self, folders: impl IntoIterator<Item = impl AsRef<Path>>) {
         self.files = Some(Arc::new(Files::open(folders)));
+    }
+
+    /// From now on a search waits for a file's checksum before it uses the file, however long that
+    /// takes, and works longer to settle a result at the fifty-move limit. A proof needs both.
+    pub fn insist_on_proof(&self) {
+        self.files.iter().for_each(|files| files.catalogue().insist_on_proof());
+    }
+
+    /// Whether a table that searches had used was dropped since the last call. What they remember
+    /// may then be wrong, until [`Searcher::clear`](crate::Searcher::clear).
+    pub fn take_taint(&self) -> bool {
+        self.files.as_ref().is_some_and(|files| files.catalogue().take_taint())
     }
 
     /// The number of files with results, and of those with distances to zeroing.
@@ -40,7 +56,7 @@ impl Tablebases {
         self.files.as_ref().map_or((0, 0), |files| files.counts())
     }
 
-    /// The most men of any table that was found.
+    /// The most pieces of any table that was found.
     pub fn largest(&self) -> u32 {
         self.files.as_ref().map_or(0, |files| files.largest())
     }
@@ -54,9 +70,15 @@ impl Tablebases {
             && self.files.as_ref().is_some_and(has_table)
     }
 
+    /// 1 if the side to move wins, 0 for a draw and -1 if it loses, were the fifty-move count zero.
+    pub fn wdl(&self, position: &Position) -> Option<i32> {
+        let files = self.files.as_ref().filter(|_| position.occupied().len() <= self.reach())?;
+        files.wdl(position).map(|wdl| self.result(wdl))
+    }
+
     /// The folders and tables found missing or damaged since the last call. Each is named once.
     pub fn take_problems(&self) -> Vec<String> {
-        self.files.as_ref().map(|files| files.take_problems()).unwrap_or_default()
+        self.files.as_ref().map(|files| files.catalogue().take_problems()).unwrap_or_default()
     }
 
     /// 1 for a win, 0 for a draw and -1 for a loss.
@@ -81,8 +103,8 @@ impl Default for Tablebases {
 /// The tables as one search uses them.
 pub(crate) struct Probing {
     tables: Tablebases,
-    /// The most men with which the tree is looked up: 0 if it is not.
-    men: u32,
+    /// The most pieces with which the tree is looked up: 0 if it is not.
+    pieces: u32,
     /// Present if the root itself is in the tables.
     ranking: Option<Ranking>,
     hits: AtomicU64,
@@ -98,16 +120,16 @@ impl Probing {
         }
         // Once the root's moves are safe, looking up the tree would only hide the mate.
         let is_needed = ranking.as_ref().is_none_or(|ranking| !ranking.knows_distances);
-        let men = if is_wanted && is_needed { tables.reach() } else { 0 };
+        let pieces = if is_wanted && is_needed { tables.reach() } else { 0 };
         let hits = AtomicU64::new(ranking.as_ref().map_or(0, Ranking::len) as u64);
-        Self { tables: tables.clone(), men, ranking, hits }
+        Self { tables: tables.clone(), pieces, ranking, hits }
     }
 
     /// The value of a position `ply` plies from the root. The tables' results hold only just
     /// after a capture or a pawn move.
     #[inline(always)]
     pub fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
-        if position.occupied().len() > self.men || position.halfmove_clock() != 0 {
+        if position.occupied().len() > self.pieces || position.halfmove_clock() != 0 {
             return None;
         }
         self.look_up(position, ply)

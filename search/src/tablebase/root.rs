@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use trebuchet_movegen::{Game, Move, Outcome};
+use trebuchet_movegen::{Game, Move, Outcome, Position};
 
+use super::fifty_moves::{FIFTY_MOVES, Unrounding};
 use super::files::Files;
 use super::{Probing, Tablebases};
 use crate::{Event, Line, Report, Request, Score};
 
-/// The plies that the fifty-move rule allows.
-const FIFTY_MOVES: i32 = 100;
 /// A win this quick is safe even though distances are rounded, so the search may choose it.
 const COMFORTABLE: i32 = FIFTY_MOVES - 4;
 
@@ -19,9 +18,12 @@ const COMFORTABLE: i32 = FIFTY_MOVES - 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Loss,
+    /// A rounded distance leaves open whether the count ends at the limit or just beyond it.
+    MaybeLoss,
     LossSavedByTheRule(i32),
     Draw,
     WinSpoiltByTheRule(Reverse<i32>),
+    MaybeWin,
     UrgentWin(Reverse<i32>),
     ComfortableWin,
 }
@@ -42,12 +44,27 @@ impl Rank {
     fn result(self, tables: &Tablebases) -> i32 {
         match self {
             Self::Draw => 0,
-            Self::LossSavedByTheRule(_) | Self::WinSpoiltByTheRule(_) if tables.fifty_move_rule => {
-                0
-            }
-            Self::Loss | Self::LossSavedByTheRule(_) => -1,
-            _ => 1,
+            Self::Loss => -1,
+            Self::UrgentWin(_) | Self::ComfortableWin => 1,
+            _ if tables.fifty_move_rule => 0,
+            _ => self.sign(),
         }
+    }
+
+    /// The result if there were no fifty-move rule.
+    fn sign(self) -> i32 {
+        self.cmp(&Self::Draw) as i32
+    }
+
+    fn is_open(self) -> bool {
+        matches!(self, Self::MaybeWin | Self::MaybeLoss)
+    }
+
+    /// The same with an open question answered, if that can be done, for the move to `position`.
+    fn settled(self, unrounding: &mut Unrounding<'_>, position: &Position) -> Self {
+        let is_in_time = self.is_open().then(|| unrounding.is_in_time(position)).flatten();
+        let count = |is_in_time: bool| FIFTY_MOVES + i32::from(!is_in_time);
+        is_in_time.map_or(self, |is_in_time| Self::new(self.sign(), count(is_in_time), false))
     }
 }
 
@@ -56,6 +73,8 @@ pub(super) struct Ranking {
     moves: Vec<(Move, Rank)>,
     /// Without the distances a win may yet be lost to the fifty-move rule.
     pub knows_distances: bool,
+    /// Of the catalogue. A later one means that a table which the ranks may rest on was dropped.
+    revision: usize,
 }
 
 impl Ranking {
@@ -65,12 +84,17 @@ impl Ranking {
             return None;
         }
         [true, false].into_iter().find_map(|knows_distances| {
-            let judge = Judge::new(tables, &request.game, knows_distances)?;
+            let judge = LeafEvaluator::new(tables, &request.game, knows_distances)?;
             let allowed = position.legal_moves().into_iter().filter(|&mv| request.allows(mv));
-            let ranked = allowed.map(|mv| Some((mv, judge.play(&mut request.game.clone(), mv)?)));
+            let mut unrounding = Unrounding::new(judge.files);
+            let ranked = allowed.map(|mv| {
+                let mut game = request.game.clone();
+                let rank = judge.play(&mut game, mv)?;
+                Some((mv, rank.settled(&mut unrounding, game.position())))
+            });
             let mut moves: Vec<_> = ranked.collect::<Option<_>>()?;
             moves.sort_by_key(|&(_, rank)| Reverse(rank));
-            Some(Self { moves, knows_distances })
+            Some(Self { moves, knows_distances, revision: judge.files.catalogue().revision() })
         })
     }
 
@@ -89,7 +113,7 @@ impl Ranking {
     }
 }
 
-struct Judge<'a> {
+struct LeafEvaluator<'a> {
     tables: &'a Tablebases,
     files: &'a Files,
     uses_distances: bool,
@@ -97,7 +121,7 @@ struct Judge<'a> {
     may_linger: bool,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> LeafEvaluator<'a> {
     fn new(tables: &'a Tablebases, game: &Game, uses_distances: bool) -> Option<Self> {
         let mut seen = HashSet::from([game.position().key()]);
         let may_linger = game.earlier_keys().iter().all(|&key| seen.insert(key));
@@ -117,7 +141,12 @@ impl<'a> Judge<'a> {
                 (-wdl.signum(), if is_too_slow { FIFTY_MOVES + 1 } else { 0 })
             }
             _ => {
-                self.files.dtz(position).map(|dtz| (-dtz.signum(), i32::from(clock) + dtz.abs()))?
+                let dtz = self.files.dtz(position)?;
+                let count = i32::from(clock) + dtz.ignore_rounding().0.abs();
+                if count == FIFTY_MOVES && dtz.precise().is_none() {
+                    return Some(if dtz.is_negative() { Rank::MaybeWin } else { Rank::MaybeLoss });
+                }
+                (-dtz.signum(), count)
             }
         };
         Some(Rank::new(sign, count, self.may_linger))
@@ -127,7 +156,9 @@ impl<'a> Judge<'a> {
     fn sound_length(&self, game: &Game, moves: &[Move], result: i32) -> usize {
         let mut game = game.clone();
         let keeps_result = |&(&mv, expected): &(&Move, i32)| {
-            self.play(&mut game, mv).is_some_and(|rank| rank.result(self.tables) == expected)
+            self.play(&mut game, mv).is_some_and(|rank| {
+                rank.result(self.tables) == expected || rank.is_open() && rank.sign() == expected
+            })
         };
         moves.iter().zip([result, -result].into_iter().cycle()).take_while(keeps_result).count()
     }
@@ -161,16 +192,23 @@ impl Probing {
 
     fn rescore(&self, game: &Game, line: &mut Line) -> Option<()> {
         let ranking = self.ranking.as_ref()?;
-        let result = ranking.rank_of(line)?.result(&self.tables);
-        let is_mate = line.score.mate_in().is_some() && line.score.centipawns().signum() == result;
-        if !is_mate {
-            let judge = Judge::new(&self.tables, game, ranking.knows_distances)?;
-            line.moves.truncate(judge.sound_length(game, &line.moves, result).max(1));
-            if ranking.knows_distances || result == 0 {
-                line.score = Score::from_tablebase(result, 0);
-            } else if line.score.centipawns().signum() != result {
-                line.score = Score::from_centipawns(result);
-            }
+        let judge = LeafEvaluator::new(&self.tables, game, ranking.knows_distances)?;
+        let is_current = ranking.revision == judge.files.catalogue().revision();
+        let rank = ranking.rank_of(line).filter(|_| is_current)?;
+        let result = rank.result(&self.tables);
+        let possible = if rank.is_open() { rank.sign() } else { result };
+        if line.score.mate_in().is_some() && line.score.centipawns().signum() == possible {
+            return Some(());
+        }
+        line.moves.truncate(judge.sound_length(game, &line.moves, result).max(1));
+        line.is_proved_draw = possible == 0;
+        let clock = i32::from(game.position().halfmove_clock());
+        if ranking.knows_distances || result == 0 || clock == 0 || !self.tables.fifty_move_rule {
+            line.score = Score::from_tablebase(result, 0);
+        } else {
+            // The win may come too late, and the more likely so the fewer plies are left.
+            let least = Score::from_centipawns((FIFTY_MOVES - clock).max(1));
+            line.score = if result > 0 { line.score.max(least) } else { line.score.min(-least) };
         }
         Some(())
     }
@@ -190,6 +228,17 @@ mod tests {
         assert_eq!(results(&tables), [1, 0, 0, -1]);
         tables.fifty_move_rule = false;
         assert_eq!(results(&tables), [1, 1, -1, -1]);
+    }
+
+    #[test]
+    fn a_rounded_distance_at_the_limit_is_no_certain_result_but_the_best_try() {
+        let tables = Tablebases::default();
+        assert_eq!([Rank::MaybeWin, Rank::MaybeLoss].map(|rank| rank.result(&tables)), [0, 0]);
+        let ranks = [(-1, 100), (-1, 101), (1, 101), (1, 100)]
+            .map(|(sign, count)| Rank::new(sign, count, true));
+        assert!(
+            [ranks[0], Rank::MaybeLoss, ranks[1], ranks[2], Rank::MaybeWin, ranks[3]].is_sorted()
+        );
     }
 
     #[test]

@@ -7,19 +7,20 @@
 //! let player = |network| {
 //!     Player::new(Program::new("trebuchet").option("EvalFile", network), Pace::nodes(5000))
 //! };
-//! let mut contest = Match::new(vec![player("new.net"), player("old.net")], 400);
-//! contest.conditions.concurrency = 2;
-//! let standing = contest.run(&AtomicBool::new(false), |_game, _standing| {})?;
+//! let mut tournament = Match::new(vec![player("new.net"), player("old.net")], 400);
+//! tournament.conditions.concurrency = 2;
+//! let standing = tournament.run(&AtomicBool::new(false), |_game, _standing| {})?;
 //! println!("{}", standing.players[0].results.pentanomial.elo());
 //! # Ok::<(), trebuchet_arena::ArenaError>(())
 //! ```
 
-pub mod client;
 mod openings;
 mod play;
+pub mod rating;
 pub mod spsa;
 mod standing;
 pub mod stats;
+mod table;
 mod tournament;
 
 use std::io;
@@ -35,6 +36,7 @@ pub use play::{
 };
 pub use standing::{Forfeit, Pairing, PlayerStanding, Results, SprtStanding, Standing};
 pub use tournament::Match;
+pub use trebuchet_client as client;
 
 /// Why games cannot begin or go on. A program that fails in a game only forfeits that game.
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +64,9 @@ pub enum ArenaError {
         /// What went wrong.
         cause: String,
     },
+    /// A file may not be written, or cannot be.
+    #[error(transparent)]
+    Output(io::Error),
     /// The system has no more threads to give.
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),

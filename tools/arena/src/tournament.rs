@@ -1,11 +1,16 @@
 //! Matches between two players or more.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use crate::play::{Director, Fixture, Hall, OpenPairs};
+use crate::play::{GamePool, OpenPairs, ScheduledGame, Scheduler, finished_games, match_id};
 use crate::stats::Sprt;
 use crate::{ArenaError, Conditions, GameRecord, Openings, Player, Standing};
+
+/// An SPRT ends undecided once half of its pairs are repeats, and at least so many.
+const MIN_REPEATS_TO_GIVE_UP: u64 = 10;
 
 /// A match, or with more than two players a tournament.
 ///
@@ -37,7 +42,8 @@ impl Match {
     }
 
     /// Plays the match, and calls `on_game` after each game. Raising `interrupt` abandons the
-    /// games in progress and returns the standing so far.
+    /// games in progress and returns the standing so far. Games of this match that
+    /// [`Conditions::pgn`] already holds are counted, and not played again.
     pub fn run(
         &self,
         interrupt: &AtomicBool,
@@ -49,17 +55,56 @@ impl Match {
         if self.sprt.is_some() && self.players.len() > 2 {
             return Err(ArenaError::Settings("an SPRT compares exactly two players".into()));
         }
-        let hall = Hall::open(&self.players, &self.conditions, interrupt, |_| Ok(()))?;
+        let mut pool = GamePool::open(&self.players, &self.conditions, interrupt, |_| Ok(()))?;
 
-        let mut director = MatchDirector {
-            standing: Standing::new(self, &hall.names, &self.pairings()),
+        let mut scheduler = MatchScheduler {
+            standing: Standing::new(&self.players, &pool.names, &self.pairings(), self.sprt),
             openings: &self.conditions.openings,
             unplayed: 0..self.total_games(),
             open_pairs: OpenPairs::default(),
+            seen_pairs: HashSet::new(),
+            resumed: HashSet::new(),
             on_game,
         };
-        hall.run(&mut director)?;
-        Ok(director.standing)
+        let mut is_over = false;
+        if let Some(path) = &self.conditions.pgn {
+            let id = match_id(&self.players, &self.conditions, self.gauntlet);
+            is_over = self.resume(path, &id, &pool.names, &mut scheduler)?;
+            pool.match_id = Some(id);
+        }
+        if !is_over {
+            pool.run(&mut scheduler)?;
+        }
+        if self.players.len() > 2 {
+            scheduler.standing.rate();
+        }
+        Ok(scheduler.standing)
+    }
+
+    /// Counts the games that an earlier run finished, and says whether they end the SPRT.
+    fn resume<F>(
+        &self,
+        path: &Path,
+        id: &str,
+        names: &[String],
+        scheduler: &mut MatchScheduler<F>,
+    ) -> Result<bool, ArenaError> {
+        let pairings = self.pairings();
+        let players_of = |index: u64| {
+            let [first, second] = pairings[(index / 2 % pairings.len() as u64) as usize];
+            if index.is_multiple_of(2) { [first, second] } else { [second, first] }
+        };
+        for game in finished_games(path, id, names, players_of)? {
+            let game = game?;
+            let index = game.scheduled.index;
+            if scheduler.unplayed.contains(&index) && scheduler.resumed.insert(index) {
+                scheduler.standing.resumed_games += 1;
+                if scheduler.count(&game) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn pairings(&self) -> Vec<[usize; 2]> {
@@ -69,33 +114,51 @@ impl Match {
     }
 }
 
-struct MatchDirector<'a, F> {
+struct MatchScheduler<'a, F> {
     openings: &'a Openings,
     unplayed: Range<u64>,
     open_pairs: OpenPairs,
+    seen_pairs: HashSet<u64>,
+    /// The games that an earlier run finished.
+    resumed: HashSet<u64>,
     standing: Standing,
     on_game: F,
 }
 
-impl<F> MatchDirector<'_, F> {
+impl<F> MatchScheduler<'_, F> {
     fn round_and_pairing(&self, game: u64) -> (u64, usize) {
         let (pair, pairings) = (game / 2, self.standing.pairings.len() as u64);
         (pair / pairings, (pair % pairings) as usize)
     }
+
+    /// Adds a game to the standing, and says whether it ends the SPRT.
+    fn count(&mut self, game: &GameRecord) -> bool {
+        let (_, pairing) = self.round_and_pairing(game.scheduled.index);
+        let mut pair = self.open_pairs.complete(game);
+        // A pair that is replayed move for move is no new evidence.
+        let repeated = pair.take_if(|pair| !self.seen_pairs.insert(pair.fingerprint));
+        self.standing.repeated_pairs += u64::from(repeated.is_some());
+        self.standing.add(game, pairing, pair.map(|pair| pair.half_points));
+        let tolerated = MIN_REPEATS_TO_GIVE_UP.max(self.seen_pairs.len() as u64);
+        let is_futile = self.standing.sprt.is_some() && self.standing.repeated_pairs >= tolerated;
+        is_futile || self.standing.verdict().is_some()
+    }
 }
 
-impl<F: FnMut(&GameRecord, &Standing)> Director for MatchDirector<'_, F> {
-    fn next_fixture(&mut self) -> Option<Fixture> {
-        let index = self.unplayed.next()?;
+impl<F: FnMut(&GameRecord, &Standing)> Scheduler for MatchScheduler<'_, F> {
+    fn next_game(&mut self) -> Option<ScheduledGame> {
+        let index = self.unplayed.find(|index| !self.resumed.contains(index))?;
         let (round, pairing) = self.round_and_pairing(index);
-        Some(Fixture::new(index, self.standing.pairings[pairing].players, self.openings.get(round)))
+        Some(ScheduledGame::new(
+            index,
+            self.standing.pairings[pairing].players,
+            self.openings.get(round),
+        ))
     }
 
     fn record(&mut self, game: &GameRecord) -> Result<ControlFlow<()>, ArenaError> {
-        let (_, pairing) = self.round_and_pairing(game.fixture.index);
-        self.standing.add(game, pairing, self.open_pairs.complete(game));
+        let is_over = self.count(game);
         (self.on_game)(game, &self.standing);
-        let is_decided = self.standing.verdict().is_some();
-        Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

@@ -1,8 +1,8 @@
 //! Trebuchet's self-play data, tuner and network trainer.
 
+mod adam;
 pub mod data;
 pub mod datagen;
-pub mod files;
-pub mod intuition;
+pub mod policy;
 pub mod train;
 pub mod tune;

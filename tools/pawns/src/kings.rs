@@ -49,7 +49,7 @@ impl Kings {
     pub fn new(files: usize, notation: Notation) -> Result<Self, LimitError> {
         LimitError::check("the number of files", files, MAX_FILES)?;
         let games = &mut Games::default();
-        let mut joint = Joint { files, known: FxHashMap::default() };
+        let mut joint = JointGame { files, known: FxHashMap::default() };
         let (mut configurations, mut wrong_winner_with_immobile_kings) = (0, 0);
         let mut differences = Vec::new();
         for board in Board::every(files) {
@@ -119,12 +119,12 @@ impl Board {
 }
 
 /// A search of the game as a whole.
-struct Joint {
+struct JointGame {
     files: usize,
     known: FxHashMap<(Board, Color), bool>,
 }
 
-impl Joint {
+impl JointGame {
     fn outcome(&mut self, board: Board) -> Outcome {
         Outcome::from_wins(|mover| self.wins(board, mover))
     }

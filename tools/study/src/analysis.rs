@@ -6,10 +6,11 @@ use serde::Serialize;
 use trebuchet_movegen::Move;
 use trebuchet_search::{Algorithm, Limits, Request};
 
-use crate::laboratory::Run;
-use crate::table::Table;
-use crate::variation::hanging;
-use crate::{Laboratory, Subject};
+use crate::finding::Finding;
+use crate::session::Run;
+use crate::table::MoveTable;
+use crate::variation::wrap;
+use crate::{AnalysisRoot, Session};
 
 /// What to analyse with.
 #[derive(Clone, Debug)]
@@ -41,50 +42,42 @@ impl AnalyseOptions {
 #[derive(Clone, Debug, Serialize)]
 pub struct Analysis {
     #[serde(flatten)]
-    pub(crate) subject: Subject,
+    pub(crate) root: AnalysisRoot,
     pub(crate) remarks: Vec<String>,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<MoveTable>,
 }
 
 impl Analysis {
     /// Runs the searches, each from an empty table.
-    pub fn new(
-        laboratory: &mut Laboratory<'_>,
-        subject: Subject,
-        options: &AnalyseOptions,
-    ) -> Self {
-        if let Some(outcome) = subject.outcome_without_moves() {
-            return Self { subject, remarks: vec![format!("{outcome}.")], tables: Vec::new() };
+    pub fn new(session: &mut Session<'_>, root: AnalysisRoot, options: &AnalyseOptions) -> Self {
+        if let Some(outcome) = root.outcome_without_moves() {
+            return Self { root, remarks: vec![format!("{outcome}.")], tables: Vec::new() };
         }
-        let mut request = Request::new(subject.game.clone(), options.limits);
+        let mut request = Request::new(root.game.clone(), options.limits);
         (request.lines, request.root_moves) = (options.top, options.moves.clone());
         let (mut tables, mut remarks) = (Vec::new(), Vec::new());
         for &algorithm in &options.algorithms {
             request.algorithm = algorithm;
-            let runs = sample(laboratory, &mut request, options);
-            tables.push(Table::new(&subject, algorithm, &runs, options.top));
-            if laboratory.is_interrupted() {
-                remarks.push("Interrupted: this is the best so far.".into());
+            let runs = sample(session, &mut request, options);
+            tables.push(MoveTable::new(&root, algorithm, &runs, options.top));
+            if session.is_interrupted() {
+                remarks.extend(Finding::Interrupted.remark());
                 break;
             }
         }
-        Self { subject, remarks, tables }
+        Self { root, remarks, tables }
     }
 }
 
 /// An interrupted run would skew the means, so it counts only if there is no other.
-fn sample(
-    laboratory: &mut Laboratory<'_>,
-    request: &mut Request,
-    options: &AnalyseOptions,
-) -> Vec<Run> {
+fn sample(session: &mut Session<'_>, request: &mut Request, options: &AnalyseOptions) -> Vec<Run> {
     let mut runs = Vec::new();
     for index in 0..options.samples {
         request.seed = options.seed.wrapping_add(index.into());
-        laboratory.searcher.clear();
+        session.begin_report();
         let task = format!("{}, run {} of {}", request.algorithm, index + 1, options.samples);
-        let run = laboratory.run_until(&task, request, |_| false);
-        if laboratory.is_interrupted() {
+        let run = session.run_until(&task, request, |_, _| false);
+        if session.is_interrupted() {
             return if runs.is_empty() { vec![run] } else { runs };
         }
         runs.push(run);
@@ -94,15 +87,16 @@ fn sample(
 
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.subject)?;
-        let block = |table: &Table| [vec![table.search.to_owned()], table.text_lines()].concat();
+        writeln!(f, "{}", self.root)?;
+        let block =
+            |table: &MoveTable| [vec![table.search.to_owned()], table.text_lines()].concat();
         for line in side_by_side(&self.tables.iter().map(block).collect::<Vec<_>>()) {
             writeln!(f, "{}", line.trim_end())?;
         }
         for table in &self.tables {
             writeln!(f, "\n{}, {}", table.search, table.cost())?;
             for row in &table.moves {
-                writeln!(f, "{}", hanging("  ", &row.line.to_string()))?;
+                writeln!(f, "{}", wrap("  ", &row.line.to_string()))?;
             }
         }
         self.remarks.iter().try_for_each(|remark| writeln!(f, "\n{remark}"))

@@ -1,35 +1,46 @@
 //! Analysis tables, study solutions and test suites.
 //!
-//! A [`Solution`] or an [`Analysis`] is a report: `Display` writes it for people, `Serialize` for
-//! programs, and [`page`] for a browser.
+//! A [`Session`] runs the searches on an [`AnalysisRoot`]. What they find is kept in a tree of moves,
+//! which a [`Report`] renders as text, JSON, HTML or PGN.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
 //! use trebuchet_movegen::Game;
 //! use trebuchet_search::{Limits, Searcher};
-//! use trebuchet_study::{Laboratory, Solution, SolveOptions, Subject};
+//! use trebuchet_study::{Session, Solution, SolveOptions, AnalysisRoot};
 //!
 //! let interrupt = AtomicBool::new(false);
-//! let mut laboratory = Laboratory::new(Searcher::new(), &interrupt, |_progress| {});
-//! let subject = Subject::new(Game::new("kbK5/pp6/1P6/8/8/8/8/R7 w".parse()?));
+//! let mut session = Session::new(Searcher::new(), &interrupt, |_progress| {});
+//! let root = AnalysisRoot::new(Game::new("kbK5/pp6/1P6/8/8/8/8/R7 w".parse()?));
 //! let mut limits = Limits::default();
 //! limits.mate = Some(2);
-//! let solution = Solution::new(&mut laboratory, subject, &SolveOptions::new(limits));
+//! let solution = Solution::new(&mut session, root, &SolveOptions::new(limits));
 //! assert!(solution.to_string().contains("1.Ra6"));
 //! # Ok::<(), trebuchet_movegen::notation::FenError>(())
 //! ```
 
 mod analysis;
-mod laboratory;
+mod annotation;
+mod conversion;
+mod finding;
 mod page;
+mod progress;
+mod report;
+mod root;
+mod score;
+mod session;
 mod solution;
-mod subject;
 pub mod suite;
 mod table;
+mod tree;
 mod variation;
+mod verification;
 
 pub use analysis::{AnalyseOptions, Analysis};
-pub use laboratory::Laboratory;
+pub use annotation::Annotation;
 pub use page::{Section, page};
+pub use report::Report;
+pub use root::AnalysisRoot;
+pub use session::{Effort, Session};
 pub use solution::{Solution, SolveOptions};
-pub use subject::Subject;
+pub use verification::{Stipulation, Verification};

@@ -6,7 +6,7 @@ use serde::Serialize;
 use trebuchet_movegen::{Move, Position};
 use trebuchet_search::{Line, Score};
 
-use crate::Subject;
+use crate::score::describe;
 
 /// Beyond this many plies a search's line is mostly guesswork, unless it is a mate.
 const LONGEST_GUESS: usize = 24;
@@ -19,9 +19,12 @@ pub(crate) struct Variation {
     uci: Vec<String>,
     cp: Option<i32>,
     mate_in: Option<i32>,
-    /// For the side to move in the subject, with a mate counted from there.
+    /// The other moves that would do in place of its second.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub duals: Vec<String>,
+    /// For the side to move at the root, with a mate counted from there.
     #[serde(skip)]
-    pub score: Score,
+    pub score: Option<Score>,
     #[serde(skip)]
     pub start: Position,
     #[serde(skip)]
@@ -29,28 +32,20 @@ pub(crate) struct Variation {
 }
 
 impl Variation {
-    /// A line from the subject's own position.
-    pub fn new(subject: &Subject, line: &Line) -> Self {
-        Self::after(subject, &[], line)
-    }
-
-    /// A line that was found in the position after `lead_in`.
-    pub fn after(subject: &Subject, lead_in: &[Move], line: &Line) -> Self {
-        let ply = lead_in.len();
-        let start = lead_in.iter().fold(*subject.position(), |position, &mv| position.play(mv));
-        let score = if ply.is_multiple_of(2) { line.score } else { -line.score };
-        let (score, length) = match score.plies_to_mate().map(|plies| plies as usize) {
-            Some(plies) if score.is_win() => (Score::mating_in(ply + plies), plies),
-            Some(plies) => (Score::mated_in(ply + plies), plies),
-            None => (score, if ply == 0 { LONGEST_GUESS } else { LONGEST_GUESS / 3 }),
-        };
-        let moves: Vec<Move> = line.moves.iter().copied().take(length).collect();
+    pub fn new(
+        start: Position,
+        ply: usize,
+        moves: Vec<Move>,
+        score: Option<Score>,
+        chess960: bool,
+    ) -> Self {
         Self {
             ply,
             san: start.san_line(&moves),
-            uci: moves.iter().map(|mv| mv.to_uci(subject.chess960)).collect(),
-            cp: score.mate_in().is_none().then_some(score.centipawns()),
-            mate_in: score.mate_in(),
+            uci: moves.iter().map(|mv| mv.to_uci(chess960)).collect(),
+            cp: score.filter(|score| score.mate_in().is_none()).map(Score::centipawns),
+            mate_in: score.and_then(Score::mate_in),
+            duals: Vec::new(),
             score,
             start,
             moves,
@@ -61,51 +56,46 @@ impl Variation {
     pub fn first_move(&self) -> String {
         self.start.san_line(&self.moves[..self.moves.len().min(1)])
     }
+}
 
-    /// The position before each move, with that move.
-    pub fn steps(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.moves.iter().scan(self.start, |position, &mv| {
-            let after = position.play(mv);
-            Some((std::mem::replace(position, after), mv))
-        })
-    }
+/// The moves worth showing of a line that starts so many plies from the root.
+pub(crate) fn reliable_moves(line: &Line, ply: usize) -> &[Move] {
+    let guess = if ply == 0 { LONGEST_GUESS } else { LONGEST_GUESS / 3 };
+    let length = line.score.plies_to_mate().map_or(guess, |plies| plies as usize);
+    &line.moves[..length.min(line.moves.len())]
+}
 
-    pub fn end(&self) -> Position {
-        self.moves.iter().fold(self.start, |position, &mv| position.play(mv))
-    }
+/// The position before each of `moves`, with that move.
+pub(crate) fn steps(start: Position, moves: &[Move]) -> impl Iterator<Item = (Position, Move)> {
+    moves.iter().scan(start, |position, &mv| {
+        let after = position.play(mv);
+        Some((std::mem::replace(position, after), mv))
+    })
+}
+
+/// Whether a line reaches a known position, or lets the opponent reach one in reply to one of its
+/// first `turns` moves. The search's defence is seldom the one that forces the way back.
+pub(crate) fn joins(
+    start: Position,
+    moves: &[Move],
+    turns: usize,
+    is_known: impl Fn(u64) -> bool,
+) -> bool {
+    steps(start, moves).map(|(at, mv)| at.play(mv)).enumerate().any(|(ply, at)| {
+        let can_reply = || at.legal_moves().into_iter().any(|mv| is_known(at.play(mv).key()));
+        is_known(at.key()) || ply < 2 * turns && ply % 2 == 0 && can_reply()
+    })
 }
 
 impl fmt::Display for Variation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.san, describe(self.score))
+        f.write_str(&self.san)?;
+        self.score.iter().try_for_each(|&score| write!(f, " ({})", describe(score)))
     }
 }
 
-/// In pawns or moves to mate, or as the endgame tables have it.
-pub(crate) fn describe(score: Score) -> String {
-    match score.mate_in() {
-        None if score.is_win() => "won".into(),
-        None if score.is_loss() => "lost".into(),
-        _ => score.to_string(),
-    }
-}
-
-/// `text` after `label`, broken at spaces, with later lines indented as far as the first.
-pub(crate) fn hanging(label: &str, text: &str) -> String {
-    const WIDTH: usize = 100;
-    let indent = label.chars().count();
-    let (mut paragraph, mut column) = (label.to_owned(), indent);
-    for word in text.split(' ') {
-        let length = word.chars().count();
-        if column > indent && column + 1 + length > WIDTH {
-            paragraph += &format!("\n{:indent$}", "");
-            column = indent;
-        } else if column > indent {
-            paragraph.push(' ');
-            column += 1;
-        }
-        paragraph += word;
-        column += length;
-    }
-    paragraph
+/// `text` after `indent`, broken at spaces, with every line indented alike.
+pub(crate) fn wrap(indent: &str, text: &str) -> String {
+    let options = textwrap::Options::new(100).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.initial_indent(indent).subsequent_indent(indent))
 }

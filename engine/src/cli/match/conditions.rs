@@ -28,7 +28,7 @@ pub(in crate::cli) struct ConditionArguments {
     /// Play Chess960
     #[arg(long)]
     chess960: bool,
-    /// Add each game to this file as it ends
+    /// Add each game to this file as it ends; a match resumes from the games that it holds
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// How far an engine may overstep its time
@@ -58,10 +58,7 @@ impl ConditionArguments {
         conditions.margin = self.margin;
         conditions.pgn.clone_from(&self.pgn);
         if let Some(period) = conditions.openings.period().filter(|&n| n < games.div_ceil(2)) {
-            warn(format_args!(
-                "the openings repeat after {} games, and games that repeat make error bars too small",
-                2 * period
-            ));
+            warn(format_args!("the openings repeat after {} games", 2 * period));
         }
         Ok(conditions)
     }

@@ -76,16 +76,16 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     ensure!(players.len() >= 2, "give --engine twice or more; with no cmd= it is this program");
     let sprt = arguments.sprt.test()?;
     let games = arguments.games.unwrap_or(sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES));
-    let mut contest = Match::new(players, games);
-    contest.gauntlet = arguments.gauntlet;
-    contest.sprt = sprt;
-    contest.conditions = arguments.conditions.conditions(games)?;
+    let mut tournament = Match::new(players, games);
+    tournament.gauntlet = arguments.gauntlet;
+    tournament.sprt = sprt;
+    tournament.conditions = arguments.conditions.conditions(games)?;
 
-    let mut progress = Progress::new(contest.total_games());
+    let mut progress = Progress::new(tournament.total_games());
     if sprt.is_some() && arguments.games.is_none() {
         progress.count_without_end();
     }
-    let standing = contest.run(interrupt_flag(), |game, standing| {
+    let standing = tournament.run(interrupt_flag(), |game, standing| {
         progress.show(game, standing.games, standing.summary());
     })?;
     drop(progress);

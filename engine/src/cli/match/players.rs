@@ -8,6 +8,7 @@ use trebuchet_arena::client::Program;
 use trebuchet_arena::{Pace, Player, TimeControl};
 use trebuchet_search::Params;
 
+use crate::cli::evaluator_args::load_network;
 use crate::cli::terminal::seconds;
 
 const DEFAULT_TIME_CONTROL: &str = "10+0.1";
@@ -15,7 +16,7 @@ const DEFAULT_TIME_CONTROL: &str = "10+0.1";
 const ENGINE_HELP: &str = "\
 An engine, described by any of these settings:
   cmd=PATH           the program [default: this one]; a bare PATH also does
-  arg=TEXT, dir=PATH an argument for it, and its working directory
+  arg=TEXT, dir=PATH an argument for it; its working directory, where cmd= starts
   name=TEXT          its name in reports
   option.NAME=VALUE  a UCI option, checked against those that it declares
   param.NAME=VALUE   an option that it need not declare, such as a search parameter
@@ -61,11 +62,15 @@ impl PlayerArguments {
     pub(in crate::cli) fn player(&self, settings: &[String]) -> anyhow::Result<Player> {
         let this_program = std::env::current_exe().context("cannot find this program's file")?;
         let mut player = Player::new(Program::new(&this_program), self.common_pace()?);
-        player.program.patience = self.timeout;
+        player.program.timeout = self.timeout;
         for (name, value) in [("Threads", self.threads.map(u64::from)), ("Hash", self.hash)] {
             player.program.options.extend(value.map(|value| (name.into(), value.to_string())));
         }
         for layer in [&self.each[..], settings] {
+            let programs = layer.iter().filter(|setting| key_and_value(setting).0 == "cmd");
+            if let Some(second) = programs.skip(1).find(|setting| !setting.contains('=')) {
+                bail!("`{second}` would be a second program: give --engine before each");
+            }
             let mut pace = Pace::default();
             for setting in layer {
                 apply(setting, &mut player, &mut pace)
@@ -81,6 +86,7 @@ impl PlayerArguments {
                 let value = value.parse().with_context(|| format!("in the parameter `{name}`"))?;
                 Params::default().set(name, value)?;
             }
+            check_network(&player.program)?;
         }
         Ok(player)
     }
@@ -95,9 +101,23 @@ impl PlayerArguments {
     }
 }
 
+/// Over UCI a bad `EvalFile` only leaves the built-in network, which would then play in its name.
+fn check_network(program: &Program) -> anyhow::Result<()> {
+    for (name, file) in &program.options {
+        if name.eq_ignore_ascii_case("EvalFile") && !["", "<empty>"].contains(&file.as_str()) {
+            load_network(&program.directory.clone().unwrap_or_default().join(file))?;
+        }
+    }
+    Ok(())
+}
+
+fn key_and_value(setting: &str) -> (&str, &str) {
+    setting.split_once('=').unwrap_or(("cmd", setting))
+}
+
 fn apply(setting: &str, player: &mut Player, pace: &mut Pace) -> anyhow::Result<()> {
     let program = &mut player.program;
-    let (key, value) = setting.split_once('=').unwrap_or(("cmd", setting));
+    let (key, value) = key_and_value(setting);
     match key {
         "cmd" => program.command = value.into(),
         "arg" => program.arguments.push(value.into()),

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use trebuchet_learn::files;
+use trebuchet_output::{Kind, Output};
 use trebuchet_pawns::{Dictionary, Fortress, Kings, Notation, Sum};
 
 use super::terminal::Format;
@@ -40,7 +40,7 @@ Example:
         #[command(flatten)]
         names: Names,
         #[command(flatten)]
-        output: Output,
+        output: Rendering,
     },
     /// List the value of every combination of clauses, and the kind of value that each gives
     #[command(after_help = "Example:\n  trebuchet pawns dictionary --ascii")]
@@ -73,7 +73,7 @@ Example:
         #[arg(long, default_value_t = 8, value_name = "MOVES")]
         counter: usize,
         #[command(flatten)]
-        output: Output,
+        output: Rendering,
     },
 }
 
@@ -91,7 +91,7 @@ impl Names {
 }
 
 #[derive(clap::Args)]
-struct Output {
+struct Rendering {
     /// Also draw it in this file; with no file, print only the drawing
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     svg: Option<PathBuf>,
@@ -99,21 +99,22 @@ struct Output {
     format: Format,
 }
 
-impl Output {
+impl Rendering {
     fn write<R: Serialize + Display>(
         self,
-        report: &R,
+        work: impl FnOnce() -> anyhow::Result<R>,
         draw: fn(&R) -> String,
     ) -> anyhow::Result<()> {
-        match self.svg.as_deref() {
-            Some(path) if path == Path::new("-") => {
-                anyhow::ensure!(!self.format.json, "beside --json, --svg needs a file");
-                return Ok(io::stdout().write_all(draw(report).as_bytes())?);
-            }
-            Some(path) => files::replace(path, |file| file.write_all(draw(report).as_bytes()))?,
-            None => {}
+        if self.svg.as_deref() == Some(Path::new("-")) {
+            anyhow::ensure!(!self.format.json, "beside --json, --svg needs a file");
+            return Ok(io::stdout().write_all(draw(&work()?).as_bytes())?);
         }
-        self.format.print(report)
+        let svg = self.svg.map(|path| Output::claim(path, Kind::Drawing)).transpose()?;
+        let report = work()?;
+        if let Some(svg) = svg {
+            svg.replace(|file| file.write_all(draw(&report).as_bytes()))?;
+        }
+        self.format.print(&report)
     }
 }
 
@@ -121,14 +122,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
         Command::Position(arguments) => position::run(&arguments),
         Command::Sum { words, names, output } => {
-            output.write(&Sum::new(&words.join(" "), names.notation())?, Sum::svg)
+            output.write(|| Ok(Sum::new(&words.join(" "), names.notation())?), Sum::svg)
         }
         Command::Dictionary { names, format } => format.print(&Dictionary::new(names.notation())),
         Command::Kings { files, names, format } => {
             format.print(&Kings::new(files, names.notation())?)
         }
         Command::Fortress { preparation, counter, output } => {
-            output.write(&Fortress::new(preparation, counter)?, Fortress::svg)
+            output.write(|| Ok(Fortress::new(preparation, counter)?), Fortress::svg)
         }
     }
 }

@@ -47,12 +47,12 @@ struct Report {
     #[serde(flatten)]
     refusal: Option<Refusal>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    search: Option<Opinion>,
+    search: Option<Confirmation>,
 }
 
 /// What the engine's search finds.
 #[derive(Serialize)]
-struct Opinion {
+struct Confirmation {
     depth: Depth,
     /// From White's side.
     cp: i32,
@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Limits::default()
     });
     let search = (limits != Limits::default())
-        .then(|| Opinion::new(&arguments.search, limits, &position, analysis.as_ref().ok()))
+        .then(|| Confirmation::new(&arguments.search, limits, &position, analysis.as_ref().ok()))
         .transpose()?;
     arguments.format.print(&Report {
         fen: position.to_string(),
@@ -82,7 +82,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     })
 }
 
-impl Opinion {
+impl Confirmation {
     fn new(
         arguments: &SearchArgs,
         limits: Limits,
@@ -110,7 +110,7 @@ impl fmt::Display for Report {
         writeln!(f, "{}\n", self.diagram)?;
         self.ending.iter().try_for_each(|ending| write!(f, "{ending}"))?;
         self.refusal.iter().try_for_each(|refusal| writeln!(f, "No verdict: {refusal}."))?;
-        let Some(Opinion { depth, cp, line, agrees }) = &self.search else { return Ok(()) };
+        let Some(Confirmation { depth, cp, line, agrees }) = &self.search else { return Ok(()) };
         let stance = match agrees {
             Some(true) => "agrees, with",
             Some(false) => "disagrees, with",

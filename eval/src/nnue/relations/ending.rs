@@ -3,12 +3,13 @@
 use trebuchet_movegen::{Bitboard, Color, Role, Square};
 
 use super::kinds::{BALANCE, PASSER, PATH, RACE};
-use super::{Reach, Survey};
-use crate::classical::{force, has_opposite_bishops, promotion_square};
+use super::{AttackMap, Finder};
+use crate::endgames::material::{force, has_opposite_bishops};
+use crate::geometry::promotion_square;
 
-impl<F: FnMut(usize)> Survey<'_, F> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
-    pub(super) fn passers(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+    pub(super) fn passers(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let position = self.position;
         let (pawns, rivals) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
         for pawn in pawns & !(rivals | rivals.beside()).forward(!us).fill_forward(!us) {
@@ -41,12 +42,12 @@ impl<F: FnMut(usize)> Survey<'_, F> {
         }
     }
 
-    /// From 0 to 4: no officer, one minor, one rook, several officers, a queen.
+    /// From 0 to 4: no non-pawn piece, one minor, one rook, several non-pawn pieces, a queen.
     #[inline(always)]
     fn stoppers(&self, side: Color) -> u32 {
         let has = |role| u32::from(self.position.pieces(side, role).any());
-        let officers = self.position.officers(side);
-        let by_count = if officers.has_many() { 3 } else { officers.len() + has(Role::Rook) };
+        let non_pawns = self.position.officers(side);
+        let by_count = if non_pawns.has_many() { 3 } else { non_pawns.len() + has(Role::Rook) };
         by_count.max(4 * has(Role::Queen))
     }
 

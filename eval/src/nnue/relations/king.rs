@@ -2,21 +2,21 @@
 
 use trebuchet_movegen::{Bitboard, Color, Role, attacks};
 
-use super::kinds::{CHECKS, EXPOSURE, SIEGE};
-use super::{Reach, Survey};
+use super::kinds::{CHECKS, EXPOSURE, KING_ATTACK};
+use super::{AttackMap, Finder};
 
-impl<F: FnMut(usize)> Survey<'_, F> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
-    pub(super) fn siege(&mut self, us: Color, theirs: &Reach) {
+    pub(super) fn king_attack(&mut self, us: Color, theirs: &AttackMap) {
         let [pawn, knight, bishop, rook, queen, _] = theirs.by_role;
         let ring = attacks::king(self.position.king(us));
-        let besiegers = [knight, bishop, rook, queen].map(|reach| u32::from((reach & ring).any()));
-        let besieged = ring & (pawn | knight | bishop | rook | queen);
-        self.note(us, SIEGE, [besiegers.into_iter().sum(), besieged.len()]);
+        let attackers = [knight, bishop, rook, queen].map(|map| u32::from((map & ring).any()));
+        let attacked = ring & (pawn | knight | bishop | rook | queen);
+        self.note(us, KING_ATTACK, [attackers.into_iter().sum(), attacked.len()]);
     }
 
     #[inline(always)]
-    pub(super) fn checks(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+    pub(super) fn checks(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let (position, king) = (self.position, self.position.king(us));
         let (ring, open) = (ours.of(Role::King), !position.by_color(!us));
         let diagonal = attacks::bishop(king, position.occupied()) & open;

@@ -2,39 +2,39 @@
 //! pawns and material. Squares alone would need billions of positions to teach as much.
 //!
 //! Any move may change many of them, so they are found afresh for each evaluation. To keep that
-//! cheap they name no squares, and feed only the mover's first block of neurons.
+//! cheap they name no squares, and feed only the mover's first neurons.
 
 mod ending;
 mod kinds;
 mod king;
-mod reach;
+mod mobility;
 mod tactics;
 #[cfg(test)]
 mod tests;
 
 use trebuchet_movegen::{Color, Position, Square};
 
+use crate::attack_map::AttackMap;
 use kinds::Kind;
 pub use kinds::RELATION_ROWS;
-use reach::Reach;
 
 /// Calls `visit` with the row of each relation in `position`.
 #[inline(always)]
 pub fn for_each_relation(position: &Position, visit: impl FnMut(usize)) {
-    let mut survey = Survey { position, visit };
-    let white = survey.mobility(Color::White);
-    let black = survey.mobility(Color::Black);
-    survey.side(Color::White, &white, &black);
-    survey.side(Color::Black, &black, &white);
-    survey.balance();
+    let mut finder = Finder { position, visit };
+    let white = finder.mobility(Color::White);
+    let black = finder.mobility(Color::Black);
+    finder.side(Color::White, &white, &black);
+    finder.side(Color::Black, &black, &white);
+    finder.balance();
 }
 
-struct Survey<'a, F> {
+struct Finder<'a, F> {
     position: &'a Position,
     visit: F,
 }
 
-impl<F: FnMut(usize)> Survey<'_, F> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     fn note<const N: usize>(&mut self, owner: Color, kind: Kind<N>, measurements: [u32; N]) {
         let row = 2 * kind.number(measurements) + usize::from(self.waits(owner));
@@ -47,17 +47,17 @@ impl<F: FnMut(usize)> Survey<'_, F> {
     }
 
     #[inline(always)]
-    fn side(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+    fn side(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let screens = self.x_rays(us, ours, theirs);
         self.threats(us, ours, theirs, screens);
         self.forks(us, ours, theirs);
         self.chases(us, ours, theirs);
-        self.siege(us, theirs);
+        self.king_attack(us, theirs);
         self.checks(us, ours, theirs);
         self.passers(us, ours, theirs);
     }
 
-    /// The number of the role of the man on `square`.
+    /// The number of the role of the piece on `square`.
     #[inline(always)]
     fn role_on(&self, square: Square) -> u32 {
         self.position.piece_at(square).map_or(0, |piece| piece.role() as u32)

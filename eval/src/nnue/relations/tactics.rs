@@ -1,16 +1,22 @@
-//! The men of one side that are attacked, pinned or about to be.
+//! The pieces of one side that are attacked, pinned or about to be.
 
 use trebuchet_movegen::{Bitboard, Color, Piece, Role, attacks};
 
 use super::kinds::{CHASE, CONTEST, FORKS, THREAT, X_RAY};
-use super::{Reach, Survey};
+use super::{AttackMap, Finder};
 
-impl<F: FnMut(usize)> Survey<'_, F> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
-    pub(super) fn threats(&mut self, us: Color, ours: &Reach, theirs: &Reach, screens: Bitboard) {
+    pub(super) fn threats(
+        &mut self,
+        us: Color,
+        ours: &AttackMap,
+        theirs: &AttackMap,
+        screens: Bitboard,
+    ) {
         let (attackers, defenders) = (theirs.cheapest(), ours.cheapest());
-        let men = self.position.by_color(us) & !self.position.by_role(Role::King);
-        for square in men & theirs.all {
+        let pieces = self.position.by_color(us) & !self.position.by_role(Role::King);
+        for square in pieces & theirs.all {
             let is_in = |squares: Bitboard| u32::from(squares.contains(square));
             let (victim, attacker) = (self.role_on(square), attackers.on(square));
             self.note(us, THREAT, [victim, attacker, is_in(ours.all)]);
@@ -26,10 +32,10 @@ impl<F: FnMut(usize)> Survey<'_, F> {
         }
     }
 
-    /// Pins, skewers and discoveries against the king, and against officers that are undefended or
-    /// worth more than the slider. Returns the men that stand in the way.
+    /// Pins, skewers and discoveries against the king, and against non-pawn pieces that are
+    /// undefended or worth more than the slider. Returns the pieces that stand in the way.
     #[inline(always)]
-    pub(super) fn x_rays(&mut self, us: Color, ours: &Reach, theirs: &Reach) -> Bitboard {
+    pub(super) fn x_rays(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) -> Bitboard {
         let position = self.position;
         let for_queen = position.king(us).bit() | position.officers(us) & !ours.all;
         let for_rook = for_queen | position.pieces(us, Role::Queen);
@@ -44,8 +50,8 @@ impl<F: FnMut(usize)> Survey<'_, F> {
         &mut self,
         slider: Piece,
         targets: Bitboard,
-        ours: &Reach,
-        theirs: &Reach,
+        ours: &AttackMap,
+        theirs: &AttackMap,
     ) -> Bitboard {
         let (position, us) = (self.position, !slider.color());
         let (occupied, mut screens) = (position.occupied(), Bitboard::EMPTY);
@@ -70,14 +76,14 @@ impl<F: FnMut(usize)> Survey<'_, F> {
     }
 
     #[inline(always)]
-    pub(super) fn forks(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+    pub(super) fn forks(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let position = self.position;
-        let (men, empty) = (position.by_color(us), !position.occupied());
+        let (pieces, empty) = (position.by_color(us), !position.occupied());
         let minors = position.by_role(Role::Knight) | position.by_role(Role::Bishop);
-        let pieces = men & !position.by_role(Role::Pawn);
+        let non_pawns = pieces & !position.by_role(Role::Pawn);
 
         let (mut hits, mut forks) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        for square in pieces & !minors {
+        for square in non_pawns & !minors {
             forks |= hits & attacks::knight(square);
             hits |= attacks::knight(square);
         }
@@ -86,7 +92,7 @@ impl<F: FnMut(usize)> Survey<'_, F> {
         let steps = position.pieces(!us, Role::Pawn).forward(!us) & empty;
         let double_steps = (steps & Bitboard::relative_rank(!us, 2)).forward(!us) & empty;
         let pushes = (steps | double_steps) & (theirs.all | !ours.all);
-        let ahead = pieces.forward(us);
+        let ahead = non_pawns.forward(us);
 
         let can = |squares: Bitboard| u32::from(squares.any());
         let measurements = [
@@ -100,7 +106,7 @@ impl<F: FnMut(usize)> Survey<'_, F> {
     }
 
     #[inline(always)]
-    pub(super) fn chases(&mut self, us: Color, ours: &Reach, theirs: &Reach) {
+    pub(super) fn chases(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let position = self.position;
         let safe = theirs.safe_from(ours) & !position.by_color(!us);
         for queen in position.pieces(us, Role::Queen) {

@@ -20,7 +20,7 @@ fn a_position_has_the_relations_that_can_be_counted_by_hand() {
     let position = "6k1/2r5/5b2/3N4/8/8/P7/7K b".parse().unwrap();
     let white = [
         MOBILITY.number([0, 8]),
-        SIEGE.number([0, 0]),
+        KING_ATTACK.number([0, 0]),
         CHECKS.number([3, 0, 0, 1, 0]),
         PASSER.number([0, 0, 0, 0, 0]),
         RACE.number([0, 4, 6]),
@@ -33,7 +33,7 @@ fn a_position_has_the_relations_that_can_be_counted_by_hand() {
         MOBILITY.number([2, 14]),
         THREAT.number([2, 1, 0]),
         THREAT.number([3, 1, 0]),
-        SIEGE.number([0, 0]),
+        KING_ATTACK.number([0, 0]),
         CHECKS.number([3, 1, 0, 0, 0]),
         CONTEST.number([2, 1, 6, 0, 0, 0]),
         CONTEST.number([3, 1, 6, 0, 0, 0]),
@@ -81,7 +81,8 @@ fn each_motif_is_found_for_the_mover() {
 
 #[test]
 fn relations_are_numbered_as_the_file_has_them() {
-    let firsts = [THREAT.first, SIEGE.first, CHECKS.first, PASSER.first, RACE.first, CONTEST.first];
+    let firsts =
+        [THREAT.first, KING_ATTACK.first, CHECKS.first, PASSER.first, RACE.first, CONTEST.first];
     assert_eq!(firsts, [112, 172, 217, 281, 377, 587]);
     let firsts = [X_RAY.first, EXPOSURE.first, FORKS.first, CHASE.first, PATH.first, BALANCE.first];
     assert_eq!(firsts, [2267, 2987, 3059, 3107, 3147, 3507]);
@@ -128,7 +129,8 @@ fn threat(position: &Position, square: Square) -> Option<[usize; 2]> {
     let (us, role) = (victim.color(), victim.role() as u32);
     let attackers = position.attackers(square, position.occupied());
     let [enemies, friends] = [!us, us].map(|side| attackers & position.by_color(side));
-    let cheapest = |men: Bitboard| men.map(|on| position.piece_at(on).unwrap().role() as u32).min();
+    let cheapest =
+        |pieces: Bitboard| pieces.map(|on| position.piece_at(on).unwrap().role() as u32).min();
     let contest = [
         role,
         cheapest(enemies)?,
@@ -146,8 +148,8 @@ fn is_pinned(position: &Position, square: Square, us: Color) -> bool {
     let occupied = position.occupied();
     Iterator::any(&mut position.by_color(!us), |from| {
         let slider = position.piece_at(from).unwrap();
-        let reach = |occupied| attacks::of(slider, from, occupied);
-        let uncovered = reach(occupied ^ square.bit()) & !reach(occupied) & position.by_color(us);
+        let map = |occupied| attacks::of(slider, from, occupied);
+        let uncovered = map(occupied ^ square.bit()) & !map(occupied) & position.by_color(us);
         uncovered.first().is_some_and(|target| {
             let role = position.piece_at(target).unwrap().role();
             let is_loose =

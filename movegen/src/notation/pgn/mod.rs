@@ -21,6 +21,7 @@
 mod movetext;
 mod reader;
 mod tokens;
+mod variant;
 mod writer;
 
 use std::fmt;

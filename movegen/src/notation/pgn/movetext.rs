@@ -1,13 +1,24 @@
-//! The tree of one game's moves, built without recursion.
+//! The tree of one game's moves, built from its tokens without recursion.
 
-use super::tokens::append;
+use super::tokens::{Token, append};
 use super::{MAX_DEPTH, Ply, Variation};
-use crate::Position;
+use crate::notation::{MoveError, san};
+use crate::{Color, Position};
 
 pub(super) struct Movetext {
     current: Branch,
     /// The lines from which `current` branches, the main line first.
     parents: Vec<Branch>,
+    /// Whether the game is set up, as a problem is. There `S` is the knight.
+    is_set_up: bool,
+    /// Whether a `)` is known to be missing, so that the move numbers must show where.
+    closes_by_number: bool,
+    /// How far the written move numbers are ahead of the position's.
+    number_offset: Option<i64>,
+    /// Whether a comment since the last move number of the main line has held a `{`.
+    after_nested_brace: bool,
+    /// What was mended or dropped, each with its line in the file.
+    pub warnings: Vec<(u64, String)>,
 }
 
 struct Branch {
@@ -16,17 +27,40 @@ struct Branch {
     position: Position,
     /// After a fault the rest of a variation is passed over.
     abandoned: bool,
+    /// The line of its `(`.
+    line: u64,
 }
 
 impl Branch {
-    fn new(position: Position, abandoned: bool) -> Self {
-        Self { variation: Variation::default(), before_last_move: position, position, abandoned }
+    fn new(position: Position, abandoned: bool, line: u64) -> Self {
+        let variation = Variation::default();
+        Self { variation, before_last_move: position, position, abandoned, line }
+    }
+
+    /// The number and the side of the next move.
+    fn turn(&self) -> (i64, usize) {
+        (self.position.fullmove_number().into(), self.position.side_to_move().index())
     }
 }
 
 impl Movetext {
-    pub fn new(start: Position) -> Self {
-        Self { current: Branch::new(start, false), parents: Vec::new() }
+    pub fn new(start: Position, is_set_up: bool, comment: &str) -> Self {
+        let mut moves = Self {
+            current: Branch::new(start, false, 0),
+            parents: Vec::new(),
+            is_set_up,
+            closes_by_number: false,
+            number_offset: None,
+            after_nested_brace: false,
+            warnings: Vec::new(),
+        };
+        moves.comment(comment);
+        moves
+    }
+
+    /// For a second reading of a game that ended inside a variation.
+    pub fn closing_by_number(self) -> Self {
+        Self { closes_by_number: true, ..self }
     }
 
     pub fn in_variation(&self) -> bool {
@@ -38,14 +72,52 @@ impl Movetext {
         !self.in_variation() && self.current.position.fullmove_number() > 1
     }
 
-    /// Plays a move, or a null move for `None`. After an error the line takes no more.
-    pub fn play(&mut self, text: Option<&str>) -> Result<(), String> {
+    /// An error makes the game unusable. A fault that spares the main line is only a warning.
+    pub fn add(&mut self, line: u64, token: &Token) -> Result<(), String> {
+        match token {
+            Token::Move(text, glyphs) => self.play(line, Some(text), glyphs)?,
+            Token::NullMove => self.play(line, None, &[])?,
+            Token::Number(number, side) => self.number(*number, *side)?,
+            Token::Glyphs(glyphs) => self.annotate(glyphs),
+            Token::Comment(text) => {
+                self.after_nested_brace |= text.contains('{');
+                self.comment(text);
+            }
+            Token::UnclosedComment(text) if text.split_whitespace().any(san::looks_like_a_move) => {
+                return Err("the comment is never closed".into());
+            }
+            Token::UnclosedComment(text) => {
+                self.warnings.push((line, "the comment is never closed".into()));
+                self.comment(text);
+            }
+            Token::Open => self.open(line)?,
+            Token::Close if self.in_variation() => self.close(),
+            Token::Close => self.warnings.push((line, "a bracket closes no variation".into())),
+            Token::BadTag(text) => return Err(super::tokens::bad_tag(text)),
+            Token::Tag(..) | Token::Result(_) => {}
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> (Variation, Vec<(u64, String)>) {
+        while self.in_variation() {
+            self.close_unclosed("with the game");
+        }
+        (self.current.variation, self.warnings)
+    }
+
+    /// Plays a move, or a null move for `None`. After a fault the line takes no more.
+    fn play(&mut self, line: u64, text: Option<&str>, glyphs: &[u8]) -> Result<(), String> {
         let branch = &mut self.current;
         if branch.abandoned {
             return Ok(());
         }
         let position = branch.position;
         let played = match text {
+            // In a game it may as well be the Czech bishop.
+            Some(text) if text.contains('S') && !self.is_set_up && san::looks_like_a_move(text) => {
+                Err(MoveError::ForeignLetter(text.into()).to_string())
+            }
             Some(text) => position
                 .parse_san(text)
                 .map(|mv| (Some(mv), position.play(mv)))
@@ -55,58 +127,84 @@ impl Movetext {
                 .map(|next| (None, next))
                 .ok_or_else(|| "a null move in check".into()),
         };
-        branch.abandoned = played.is_err();
-        let (mv, next) = played.map_err(|cause| {
-            let side = position.side_to_move();
-            format!("{side}'s move {}: {cause}", position.fullmove_number())
-        })?;
-        (branch.before_last_move, branch.position) = (position, next);
-        branch.variation.plies.push(Ply { mv, ..Ply::default() });
+        match played {
+            Ok((mv, next)) => {
+                (branch.before_last_move, branch.position) = (position, next);
+                branch.variation.plies.push(Ply { mv, nags: glyphs.into(), ..Ply::default() });
+            }
+            Err(cause) => {
+                branch.abandoned = true;
+                let (side, number) = (position.side_to_move(), position.fullmove_number());
+                let cause = format!("{side}'s move {number}: {cause}");
+                if !self.in_variation() {
+                    return Err(cause);
+                }
+                self.warnings.push((line, cause + "; the rest of the variation is dropped"));
+            }
+        }
         Ok(())
     }
 
-    pub fn comment(&mut self, text: &str) {
+    fn number(&mut self, number: u32, side: Color) -> Result<(), String> {
+        let expected = self.current.turn();
+        let offset = *self.number_offset.get_or_insert(i64::from(number) - expected.0);
+        let turn = (i64::from(number) - offset, side.index());
+        if !self.in_variation() {
+            // Such a comment has run on to the end of the next one.
+            if std::mem::take(&mut self.after_nested_brace) && turn.0 > expected.0 {
+                return Err(format!("a comment before move {number} is never closed"));
+            }
+        } else if self.closes_by_number
+            && turn != expected
+            && let Some(depth) = self.parents.iter().rposition(|parent| parent.turn() == turn)
+        {
+            while self.parents.len() > depth {
+                self.close_unclosed(&format!("where move {number} returns"));
+            }
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self, text: &str) {
         let Branch { variation, abandoned: false, .. } = &mut self.current else { return };
         let last = variation.plies.last_mut();
         append(last.map_or(&mut variation.comment, |ply| &mut ply.comment), text);
     }
 
-    pub fn nag(&mut self, nag: u8) {
-        if let Some(ply) =
-            self.current.variation.plies.last_mut().filter(|_| !self.current.abandoned)
-        {
-            ply.nags.push(nag);
+    fn annotate(&mut self, glyphs: &[u8]) {
+        let Branch { variation, abandoned: false, .. } = &mut self.current else { return };
+        if let Some(ply) = variation.plies.last_mut() {
+            ply.nags.extend(glyphs);
         }
     }
 
-    pub fn open(&mut self) -> Result<(), String> {
+    fn open(&mut self, line: u64) -> Result<(), String> {
         if self.parents.len() == MAX_DEPTH {
             return Err(format!("variations are nested more than {MAX_DEPTH} deep"));
         }
-        if self.current.variation.plies.is_empty() && !self.current.abandoned {
-            return Err("a variation comes before any move".into());
+        let Branch { variation, before_last_move, abandoned, .. } = &self.current;
+        let is_misplaced = variation.plies.is_empty() && !abandoned;
+        if is_misplaced {
+            self.warnings.push((line, "a variation comes before any move, and is dropped".into()));
         }
-        let branch = Branch::new(self.current.before_last_move, self.current.abandoned);
+        let branch = Branch::new(*before_last_move, *abandoned || is_misplaced, line);
         self.parents.push(std::mem::replace(&mut self.current, branch));
         Ok(())
     }
 
-    pub fn close(&mut self) -> Result<(), String> {
-        let parent = self.parents.pop().ok_or("`)` closes no variation")?;
+    fn close(&mut self) {
+        let Some(parent) = self.parents.pop() else { return };
         let variation = std::mem::replace(&mut self.current, parent).variation;
         if variation.plies.is_empty() {
             self.comment(&variation.comment);
         } else if let Some(ply) = self.current.variation.plies.last_mut() {
             ply.variations.push(variation);
         }
-        Ok(())
     }
 
-    pub fn finish(self) -> Result<Variation, &'static str> {
-        if self.in_variation() {
-            Err("a variation is never closed")
-        } else {
-            Ok(self.current.variation)
-        }
+    fn close_unclosed(&mut self, place: &str) {
+        let cause = format!("a variation is never closed, and is taken to end {place}");
+        self.warnings.push((self.current.line, cause));
+        self.close();
     }
 }

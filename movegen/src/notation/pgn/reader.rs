@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::movetext::Movetext;
 use super::tokens::{self, Token, Tokens};
+use super::variant::Variant;
 use super::{Game, GameResult};
 use crate::Position;
-use crate::notation::castling;
 use crate::notation::text::{Lines, MAX_LINE, ReadError, is_dash};
+use crate::notation::{MoveError, castling, san};
 
 /// What bounds the memory of one game, beside its length in bytes.
 const MAX_TOKENS: usize = 500_000;
@@ -65,11 +66,11 @@ impl Reader {
     }
 
     fn read_game(&mut self) -> Result<Option<Record>, ReadError> {
-        // Comments between games belong to none.
+        // Annotations between games belong to none.
         let line = loop {
             match self.next_token()? {
                 None => return Ok(None),
-                Some((_, Token::Comment(_))) => {}
+                Some((_, Token::Comment(_) | Token::Glyphs(_))) => {}
                 Some((line, token)) => break self.held.insert((line, token)).0,
             }
         };
@@ -81,6 +82,12 @@ impl Reader {
             self.fail(&mut draft, line, cause);
         }
         self.read_moves(&mut draft)?;
+        let Record { game, warnings, .. } = &draft.record;
+        // Stray text must not pass for the start position.
+        if game.tags.is_empty() && game.main_line.plies.is_empty() {
+            let nothing = || self.tokens.fault(line, "there are neither tags nor moves");
+            draft.fault.get_or_insert_with(|| warnings.first().cloned().unwrap_or_else(nothing));
+        }
         draft.fault.map_or(Ok(Some(draft.record)), Err)
     }
 
@@ -105,18 +112,22 @@ impl Reader {
             let game = &mut draft.record.game;
             match token {
                 // A game may have no moves at all, and then only a repeated tag tells.
-                Token::Tag(Ok((ref name, _)))
+                Token::Tag(ref name, _)
                     if game.tag(name).is_some() && (line > last_line + 1 || name == "Event") =>
                 {
                     self.held = Some((line, token));
                     break;
                 }
-                Token::Tag(_) | Token::Comment(_) if draft.fault.is_some() => {}
-                Token::Tag(_) if game.tags.len() == MAX_TAGS => {
+                Token::Tag(..) | Token::BadTag(_) | Token::Comment(_) if draft.fault.is_some() => {}
+                Token::Tag(..) if game.tags.len() == MAX_TAGS => {
                     self.fail(draft, line, format_args!("the game has more than {MAX_TAGS} tags"));
                 }
-                Token::Tag(Ok((name, value))) => game.set_tag(&name, value),
-                Token::Tag(Err(cause)) => self.fail(draft, line, cause),
+                Token::Tag(name, value) => game.set_tag(&name, value),
+                Token::BadTag(text) if is_dispensable(&text) => {
+                    let cause = tokens::bad_tag(&text) + ", and is left out";
+                    draft.record.warnings.push(self.tokens.fault(line, cause));
+                }
+                Token::BadTag(text) => self.fail(draft, line, tokens::bad_tag(&text)),
                 Token::Comment(text) => tokens::append(&mut game.main_line.comment, &text),
                 _ => {
                     self.held = Some((line, token));
@@ -130,14 +141,21 @@ impl Reader {
 
     fn apply_tags(&self, record: &mut Record) -> Result<(), String> {
         let game = &mut record.game;
-        game.chess960 = is_chess960(game.tag("Variant").unwrap_or_default())? || self.chess960;
+        let variant = Variant::from_tag(game.tag("Variant").unwrap_or_default())?;
+        game.chess960 = variant == Variant::Chess960 || self.chess960;
         if let Some(fen) = game.tag("FEN") {
             let settled = castling::read_fen(fen, game.chess960)
                 .map_err(|error| format!("the FEN tag: {error}"))?;
-            (game.start, game.chess960) = (settled.position, settled.chess960);
+            (game.start, game.chess960) = if variant == Variant::Shuffle && !self.chess960 {
+                (settled.position.with_standard_castling(), false)
+            } else {
+                (settled.position, settled.chess960)
+            };
             record
                 .warnings
                 .extend(settled.warning.map(|cause| self.tokens.fault(record.line, cause)));
+        } else if variant == Variant::Shuffle {
+            return Err("the variant starts from its own array, but there is no FEN tag".into());
         }
         let result = game.tag("Result").and_then(|tag| tokens::result(&tag.replace(is_dash, "-")));
         game.result = result.unwrap_or(GameResult::Unknown);
@@ -145,15 +163,23 @@ impl Reader {
     }
 
     fn read_moves(&mut self, draft: &mut Draft) -> Result<(), ReadError> {
-        let mut moves = Movetext::new(draft.record.game.start);
-        moves.comment(&draft.record.game.main_line.comment);
-        let (is_bare, mut last_line) = (draft.record.game.tags.is_empty(), draft.record.line);
+        let game = &draft.record.game;
+        let (start, comment) = (game.start, game.main_line.comment.clone());
+        let is_set_up = start != self.standard_start && !game.chess960;
+        let begin = || Movetext::new(start, is_set_up, &comment);
+        let (mut moves, mut read) = (begin(), Vec::new());
+        let (is_bare, mut last_line) =
+            (game.tags.is_empty() && draft.fault.is_none(), draft.record.line);
+        // A result inside a variation is the game's own if no `)` follows.
+        let mut result = None;
+        let mut foreign_move = None;
         while let Some((line, token)) = self.next_token()? {
             let starts_next_game = match token {
-                Token::Tag(ref tag) => tag.is_ok() || line > last_line + 1,
+                Token::Tag(..) => true,
+                Token::BadTag(_) => line > last_line + 1,
                 // Lists of openings have neither tags nor results.
-                Token::Number(1) if is_bare && line > last_line => {
-                    moves.may_start_again() || draft.fault.is_some()
+                Token::Number(1, _) if is_bare && line > last_line => {
+                    moves.may_start_again() || draft.fault.is_some() || result.is_some()
                 }
                 _ => false,
             };
@@ -163,62 +189,41 @@ impl Reader {
             }
             last_line = line;
             self.count_token(draft, line);
-            match token {
-                Token::Result(_) if moves.in_variation() => {}
-                Token::Result(GameResult::Unknown) => break,
-                Token::Result(result) => {
-                    draft.record.game.result = result;
-                    break;
-                }
-                _ if draft.fault.is_some() => {}
-                _ => {
-                    if let Err(cause) = self.add(token, line, &mut moves, &mut draft.record) {
-                        self.fail(draft, line, cause);
-                    }
-                }
+            result = match token {
+                Token::Result(result) => Some(result),
+                Token::Comment(_) => result,
+                _ => None,
+            };
+            if result.is_some() && !moves.in_variation() {
+                break;
+            }
+            if draft.fault.is_none() {
+                moves.add(line, &token).unwrap_or_else(|cause| self.fail(draft, line, cause));
+                read.push((line, token));
+            } else if let Token::Move(text, _) = token {
+                foreign_move = foreign_move.or(san::has_foreign_letter(&text).then_some(text));
             }
         }
-        match moves.finish() {
-            Ok(main_line) => draft.record.game.main_line = main_line,
-            Err(cause) => self.fail(draft, last_line, cause),
+        if moves.in_variation() && draft.fault.is_none() {
+            moves = begin().closing_by_number();
+            for (line, token) in &read {
+                moves.add(*line, token).unwrap_or_else(|cause| self.fail(draft, *line, cause));
+            }
         }
+        // `R` is the king in French and Spanish, so such a game may fail first on a rook's move.
+        if let (Some(fault), Some(text)) = (&mut draft.fault, foreign_move)
+            && fault.cause().ends_with("is not legal here")
+        {
+            let cause = format!("{}, and {}", fault.cause(), MoveError::ForeignLetter(text));
+            *fault = self.tokens.fault(fault.line().unwrap_or(last_line), cause);
+        }
+        let (main_line, warnings) = moves.finish();
+        let Record { game, warnings: all_warnings, .. } = &mut draft.record;
+        game.main_line = main_line;
+        game.result = result.filter(|&result| result != GameResult::Unknown).unwrap_or(game.result);
+        all_warnings
+            .extend(warnings.into_iter().map(|(line, cause)| self.tokens.fault(line, cause)));
         Ok(())
-    }
-
-    fn add(
-        &self,
-        token: Token,
-        line: u64,
-        moves: &mut Movetext,
-        record: &mut Record,
-    ) -> Result<(), String> {
-        let played = match token {
-            Token::Move(text, nag) => {
-                moves.play(Some(&text)).map(|()| nag.into_iter().for_each(|nag| moves.nag(nag)))
-            }
-            Token::NullMove => moves.play(None),
-            Token::Open => return moves.open(),
-            Token::Close => return moves.close(),
-            Token::Fault(cause) => return Err(cause.into()),
-            Token::Tag(tag) => return tag.map(drop),
-            Token::Comment(text) => {
-                moves.comment(&text);
-                Ok(())
-            }
-            Token::Nag(nag) => {
-                moves.nag(nag);
-                Ok(())
-            }
-            Token::Number(_) | Token::Result(_) => Ok(()),
-        };
-        match played {
-            Err(cause) if moves.in_variation() => {
-                let cause = format_args!("{cause}; the rest of the variation is dropped");
-                record.warnings.push(self.tokens.fault(line, cause));
-                Ok(())
-            }
-            other => other,
-        }
     }
 }
 
@@ -230,12 +235,10 @@ impl Iterator for Reader {
     }
 }
 
-fn is_chess960(variant: &str) -> Result<bool, String> {
-    let name = variant.to_ascii_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
-    match name.as_str() {
-        "" | "standard" | "chess" | "normal" | "classical" | "fromposition" => Ok(false),
-        "frc" | "dfrc" | "freestyle" | "freestylechess" => Ok(true),
-        _ if name.contains("960") || name.starts_with("fischer") => Ok(true),
-        _ => Err(format!("the variant `{variant}` is neither chess nor Chess960")),
-    }
+/// Whether a line that is no proper tag holds nothing on which the moves depend.
+fn is_dispensable(line: &str) -> bool {
+    let inside = line[1..].trim_start().to_ascii_lowercase();
+    let is_alone = !inside.trim_end_matches(']').contains(['[', ']']);
+    let sets_the_rules = inside.starts_with("fen") || inside.starts_with("variant");
+    is_alone && !sets_the_rules && inside.matches('/').count() < 7
 }

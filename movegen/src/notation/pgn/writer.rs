@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use super::variant::Variant;
 use super::{Game, Variation};
 use crate::{Color, Position};
 
@@ -42,7 +43,9 @@ impl Game {
         write_tag(f, "Result", &self.result.to_string())?;
         let chess960 = self.chess960 || self.start.has_chess960_castling();
         if chess960 {
-            write_tag(f, "Variant", "Chess960")?;
+            // Programs differ in the names that they know, so the game's own is kept.
+            let names_it = |name: &&str| Variant::from_tag(name) == Ok(Variant::Chess960);
+            write_tag(f, "Variant", self.tag("Variant").filter(names_it).unwrap_or("Chess960"))?;
         }
         if chess960 || self.start != Position::start() {
             write_tag(f, "SetUp", "1")?;

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::seq::{IteratorRandom, SliceRandom};
 use trebuchet_movegen::notation::starts::Reader;
 use trebuchet_movegen::notation::text::ReadError;
 
 use super::{Opening, Openings, Source};
 use crate::ArenaError;
 
-/// Of a larger book only so many are kept: enough for half a million games, in some 60 MB.
+/// A larger book is sampled. This is enough for half a million games, and takes about 60 MB.
 const MAX_OPENINGS: usize = 250_000;
 
 /// How to read a book.
@@ -26,7 +25,7 @@ pub struct BookOptions {
 }
 
 impl Openings {
-    /// Reads a book, and tells `warn` of each record that is mended or left out.
+    /// Reads a book, and tells `warn` of each record that is repaired or left out.
     pub fn read(
         path: &Path,
         options: BookOptions,
@@ -42,44 +41,40 @@ fn read_at_most(
     BookOptions { shuffle, plies, mut chess960 }: BookOptions,
     mut warn: impl FnMut(&ReadError),
 ) -> Result<Openings, ArenaError> {
-    let mut random = shuffle.map(|seed| crate::seeded(seed, 0));
-    let mut book = Vec::new();
-    let mut usable = 0;
-    for record in Reader::open(path)?.chess960(chess960) {
-        let record = match record {
-            Ok(record) => record,
-            Err(error) if error.is_fatal() => return Err(error.into()),
-            Err(error) => {
-                warn(&error);
-                continue;
-            }
-        };
+    let mut fatal = None;
+    let usable = Reader::open(path)?.chess960(chess960).filter_map(|record| {
+        let record = record
+            .map_err(|error| if error.is_fatal() { fatal = Some(error) } else { warn(&error) })
+            .ok()?;
         record.warnings.iter().for_each(&mut warn);
+        if record.moves.len() < record.plies().min(plies.unwrap_or(usize::MAX)) {
+            let cause =
+                format!("the game is cut at a null move, after {} plies", record.moves.len());
+            warn(&ReadError::new(&path.to_string_lossy(), record.line, cause));
+        }
         let moves = record.moves.iter().copied().take(plies.unwrap_or(usize::MAX)).collect();
         let opening = Opening { start: record.position, moves };
         if let Some(outcome) = opening.game().outcome() {
             let cause = format!("the game is over before it starts: {outcome}");
             warn(&ReadError::new(&path.to_string_lossy(), record.line, cause));
-            continue;
+            return None;
         }
         chess960 |= record.chess960;
-        usable += 1;
-        // Reservoir sampling gives every opening of a large book the same chance.
-        match &mut random {
-            _ if book.len() < capacity => book.push(opening),
-            Some(random) => {
-                if let Some(evicted) = book.get_mut(random.random_range(0..usable)) {
-                    *evicted = opening;
-                }
-            }
-            None => break,
+        Some(opening)
+    });
+    let book = match shuffle.map(|seed| crate::seeded(seed, 0)) {
+        Some(mut random) => {
+            let mut sample = usable.sample(&mut random, capacity);
+            sample.shuffle(&mut random);
+            sample
         }
+        None => usable.take(capacity).collect(),
+    };
+    if let Some(error) = fatal {
+        return Err(error.into());
     }
     if book.is_empty() {
         return Err(ArenaError::file(path, "it holds no usable opening"));
-    }
-    if let Some(random) = &mut random {
-        book.shuffle(random);
     }
     Ok(Openings { source: Source::Book(book.into()), chess960 })
 }

@@ -1,11 +1,10 @@
-//! Openings made up on the spot: a few random sound moves that leave the game level.
+//! Generated openings: a few random sound moves that leave the game level.
 //!
 //! Shannon's formula judges them. It is never retuned, so a seed keeps its openings.
 
-use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use trebuchet_eval::{Evaluator, Shannon};
-use trebuchet_movegen::{Move, Position, Role};
+use trebuchet_movegen::{Move, Position, Role, random_opening};
 
 use super::Opening;
 
@@ -26,15 +25,8 @@ pub(super) fn generate(random: &mut impl Rng, chess960: bool) -> Opening {
     }
 }
 
-fn level_line(mut position: Position, random: &mut impl Rng) -> Option<Vec<Move>> {
-    let mut line = Vec::with_capacity(PLIES);
-    for _ in 0..PLIES {
-        let mut moves = position.legal_moves();
-        moves.shuffle(random);
-        let mv = moves.into_iter().find(|&mv| is_sound(&position, mv))?;
-        position = position.play(mv);
-        line.push(mv);
-    }
+fn level_line(start: Position, random: &mut impl Rng) -> Option<Vec<Move>> {
+    let (line, position) = random_opening(start, PLIES, random, is_sound)?;
     // The side that moves last in a search looks better, so both get that turn.
     let [odd, even] = [1, 2].map(|depth| search(&position, depth, LOST, -LOST));
     (!position.in_check() && odd.midpoint(even).abs() <= LEVEL).then_some(line)
@@ -51,8 +43,8 @@ fn is_sound(position: &Position, mv: Move) -> bool {
         Role::Knight => mv.is_capture() || (is_at_home && (1..=6).contains(&mv.to().file())),
         Role::Bishop => mv.is_capture() || is_at_home,
         Role::Pawn => {
-            let is_lunge = mv.from().rank().abs_diff(mv.to().rank()) == 2;
-            !is_lunge || (2..=4).contains(&mv.to().file())
+            let is_double_step = mv.from().rank().abs_diff(mv.to().rank()) == 2;
+            !is_double_step || (2..=4).contains(&mv.to().file())
         }
     };
     is_natural && search(&position.play(mv), 0, SOUND, SOUND + 1) <= SOUND

@@ -3,6 +3,7 @@
 mod book;
 mod generate;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use trebuchet_movegen::{Game, Move, Position};
@@ -23,14 +24,21 @@ impl Opening {
     }
 }
 
+impl Hash for Opening {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.start.key(), self.moves.len()).hash(hasher);
+        self.moves.iter().for_each(|mv| mv.bits().hash(hasher));
+    }
+}
+
 /// An opening for every round: made up from a seed, or read from a book.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Openings {
     source: Source,
     chess960: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 enum Source {
     Seed(u64),
     /// Never empty.

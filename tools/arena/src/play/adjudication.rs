@@ -1,13 +1,13 @@
-//! Ending games whose result is no longer in doubt. Both players must agree, so that neither can
+//! Ends games whose result is no longer in doubt. Both players must agree, so that neither can
 //! claim a result by the scores that it reports.
 
 use trebuchet_movegen::{Color, Position};
 
-use super::record::{Ending, PlayedMove};
-use crate::client::Score;
+use super::record::{PlayedMove, Termination};
+use trebuchet_client::Score;
 
 /// A game is won when both players see the same side this far ahead for this long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WinRule {
     /// The least lead.
     pub centipawns: u32,
@@ -16,7 +16,7 @@ pub struct WinRule {
 }
 
 /// A game is drawn when both players see it this level for this long, with no capture or pawn move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DrawRule {
     /// The greatest lead.
     pub centipawns: u32,
@@ -27,7 +27,7 @@ pub struct DrawRule {
 }
 
 /// The rules that end a game early.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Adjudication {
     /// When a game is won.
@@ -47,7 +47,7 @@ impl Adjudication {
     };
 
     /// The ruling on a game that has reached `position` by `played`.
-    pub(super) fn rule(&self, position: &Position, played: &[PlayedMove]) -> Option<Ending> {
+    pub(super) fn rule(&self, position: &Position, played: &[PlayedMove]) -> Option<Termination> {
         let plies = |moves: u32| (moves as usize).saturating_mul(2);
         let agreed = |moves: u32, holds: &dyn Fn(i64) -> bool| {
             let recent = played.len().checked_sub(plies(moves.max(1))).map(|from| &played[from..]);
@@ -64,11 +64,13 @@ impl Adjudication {
                 && agreed(rule.moves, &|lead| lead.abs() <= rule.centipawns.into())
         };
         if let Some(winner) = Color::ALL.into_iter().find(has_won) {
-            Some(Ending::AdjudicatedWin(winner))
+            Some(Termination::AdjudicatedWin(winner))
         } else if self.draw.is_some_and(is_drawn) {
-            Some(Ending::AdjudicatedDraw)
+            Some(Termination::AdjudicatedDraw)
         } else {
-            self.max_moves.filter(|&moves| played.len() >= plies(moves)).map(|_| Ending::TooLong)
+            self.max_moves
+                .filter(|&moves| played.len() >= plies(moves))
+                .map(|_| Termination::TooLong)
         }
     }
 }
@@ -88,7 +90,7 @@ mod tests {
     use super::*;
 
     /// The ruling after so many plies in which each side always reports the same score.
-    fn ruling(scores: [Option<Score>; 2], plies: usize, quiet_plies: u8) -> Option<Ending> {
+    fn ruling(scores: [Option<Score>; 2], plies: usize, quiet_plies: u8) -> Option<Termination> {
         let position: Position =
             format!("4k3/8/8/8/8/8/8/R3K3 w - - {quiet_plies} 1").parse().unwrap();
         let mv = position.parse_uci("a1a2").unwrap();
@@ -110,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_win_needs_both_players_word_for_long_enough() {
-        let black_wins = Some(Ending::AdjudicatedWin(Color::Black));
+        let black_wins = Some(Termination::AdjudicatedWin(Color::Black));
         assert_eq!(ruling([cp(-600), Some(Score::Mate(9))], 6, 0), black_wins);
         assert_eq!(ruling([Some(Score::Mate(-9)), cp(i32::MAX)], 6, 0), black_wins);
         assert_eq!(ruling([cp(-600), cp(600)], 5, 0), None);
@@ -121,10 +123,10 @@ mod tests {
 
     #[test]
     fn a_draw_needs_a_late_level_game_without_progress() {
-        assert_eq!(ruling([cp(10), cp(-3)], 60, 16), Some(Ending::AdjudicatedDraw));
+        assert_eq!(ruling([cp(10), cp(-3)], 60, 16), Some(Termination::AdjudicatedDraw));
         assert_eq!(ruling([cp(10), cp(-3)], 59, 16), None);
         assert_eq!(ruling([cp(10), cp(-3)], 60, 15), None);
         assert_eq!(ruling([cp(0), cp(i32::MIN)], 60, 16), None);
-        assert_eq!(ruling([None, None], 100, 0), Some(Ending::TooLong));
+        assert_eq!(ruling([None, None], 100, 0), Some(Termination::TooLong));
     }
 }

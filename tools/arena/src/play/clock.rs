@@ -8,7 +8,7 @@ use std::time::Duration;
 use trebuchet_movegen::Color;
 
 use crate::ArenaError;
-use crate::client::{Clocks, Limits};
+use trebuchet_client::{Clocks, Limits};
 
 /// A clock's rules, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`: `8+0.08`, `40/2:30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl fmt::Display for TimeControl {
 }
 
 /// One division, so that 1.14 prints as it was typed.
-fn seconds(time: Duration) -> f64 {
+pub(super) fn seconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e9
 }
 
@@ -108,7 +108,7 @@ impl fmt::Display for Pace {
 pub(super) struct GameClock {
     paces: [Pace; 2],
     margin: Duration,
-    /// The margin is part of this, so that it is lent once a game and not once a move.
+    /// The time left, with the margin, which is thus granted once a game and not once a move.
     until_flag: [Duration; 2],
     moves_made: [u32; 2],
 }

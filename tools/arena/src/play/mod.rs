@@ -1,13 +1,14 @@
-//! Playing games: the players, their clocks, the referee and the tables that run side by side.
+//! Playing games: the players, their clocks, the referee and the pool of threads.
 
 mod adjudication;
 mod clock;
-mod hall;
 mod pgn;
 mod player;
+mod pool;
 mod record;
 mod referee;
-mod table;
+mod resume;
+mod worker;
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -15,13 +16,14 @@ use std::time::Duration;
 
 pub use adjudication::{Adjudication, DrawRule, WinRule};
 pub use clock::{Pace, TimeControl};
-pub(crate) use hall::{Director, Hall};
 pub use player::Player;
+pub(crate) use pool::{GamePool, Scheduler};
 pub use record::GameRecord;
-pub(crate) use record::{Fault, Fixture, OpenPairs};
+pub(crate) use record::{Fault, OpenPairs, ScheduledGame};
+pub(crate) use resume::{finished_games, match_id};
 
 use crate::Openings;
-use crate::client::{Client, ClientError, Delivery};
+use trebuchet_client::{Client, ClientError};
 
 /// How games are played, whoever plays them.
 #[derive(Clone, Debug)]
@@ -35,13 +37,14 @@ pub struct Conditions {
     pub concurrency: usize,
     /// How far a clock may fall below zero, or a fixed time be overrun.
     pub margin: Duration,
-    /// A file to which each game is added as it ends.
+    /// A file to which each game is added as it ends. A match resumes from the games of its own
+    /// that the file already holds.
     pub pgn: Option<PathBuf>,
 }
 
 impl Conditions {
     fn start<'a>(&self, player: &Player, halt: &'a AtomicBool) -> Result<Client<'a>, ClientError> {
-        let mut client = Client::start_with(&player.program, Delivery::InfoInBatches, halt)?;
+        let mut client = Client::start_batched(&player.program, halt)?;
         if self.openings.is_chess960() {
             client.set_chess960(true)?;
         }

@@ -7,11 +7,14 @@ use std::time::SystemTime;
 
 use trebuchet_movegen::Color;
 use trebuchet_movegen::notation::pgn::{Game, Ply};
+use trebuchet_output::Output;
 
-use super::record::{Ending, Fault, PlayedMove};
-use super::{GameRecord, Hall};
+use super::clock::seconds;
+use super::record::{Fault, PlayedMove, Termination};
+use super::resume::MATCH_ID_TAG;
+use super::{Conditions, GameRecord, Pace, Player};
 use crate::ArenaError;
-use crate::client::Score;
+use trebuchet_client::Score;
 
 pub(super) struct PgnFile<'a> {
     path: &'a Path,
@@ -19,20 +22,29 @@ pub(super) struct PgnFile<'a> {
 }
 
 impl<'a> PgnFile<'a> {
-    pub(super) fn open(path: &'a Path) -> Result<Self, ArenaError> {
-        let opened = File::options().append(true).create(true).open(path).and_then(|mut file| {
-            // Only a regular file has a length, and can be read back.
-            if file.metadata()?.len() > 0 && !ends_with_blank_line(path) {
-                file.write_all(b"\n\n")?;
-            }
-            Ok(Self { path, file })
-        });
-        opened.map_err(|error| ArenaError::file(path, error))
+    pub(super) fn open(output: &'a Output) -> Result<Self, ArenaError> {
+        let (path, mut file) = (output.path(), output.append().map_err(ArenaError::Output)?);
+        // Only a regular file has a length, and can be read back.
+        if file.metadata().is_ok_and(|metadata| metadata.len() > 0) && !ends_with_blank_line(path) {
+            file.write_all(b"\n\n").map_err(|error| ArenaError::file(path, error))?;
+        }
+        Ok(Self { path, file })
     }
 
-    pub(super) fn append(&mut self, record: &GameRecord, hall: &Hall) -> Result<(), ArenaError> {
-        self.write_whole(&to_pgn(record, hall).to_string())
-            .map_err(|error| ArenaError::file(self.path, error))
+    pub(super) fn append(
+        &mut self,
+        record: &GameRecord,
+        players: &[Player],
+        conditions: &Conditions,
+        match_id: Option<&str>,
+    ) -> Result<(), ArenaError> {
+        let mut game = to_pgn(record, players, conditions);
+        if let Some(id) = match_id {
+            game.set_tag(MATCH_ID_TAG, id);
+        }
+        // Written only for Chess960, which Cute Chess knows by no other name.
+        game.set_tag("Variant", "fischerandom");
+        self.write_whole(&game.to_string()).map_err(|error| ArenaError::file(self.path, error))
     }
 
     /// A full disk must not leave half a game behind.
@@ -51,18 +63,18 @@ fn ends_with_blank_line(path: &Path) -> bool {
     read.is_ok() && end == *b"\n\n"
 }
 
-fn to_pgn(record: &GameRecord, hall: &Hall) -> Game {
-    let opening = &record.fixture.opening;
+fn to_pgn(record: &GameRecord, players: &[Player], conditions: &Conditions) -> Game {
+    let opening = &record.scheduled.opening;
     let mut game = Game::new(opening.start);
-    game.chess960 = hall.conditions.openings.is_chess960();
+    game.chess960 = conditions.openings.is_chess960();
     game.result = record.result();
 
     let line = &mut game.main_line;
     line.plies.extend(opening.moves.iter().map(|&mv| Ply::new(mv).with_comment("book")));
     line.plies.extend(record.moves.iter().map(|mv| Ply::new(mv.mv).with_comment(comment(mv))));
     match line.plies.last_mut() {
-        Some(last) => last.comment += &format!(", {}", record.ending),
-        None => line.comment = record.ending.to_string(),
+        Some(last) => last.comment += &format!(", {}", record.termination),
+        None => line.comment = record.termination.to_string(),
     }
 
     game.set_tag("Event", "Trebuchet match");
@@ -71,17 +83,29 @@ fn to_pgn(record: &GameRecord, hall: &Hall) -> Game {
     for side in Color::ALL {
         game.set_tag(&side.to_string(), &record.names[side.index()]);
     }
-    let controls = record.fixture.players.map(|player| hall.players[player].pace.time_control);
-    match controls.map(|control| control.map_or("-".into(), |control| control.to_string())) {
-        [white, black] if white == black => game.set_tag("TimeControl", white),
-        [white, black] => {
-            game.set_tag("WhiteTimeControl", white);
-            game.set_tag("BlackTimeControl", black);
+    let [white, black] = record.scheduled.players.map(|player| limit_tags(players[player].pace));
+    for ((name, white), (_, black)) in white.into_iter().zip(black) {
+        let tags = if white == black {
+            vec![("", white)]
+        } else {
+            vec![("White", white), ("Black", black)]
+        };
+        for (side, value) in tags {
+            value.inspect(|value| game.set_tag(&format!("{side}{name}"), value));
         }
     }
     game.set_tag("PlyCount", game.main_line.plies.len());
-    game.set_tag("Termination", termination(&record.ending));
+    game.set_tag("Termination", termination(&record.termination));
     game
+}
+
+fn limit_tags(pace: Pace) -> [(&'static str, Option<String>); 4] {
+    [
+        ("TimeControl", Some(pace.time_control.map_or("-".into(), |control| control.to_string()))),
+        ("MoveTime", pace.time.map(|time| seconds(time).to_string())),
+        ("NodeLimit", pace.nodes.map(|nodes| nodes.to_string())),
+        ("DepthLimit", pace.depth.map(|depth| depth.to_string())),
+    ]
 }
 
 /// The form that other runners write and rating tools read: `+0.31/12 0.045s`.
@@ -98,13 +122,15 @@ fn comment(played: &PlayedMove) -> String {
 }
 
 /// The values that the PGN standard defines.
-fn termination(ending: &Ending) -> &'static str {
-    match ending {
-        Ending::Rules(_) => "normal",
-        Ending::AdjudicatedWin(_) | Ending::AdjudicatedDraw | Ending::TooLong => "adjudication",
-        Ending::Forfeit(_, Fault::Time) | Ending::TimeAgainstBareKing(_) => "time forfeit",
-        Ending::Forfeit(_, Fault::IllegalMove(_)) => "rules infraction",
-        Ending::Forfeit(_, Fault::Hang(_) | Fault::Crash(_)) => "abandoned",
+fn termination(termination: &Termination) -> &'static str {
+    match termination {
+        Termination::Rules(_) => "normal",
+        Termination::AdjudicatedWin(_) | Termination::AdjudicatedDraw | Termination::TooLong => {
+            "adjudication"
+        }
+        Termination::Forfeit(_, Fault::Time) | Termination::DrawOnTime(_) => "time forfeit",
+        Termination::Forfeit(_, Fault::IllegalMove(_)) => "rules infraction",
+        Termination::Forfeit(_, Fault::Hang(_) | Fault::Crash(_)) => "abandoned",
     }
 }
 

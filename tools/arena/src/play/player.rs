@@ -1,8 +1,8 @@
-//! The entrants, and their names.
+//! The players, and their names.
 
 use super::Pace;
 use crate::ArenaError;
-use crate::client::{ClientError, Program};
+use trebuchet_client::{ClientError, Program};
 
 /// A program with its limits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +10,7 @@ use crate::client::{ClientError, Program};
 pub struct Player {
     /// Its name in reports, if not the one that it gives itself.
     pub name: Option<String>,
-    /// What to run. Where time does not limit a move, the program's patience does.
+    /// What to run. Where time does not limit a move, the program's timeout does.
     pub program: Program,
     /// The limits on its moves.
     pub pace: Pace,
@@ -23,19 +23,19 @@ impl Player {
     }
 
     pub(crate) fn error(&self, cause: ClientError) -> ArenaError {
-        ArenaError::Program { command: self.program.command.clone(), cause }
+        ArenaError::Program { command: self.program.path(), cause }
     }
 
-    fn settings(&self) -> Vec<String> {
+    pub(super) fn settings(&self) -> Vec<String> {
         let options = self.program.options.iter().chain(&self.program.unchecked_options);
         let mut settings: Vec<_> = options.map(|(name, value)| format!("{name}={value}")).collect();
-        settings.push(self.program.command.display().to_string());
+        settings.push(self.program.path().display().to_string());
         settings.push(self.pace.to_string());
         settings
     }
 }
 
-/// Tells namesakes apart by the settings in which they differ, or failing that by number.
+/// Tells players of the same name apart by the settings in which they differ, or failing that by number.
 pub(super) fn distinct_names(players: &[Player], names: &[String]) -> Vec<String> {
     let described = players.iter().zip(names).map(|(player, name)| {
         let mut own = player.settings();

@@ -1,18 +1,19 @@
-//! A game to be played, and what became of it.
+//! Scheduled games, finished games and pairs of them.
 
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Move, Outcome};
 
-use crate::client::Score;
 use crate::openings::Opening;
+use trebuchet_client::Score;
 
 /// A game that is yet to be played. Its arrays hold White, then Black.
 #[derive(Clone, Debug)]
-pub(crate) struct Fixture {
+pub(crate) struct ScheduledGame {
     /// Counted from 0. Games `2n` and `2n + 1` are a pair.
     pub(crate) index: u64,
     pub(crate) players: [usize; 2],
@@ -21,7 +22,7 @@ pub(crate) struct Fixture {
     pub(crate) options: [Vec<(String, String)>; 2],
 }
 
-impl Fixture {
+impl ScheduledGame {
     /// A game of the pair between two players, of whom the first begins it with White.
     pub(crate) fn new(index: u64, mut players: [usize; 2], opening: Opening) -> Self {
         players.rotate_left((index % 2) as usize);
@@ -54,23 +55,23 @@ impl fmt::Display for Fault {
         match self {
             Self::Time => f.write_str("ran out of time"),
             Self::IllegalMove(text) => write!(f, "played the illegal move `{text}`"),
-            Self::Hang(account) | Self::Crash(account) => f.write_str(account),
+            Self::Hang(message) | Self::Crash(message) => f.write_str(message),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum Termination {
     Rules(Outcome),
     AdjudicatedWin(Color),
     AdjudicatedDraw,
     TooLong,
     Forfeit(Color, Fault),
-    /// This side ran out of time, but a bare king cannot win.
-    TimeAgainstBareKing(Color),
+    /// This side ran out of time, but the other lacks the material to mate.
+    DrawOnTime(Color),
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rules(outcome) => outcome.fmt(f),
@@ -78,8 +79,8 @@ impl fmt::Display for Ending {
             Self::AdjudicatedDraw => f.write_str("Draw by adjudication"),
             Self::TooLong => f.write_str("Draw by the limit on moves"),
             Self::Forfeit(loser, fault) => write!(f, "{loser} {fault}"),
-            Self::TimeAgainstBareKing(side) => {
-                write!(f, "Draw: {side} {} against a bare king", Fault::Time)
+            Self::DrawOnTime(side) => {
+                write!(f, "Draw: {side} {}, but {} cannot mate", Fault::Time, !*side)
             }
         }
     }
@@ -88,25 +89,27 @@ impl fmt::Display for Ending {
 /// A finished game. It displays as one line: the players, the result and its cause.
 #[derive(Clone, Debug)]
 pub struct GameRecord {
-    pub(crate) fixture: Fixture,
+    pub(crate) scheduled: ScheduledGame,
     pub(crate) names: [String; 2],
     pub(crate) moves: Vec<PlayedMove>,
-    pub(crate) ending: Ending,
+    pub(crate) termination: Termination,
 }
 
 impl GameRecord {
     /// Its place in the schedule, from 1.
     pub fn number(&self) -> u64 {
-        self.fixture.index + 1
+        self.scheduled.index + 1
     }
 
     /// Who won, unless it is a draw.
     pub fn winner(&self) -> Option<Color> {
-        match self.ending {
-            Ending::Rules(outcome) => outcome.winner(),
-            Ending::AdjudicatedWin(winner) => Some(winner),
-            Ending::Forfeit(loser, _) => Some(!loser),
-            Ending::AdjudicatedDraw | Ending::TooLong | Ending::TimeAgainstBareKing(_) => None,
+        match self.termination {
+            Termination::Rules(outcome) => outcome.winner(),
+            Termination::AdjudicatedWin(winner) => Some(winner),
+            Termination::Forfeit(loser, _) => Some(!loser),
+            Termination::AdjudicatedDraw | Termination::TooLong | Termination::DrawOnTime(_) => {
+                None
+            }
         }
     }
 
@@ -116,9 +119,9 @@ impl GameRecord {
     }
 
     pub(crate) fn fault(&self) -> Option<(Color, &Fault)> {
-        match &self.ending {
-            Ending::Forfeit(side, fault) => Some((*side, fault)),
-            Ending::TimeAgainstBareKing(side) => Some((*side, &Fault::Time)),
+        match &self.termination {
+            Termination::Forfeit(side, fault) => Some((*side, fault)),
+            Termination::DrawOnTime(side) => Some((*side, &Fault::Time)),
             _ => None,
         }
     }
@@ -126,6 +129,16 @@ impl GameRecord {
     /// 0 for a loss, 1 for a draw and 2 for a win.
     pub(crate) fn half_points(&self, side: Color) -> usize {
         self.winner().map_or(1, |winner| if winner == side { 2 } else { 0 })
+    }
+
+    /// Equal for two games between the same players with the same moves and result.
+    fn fingerprint(&self) -> u64 {
+        let ScheduledGame { players, opening, .. } = &self.scheduled;
+        let mut hasher = DefaultHasher::new();
+        (players, opening.start.key(), self.half_points(Color::White)).hash(&mut hasher);
+        let moves = opening.moves.iter().chain(self.moves.iter().map(|played| &played.mv));
+        moves.for_each(|mv| mv.bits().hash(&mut hasher));
+        hasher.finish()
     }
 
     pub(super) fn result(&self) -> GameResult {
@@ -136,22 +149,38 @@ impl GameRecord {
 impl fmt::Display for GameRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [white, black] = &self.names;
-        write!(f, "game {}, {white} - {black}: {} ({})", self.number(), self.result(), self.ending)
+        write!(
+            f,
+            "game {}, {white} - {black}: {} ({})",
+            self.number(),
+            self.result(),
+            self.termination
+        )
     }
+}
+
+/// Two games with one opening and the colours swapped.
+pub(crate) struct Pair {
+    /// What the White player of the game that ended last took from both.
+    pub(crate) half_points: usize,
+    pub(crate) fingerprint: u64,
 }
 
 /// The pairs of which only one game has ended, with what Black scored in it.
 #[derive(Default)]
-pub(crate) struct OpenPairs(HashMap<u64, usize>);
+pub(crate) struct OpenPairs(HashMap<u64, Pair>);
 
 impl OpenPairs {
-    /// If `game` completes its pair, the half points that its White player took from the pair.
-    pub(crate) fn complete(&mut self, game: &GameRecord) -> Option<usize> {
-        let pair = game.fixture.index / 2;
-        let earlier = self.0.remove(&pair);
-        if earlier.is_none() {
-            self.0.insert(pair, game.half_points(Color::Black));
-        }
-        Some(earlier? + game.half_points(Color::White))
+    /// The pair that `game` completes, if it does.
+    pub(crate) fn complete(&mut self, game: &GameRecord) -> Option<Pair> {
+        let (pair, fingerprint) = (game.scheduled.index / 2, game.fingerprint());
+        let Some(earlier) = self.0.remove(&pair) else {
+            self.0.insert(pair, Pair { half_points: game.half_points(Color::Black), fingerprint });
+            return None;
+        };
+        Some(Pair {
+            half_points: earlier.half_points + game.half_points(Color::White),
+            fingerprint: earlier.fingerprint ^ fingerprint,
+        })
     }
 }

@@ -5,20 +5,20 @@ use std::ops::ControlFlow;
 use trebuchet_movegen::{Color, Game, Move, Position};
 
 use super::clock::GameClock;
-use super::record::{Ending, Fault, PlayedMove};
+use super::record::{Fault, PlayedMove, Termination};
 use super::{Conditions, Player};
-use crate::client::{Client, ClientError, Info};
 use crate::openings::Opening;
+use trebuchet_client::{Client, ClientError, Info};
 
-/// Why a game stops short of a result on the board.
-pub(super) enum Mishap {
+/// Why a game cannot go on.
+pub(super) enum GameError {
     /// It costs the player the game.
     Fault(Fault),
-    /// It says nothing of the player's chess, and no more games can be played.
+    /// It ends the whole run, and no result is recorded.
     Fatal(ClientError),
 }
 
-impl From<ClientError> for Mishap {
+impl From<ClientError> for GameError {
     fn from(error: ClientError) -> Self {
         match error {
             ClientError::Crashed(_) => Self::Fault(Fault::Crash(error.to_string())),
@@ -59,11 +59,14 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Plays until the game ends or something befalls one side.
-    pub(super) fn play(&mut self, clients: &mut [Client; 2]) -> Result<Ending, (Color, Mishap)> {
+    /// Plays until the game ends or one side's program fails.
+    pub(super) fn play(
+        &mut self,
+        clients: &mut [Client; 2],
+    ) -> Result<Termination, (Color, GameError)> {
         loop {
-            if let Some(ending) = self.ending() {
-                return Ok(ending);
+            if let Some(termination) = self.termination() {
+                return Ok(termination);
             }
             let mover = self.game.position().side_to_move();
             let played =
@@ -75,21 +78,19 @@ impl<'a> Referee<'a> {
         }
     }
 
-    pub(super) fn penalty(&self, side: Color, fault: Fault) -> Ending {
-        let position = self.game.position();
-        let faces_bare_king = position.by_color(!side).count() == 1;
+    pub(super) fn penalty(&self, side: Color, fault: Fault) -> Termination {
         match fault {
-            Fault::Time if faces_bare_king => Ending::TimeAgainstBareKing(side),
-            _ => Ending::Forfeit(side, fault),
+            Fault::Time if self.game.position().cannot_mate(!side) => Termination::DrawOnTime(side),
+            _ => Termination::Forfeit(side, fault),
         }
     }
 
-    fn ending(&self) -> Option<Ending> {
-        let by_rules = self.game.outcome().map(Ending::Rules);
+    fn termination(&self) -> Option<Termination> {
+        let by_rules = self.game.outcome().map(Termination::Rules);
         by_rules.or_else(|| self.conditions.adjudication.rule(self.game.position(), &self.played))
     }
 
-    fn ask(&self, mover: Color, client: &mut Client) -> Result<PlayedMove, Mishap> {
+    fn ask(&self, mover: Color, client: &mut Client) -> Result<PlayedMove, GameError> {
         let (mut score, mut depth, mut nodes) = (None, None, None);
         let note = |info: &Info| {
             nodes = info.nodes.or(nodes);
@@ -99,17 +100,19 @@ impl<'a> Referee<'a> {
             ControlFlow::Continue(())
         };
         let allowance = self.clock.allowance(mover);
-        let deadline = allowance.unwrap_or(self.players[mover.index()].program.patience);
+        let deadline = allowance.unwrap_or(self.players[mover.index()].program.timeout);
         let limits = self.clock.limits(mover);
         let reply = match client.search(&self.start, &self.line, &limits, Some(deadline), note) {
             Err(ClientError::Late) if allowance.is_none() => {
-                return Err(Mishap::Fault(Fault::Hang(format!("hung: no move in {deadline:?}"))));
+                return Err(GameError::Fault(Fault::Hang(format!(
+                    "hung: no move in {deadline:?}"
+                ))));
             }
             reply => reply?,
         };
         let mv = self.game.position().parse_uci(&reply.best_move).map_err(|_| {
             let shown = reply.best_move.chars().take(16).flat_map(char::escape_default);
-            Mishap::Fault(Fault::IllegalMove(shown.collect()))
+            GameError::Fault(Fault::IllegalMove(shown.collect()))
         })?;
         Ok(PlayedMove { mv, mover, score, depth, nodes, elapsed: reply.elapsed })
     }

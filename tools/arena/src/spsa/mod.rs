@@ -13,10 +13,10 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use crate::client::{Client, ClientError};
-use crate::play::{Director, Fixture, Hall, OpenPairs};
+use crate::play::{GamePool, OpenPairs, ScheduledGame, Scheduler};
 use crate::{ArenaError, Conditions, GameRecord, Player};
 use optimiser::Optimiser;
+use trebuchet_client::{Client, ClientError};
 
 /// A whole number to tune.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Tuning {
     pub fn starting_point(&self) -> Result<Tuned, ArenaError> {
         let fresh = Tuned { games: 0, parameters: self.parameters.clone() };
         match &self.checkpoint {
-            Some(path) => checkpoint::load(path, fresh),
+            Some(path) => checkpoint::load(path, fresh, self.declared),
             None => Ok(fresh),
         }
     }
@@ -141,9 +141,9 @@ impl Tuning {
         let tuned = self.starting_point()?;
         let players =
             ["plus", "minus"].map(|name| Player { name: Some(name.into()), ..self.player.clone() });
-        let hall =
-            Hall::open(&players, &self.conditions, interrupt, |client| self.inspect(client))?;
-        let mut director = TuningDirector {
+        let pool =
+            GamePool::open(&players, &self.conditions, interrupt, |client| self.check(client))?;
+        let mut scheduler = TuningScheduler {
             tuning: self,
             optimiser,
             unplayed: tuned.games..pairs.saturating_mul(2),
@@ -152,9 +152,9 @@ impl Tuning {
             open_pairs: OpenPairs::default(),
             on_game,
         };
-        director.save()?;
-        hall.run(&mut director)?;
-        Ok(director.tuned)
+        scheduler.save()?;
+        pool.run(&mut scheduler)?;
+        Ok(scheduler.tuned)
     }
 
     fn check_names(&self) -> Result<(), ArenaError> {
@@ -169,7 +169,7 @@ impl Tuning {
         Ok(())
     }
 
-    fn inspect(&self, client: &mut Client) -> Result<(), ClientError> {
+    fn check(&self, client: &mut Client) -> Result<(), ClientError> {
         for Parameter { name, min, max, .. } in self.parameters.iter().filter(|_| self.declared) {
             [min, max].iter().try_for_each(|end| client.set_option(name, &end.to_string()))?;
         }
@@ -180,7 +180,7 @@ impl Tuning {
 const PLUS: usize = 0;
 const MINUS: usize = 1;
 
-struct TuningDirector<'a, F> {
+struct TuningScheduler<'a, F> {
     tuning: &'a Tuning,
     optimiser: Optimiser,
     unplayed: Range<u64>,
@@ -191,33 +191,33 @@ struct TuningDirector<'a, F> {
     on_game: F,
 }
 
-impl<F> TuningDirector<'_, F> {
+impl<F> TuningScheduler<'_, F> {
     fn save(&self) -> Result<(), ArenaError> {
         self.tuning.checkpoint.iter().try_for_each(|path| checkpoint::save(path, &self.tuned))
     }
 }
 
-impl<F: FnMut(&GameRecord, &Tuned)> Director for TuningDirector<'_, F> {
-    fn next_fixture(&mut self) -> Option<Fixture> {
+impl<F: FnMut(&GameRecord, &Tuned)> Scheduler for TuningScheduler<'_, F> {
+    fn next_game(&mut self) -> Option<ScheduledGame> {
         let index = self.unplayed.next()?;
         let pair = index / 2;
         if index % 2 == 0 {
             self.trial = self.optimiser.trial(pair, &self.tuned.parameters);
         }
         let opening = self.tuning.conditions.openings.get(pair);
-        let mut fixture = Fixture::new(index, [PLUS, MINUS], opening);
-        fixture.options = fixture.players.map(|player| {
+        let mut scheduled = ScheduledGame::new(index, [PLUS, MINUS], opening);
+        scheduled.options = scheduled.players.map(|player| {
             let values = self.tuned.parameters.iter().zip(&self.trial[player]);
             values.map(|(parameter, value)| (parameter.name.clone(), value.to_string())).collect()
         });
-        Some(fixture)
+        Some(scheduled)
     }
 
     fn record(&mut self, game: &GameRecord) -> Result<ControlFlow<()>, ArenaError> {
-        if let Some(half_points) = self.open_pairs.complete(game) {
-            let whites_lead = half_points as f64 - 2.0;
-            let lead = if game.fixture.players[0] == PLUS { whites_lead } else { -whites_lead };
-            self.optimiser.learn(game.fixture.index / 2, lead, &mut self.tuned.parameters);
+        if let Some(pair) = self.open_pairs.complete(game) {
+            let whites_lead = pair.half_points as f64 - 2.0;
+            let lead = if game.scheduled.players[0] == PLUS { whites_lead } else { -whites_lead };
+            self.optimiser.learn(game.scheduled.index / 2, lead, &mut self.tuned.parameters);
             self.tuned.games += 2;
             self.save()?;
         }

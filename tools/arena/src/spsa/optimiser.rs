@@ -19,8 +19,8 @@ pub(super) struct Optimiser {
 impl Optimiser {
     pub(super) fn new(pairs: u64, rate: Option<f64>, seed: u64) -> Result<Self, ArenaError> {
         let pairs = pairs as f64;
-        // The way that a parameter can travel grows with rate times pairs, and the noise that it
-        // ends with grows with the rate alone. A longer run should improve both.
+        // The distance that a parameter can move grows with rate times pairs, and its final noise
+        // grows with the rate alone. A longer run should improve both.
         let rate = rate.unwrap_or((0.6 / pairs.sqrt()).min(0.02));
         if !(rate > 0.0 && rate <= 1.0) {
             return Err(ArenaError::Settings("the rate must be above 0 and at most 1".into()));

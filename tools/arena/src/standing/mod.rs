@@ -9,8 +9,9 @@ use serde::{Serialize, Serializer};
 use trebuchet_movegen::Color;
 
 use crate::play::Fault;
-use crate::stats::{Pentanomial, Sprt, Verdict};
-use crate::{GameRecord, Match};
+use crate::rating::{Crosstable, Rating, Ratings};
+use crate::stats::{Hypothesis, Pentanomial, Sprt};
+use crate::{GameRecord, Player};
 
 /// One player's results. A game counts towards the pentanomial once its pair is complete.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub struct Results {
     pub draws: u64,
     /// Games lost.
     pub losses: u64,
-    /// The pairs, from which Elo is reckoned.
+    /// The pairs, from which Elo is computed.
     pub pentanomial: Pentanomial,
 }
 
@@ -67,20 +68,23 @@ pub struct PlayerStanding {
     /// Its results.
     #[serde(flatten)]
     pub results: Results,
+    /// Its fitted rating, once a match of three players or more has ended.
     #[serde(flatten)]
-    effort: Effort,
+    pub rating: Option<Rating>,
+    #[serde(flatten)]
+    totals: SearchTotals,
 }
 
-/// Totals over the moves for which a player reported both depth and nodes.
+/// Totals over the moves for which a player reported its depth, and over those with nodes.
 #[derive(Clone, Copy, Debug, Default)]
-struct Effort {
+struct SearchTotals {
     moves: f64,
     depth: f64,
     nodes: f64,
     time: Duration,
 }
 
-impl Effort {
+impl SearchTotals {
     fn mean_depth(&self) -> f64 {
         self.depth / self.moves
     }
@@ -90,7 +94,7 @@ impl Effort {
     }
 }
 
-impl Serialize for Effort {
+impl Serialize for SearchTotals {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer
             .collect_map([("mean_depth", self.mean_depth()), ("nps", self.nodes_per_second())])
@@ -131,7 +135,7 @@ pub struct SprtStanding {
     /// The log-likelihood ratio.
     pub llr: f64,
     /// The accepted hypothesis, once there is one.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Hypothesis>,
 }
 
 /// The state of a match. It displays as a report.
@@ -140,6 +144,10 @@ pub struct SprtStanding {
 pub struct Standing {
     /// The games that have ended.
     pub games: u64,
+    /// How many of them were read back from the PGN of an earlier run.
+    pub resumed_games: u64,
+    /// The pairs that repeat an earlier one move for move. No pentanomial counts them.
+    pub repeated_pairs: u64,
     /// The players, in the order in which they were given.
     pub players: Vec<PlayerStanding>,
     /// Each two opponents.
@@ -148,35 +156,60 @@ pub struct Standing {
     pub sprt: Option<SprtStanding>,
     /// Every forfeit.
     pub forfeits: Vec<Forfeit>,
+    #[serde(skip)]
+    ratings: Option<Ratings>,
 }
 
 impl Standing {
     /// What the sequential test has decided, if there is one and it has.
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<Hypothesis> {
         self.sprt?.verdict
     }
 
-    pub(crate) fn new(contest: &Match, names: &[String], pairings: &[[usize; 2]]) -> Self {
+    pub(crate) fn new(
+        players: &[Player],
+        names: &[String],
+        pairings: &[[usize; 2]],
+        sprt: Option<Sprt>,
+    ) -> Self {
         let results = Results::default();
-        let players = contest.players.iter().zip(names).map(|(player, name)| PlayerStanding {
+        let players = players.iter().zip(names).map(|(player, name)| PlayerStanding {
             name: name.clone(),
             limits: player.pace.to_string(),
             results,
-            effort: Effort::default(),
+            rating: None,
+            totals: SearchTotals::default(),
         });
         Self {
             games: 0,
+            resumed_games: 0,
+            repeated_pairs: 0,
             players: players.collect(),
             pairings: pairings.iter().map(|&players| Pairing { players, results }).collect(),
-            sprt: contest.sprt.map(|test| SprtStanding { test, llr: 0.0, verdict: None }),
+            sprt: sprt.map(|test| SprtStanding { test, llr: 0.0, verdict: None }),
             forfeits: Vec::new(),
+            ratings: None,
         }
+    }
+
+    /// Fits ratings to the games so far.
+    pub(crate) fn rate(&mut self) {
+        let mut crosstable = Crosstable::default();
+        for Pairing { players, results } in &self.pairings {
+            let names = players.map(|player| self.players[player].name.as_str());
+            crosstable.add(names, [results.wins, results.draws, results.losses]);
+        }
+        let ratings = crosstable.ratings();
+        for player in &mut self.players {
+            player.rating = Some(ratings.of(&player.name));
+        }
+        self.ratings = Some(ratings);
     }
 
     /// `whites_pair` is what the White player took from the pair, if this game completes it.
     pub(crate) fn add(&mut self, game: &GameRecord, pairing: usize, whites_pair: Option<usize>) {
         self.games += 1;
-        let player_of = |side: Color| game.fixture.players[side.index()];
+        let player_of = |side: Color| game.scheduled.players[side.index()];
         let pairing = &mut self.pairings[pairing];
         for side in Color::ALL {
             self.players[player_of(side)].results.add(game, side, whites_pair);
@@ -189,12 +222,15 @@ impl Standing {
             sprt.verdict = sprt.test.verdict(sprt.llr);
         }
         for played in &game.moves {
-            let (Some(depth), Some(nodes)) = (played.depth, played.nodes) else { continue };
-            let effort = &mut self.players[player_of(played.mover)].effort;
-            effort.moves += 1.0;
-            effort.depth += f64::from(depth);
-            effort.nodes += nodes as f64;
-            effort.time += played.elapsed;
+            let totals = &mut self.players[player_of(played.mover)].totals;
+            if let Some(depth) = played.depth {
+                totals.moves += 1.0;
+                totals.depth += f64::from(depth);
+            }
+            if let Some(nodes) = played.nodes {
+                totals.nodes += nodes as f64;
+                totals.time += played.elapsed;
+            }
         }
         self.forfeits.extend(game.fault().map(|(side, fault)| Forfeit {
             game: game.number(),

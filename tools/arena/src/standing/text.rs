@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Pairing, PlayerStanding, Results, SprtStanding, Standing};
-use crate::stats::{EloModel, Verdict};
+use crate::stats::{EloModel, Hypothesis};
+use crate::table::write_table;
 
 impl Standing {
     /// The standing in one line.
@@ -26,7 +27,7 @@ impl Standing {
         ranking
     }
 
-    fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heading = ["Player", "Limits", "Games", "Score", "Elo", "Depth", "Nodes/s"];
         let rows = self.ranking().into_iter().map(|player| {
             [
@@ -35,23 +36,12 @@ impl Standing {
                 tally(&player.results),
                 percent(&player.results),
                 player.results.pentanomial.elo().to_string(),
-                figure(player.effort.mean_depth(), 1, ""),
-                figure(player.effort.nodes_per_second() / 1000.0, 0, "k"),
+                figure(player.totals.mean_depth(), 1, ""),
+                figure(player.totals.nodes_per_second() / 1000.0, 0, "k"),
             ]
         });
-        let rows: Vec<_> = std::iter::once(heading.map(String::from)).chain(rows).collect();
-        for row in &rows {
-            for (column, cell) in row.iter().enumerate() {
-                let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-                let padding = " ".repeat(width - cell.chars().count());
-                match column {
-                    0 => write!(f, "{cell}{padding}")?,
-                    _ => write!(f, "  {padding}{cell}")?,
-                }
-            }
-            writeln!(f)?;
-        }
-        Ok(())
+        let rows = std::iter::once(heading.map(String::from)).chain(rows);
+        write_table(f, &rows.map(Vec::from).collect::<Vec<_>>())
     }
 
     fn write_pairing(&self, pairing: &Pairing, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -59,7 +49,7 @@ impl Standing {
         let pairs = &pairing.results.pentanomial;
         writeln!(f, "\n{first} against {second}: {}", tally(&pairing.results))?;
         writeln!(f, "  Elo {}, normalized {}", pairs.elo(), pairs.normalized_elo())?;
-        writeln!(f, "  Likelihood of superiority {:.1}%", 100.0 * pairs.superiority())?;
+        writeln!(f, "  Likelihood of superiority {}", likelihood(pairs.superiority()))?;
         writeln!(f, "  Pairs with 0 to 2 points {:?}", pairs.0)
     }
 
@@ -76,7 +66,10 @@ impl Standing {
 
 impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_table(f)?;
+        self.write_players(f)?;
+        if let Some(ratings) = &self.ratings {
+            write!(f, "\n{ratings}")?;
+        }
         self.pairings.iter().try_for_each(|pairing| self.write_pairing(pairing, f))?;
         if let Some(sprt @ SprtStanding { test, verdict, .. }) = &self.sprt {
             let model = match test.model {
@@ -84,8 +77,8 @@ impl fmt::Display for Standing {
                 EloModel::Logistic => "logistic",
             };
             let verdict = match verdict {
-                Some(Verdict::H1) => "H1 accepted",
-                Some(Verdict::H0) => "H0 accepted",
+                Some(Hypothesis::H1) => "H1 accepted",
+                Some(Hypothesis::H0) => "H0 accepted",
                 None => "undecided",
             };
             writeln!(
@@ -95,6 +88,13 @@ impl fmt::Display for Standing {
                 test.elo1,
                 ratio(sprt)
             )?;
+        }
+        if self.repeated_pairs > 0 {
+            let count = self.repeated_pairs;
+            writeln!(f, "\nPairs left out of the Elo as exact repeats: {count}")?;
+        }
+        if self.resumed_games > 0 {
+            writeln!(f, "\nGames resumed from the PGN: {}", self.resumed_games)?;
         }
         self.write_forfeits(f)
     }
@@ -106,6 +106,16 @@ fn tally(results: &Results) -> String {
 
 fn percent(results: &Results) -> String {
     figure(100.0 * results.score(), 1, "%")
+}
+
+/// Never rounded to certainty.
+fn likelihood(probability: f64) -> String {
+    match 100.0 * probability {
+        percent if percent.is_nan() => "unknown".into(),
+        ..0.1 => "below 0.1%".into(),
+        99.9.. => "above 99.9%".into(),
+        percent => format!("{percent:.1}%"),
+    }
 }
 
 fn figure(value: f64, decimals: usize, unit: &str) -> String {

@@ -13,7 +13,8 @@ pub(super) const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Normalized Elo for a lead of one standard deviation of a pair's share.
 pub(super) const NORMALIZED_ELO_A_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 /// A normal variable stays within so many standard deviations 95 times in 100.
-const DEVIATIONS_FOR_95_PERCENT: f64 = 1.959_963_984_540_054;
+pub(crate) const DEVIATIONS_FOR_95_PERCENT: f64 = 1.959_963_984_540_054;
+const TAIL_OF_95_PERCENT: f64 = 0.025;
 
 /// A figure with half the width of its 95% interval. Where the games set no bound either may be
 /// infinite or NaN, which JSON writes as `null`.
@@ -52,28 +53,63 @@ impl Pentanomial {
         let reach = DEVIATIONS_FOR_95_PERCENT * deviation / (self.pairs() as f64).sqrt();
         let error = (elo(share + reach) - elo(share - reach)) / 2.0;
         // Pairs that are all alike say nothing of the spread.
-        Estimate { value: elo(share), error: if error > 0.0 { error } else { f64::INFINITY } }
+        self.estimate(elo(share), if error > 0.0 { error } else { f64::INFINITY })
     }
 
     /// The lead measured against the spread of the results, which makes figures comparable
     /// between openings and time controls that draw at different rates.
     pub fn normalized_elo(&self) -> Estimate {
         let error = DEVIATIONS_FOR_95_PERCENT / (self.pairs() as f64).sqrt();
-        Estimate {
-            value: self.lead_in_deviations() * NORMALIZED_ELO_A_DEVIATION,
-            error: error * NORMALIZED_ELO_A_DEVIATION,
+        match self.lead_in_deviations() {
+            Some(lead) => {
+                self.estimate(lead * NORMALIZED_ELO_A_DEVIATION, error * NORMALIZED_ELO_A_DEVIATION)
+            }
+            None => Estimate { value: f64::NAN, error: f64::INFINITY },
         }
     }
 
-    /// The likelihood of superiority: the probability that the player is the stronger.
+    /// The likelihood of superiority: the probability that the player is the stronger. It is NaN
+    /// if one player leads and all pairs ended alike, which gives no spread to measure a lead by.
+    #[doc(alias = "LOS")]
     pub fn superiority(&self) -> f64 {
-        let lead = self.lead_in_deviations() * (self.pairs() as f64).sqrt();
-        if lead.is_nan() { 0.5 } else { libm::erfc(-lead / SQRT_2) / 2.0 }
+        if self.decisive_pairs() == 0 {
+            return 0.5;
+        }
+        let Some(lead) = self.lead_in_deviations() else { return f64::NAN };
+        let normal = libm::erfc(-lead * (self.pairs() as f64).sqrt() / SQRT_2) / 2.0;
+        normal.clamp(self.least_error_probability(), 1.0 - self.least_error_probability())
     }
 
-    fn lead_in_deviations(&self) -> f64 {
+    /// Whether the player leads by more than the 95% interval. Pairs that all ended alike have no
+    /// interval, and count if chance would seldom give so many.
+    pub fn leads_significantly(&self) -> bool {
+        let doubt = if self.lead_in_deviations().is_some() {
+            1.0 - self.superiority()
+        } else {
+            self.least_error_probability()
+        };
+        self.moments().0 > 0.5 && doubt <= TAIL_OF_95_PERCENT
+    }
+
+    /// Keeps zero within the interval until there are enough decisive pairs to rule it out.
+    fn estimate(&self, value: f64, error: f64) -> Estimate {
+        let is_too_early = self.least_error_probability() > TAIL_OF_95_PERCENT;
+        Estimate { value, error: if is_too_early { error.max(value.abs()) } else { error } }
+    }
+
+    /// The chance that a player who won every decisive pair is still the weaker, from a flat
+    /// prior. A few pairs that happen to be alike would let the normal approximation claim less.
+    fn least_error_probability(&self) -> f64 {
+        0.5f64.powf(self.decisive_pairs() as f64 + 1.0).max(f64::EPSILON)
+    }
+
+    fn decisive_pairs(&self) -> u64 {
+        self.pairs() - self.0[2]
+    }
+
+    fn lead_in_deviations(&self) -> Option<f64> {
         let (share, deviation) = self.moments();
-        (share - 0.5) / deviation
+        (deviation > 0.0).then(|| (share - 0.5) / deviation)
     }
 
     fn moments(&self) -> (f64, f64) {
@@ -94,6 +130,17 @@ pub(super) fn moments(weights: [f64; 5]) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_lead_beyond_chance_is_significant() {
+        let leads = |pairs| Pentanomial(pairs).leads_significantly();
+        assert!(leads([0, 0, 0, 0, 12]) && leads([5, 30, 90, 60, 15]));
+        for pairs in
+            [[0; 5], [0, 0, 0, 0, 3], [12, 0, 0, 0, 0], [0, 0, 99, 0, 0], [9, 45, 85, 50, 11]]
+        {
+            assert!(!leads(pairs), "{pairs:?}");
+        }
+    }
 
     #[test]
     fn figures_agree_with_fastchess() {
@@ -124,5 +171,26 @@ mod tests {
         assert_eq!(shown([0, 0, 3, 0, 0]), "+0.0 ± inf");
         assert_eq!(shown([0, 0, 1, 0, 1]), "+190.8 ± inf");
         assert_eq!(shown([4, 0, 0, 0, 0]), "-inf");
+    }
+
+    #[test]
+    fn pairs_that_are_all_alike_claim_nothing() {
+        for counts in [[1, 0, 0, 0, 0], [0, 0, 0, 1, 0], [0, 500, 0, 0, 0], [0, 0, 0, 0, 500]] {
+            let pairs = Pentanomial(counts);
+            assert!(pairs.superiority().is_nan(), "{pairs:?}");
+            assert_eq!([pairs.elo().error, pairs.normalized_elo().error], [f64::INFINITY; 2]);
+            assert_eq!(pairs.normalized_elo().to_string(), "unknown");
+        }
+        assert_eq!(Pentanomial([0, 0, 9, 0, 0]).superiority(), 0.5);
+    }
+
+    #[test]
+    fn a_few_pairs_that_are_nearly_alike_claim_no_more_than_tossed_coins() {
+        assert_eq!(Pentanomial([0, 0, 0, 1, 1]).superiority(), 7.0 / 8.0);
+        assert_eq!(Pentanomial([2, 1, 0, 0, 0]).superiority(), 1.0 / 16.0);
+        let pairs = Pentanomial([0, 0, 1, 3, 0]);
+        for Estimate { value, error } in [pairs.elo(), pairs.normalized_elo()] {
+            assert!(value > 0.0 && value - error <= 0.0, "{value} ± {error}");
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! The sequential probability ratio test, in its generalised form: each hypothesis stands for the
-//! likeliest distribution of pair results that has its Elo. The method is Michel Van den Bergh's.
+//! The sequential probability ratio test (SPRT), in its generalised form: each hypothesis stands
+//! for the likeliest distribution of pair results that has its Elo. The method is Michel Van den Bergh's.
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use crate::ArenaError;
 
 /// The count of a result not seen yet, so that no hypothesis is impossible. Other testers use the
 /// same figure.
-const UNSEEN: f64 = 0.001;
+const UNSEEN_COUNT: f64 = 0.001;
 const MAX_ELO: f64 = 100.0;
 
 /// The scale of an SPRT's hypotheses.
@@ -24,14 +24,15 @@ pub enum EloModel {
 
 /// The hypothesis that a test accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Verdict {
+pub enum Hypothesis {
     /// The gain is no more than the lower figure.
     H0,
     /// The gain is at least the higher figure.
     H1,
 }
 
-/// A test of whether a player's lead is `elo0` or `elo1`.
+/// An SPRT of whether a player's lead is `elo0` or `elo1`.
+#[doc(alias("GSPRT", "LLR"))]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
     pub(crate) model: EloModel,
@@ -66,7 +67,7 @@ impl Sprt {
         if results.pairs() == 0 {
             return 0.0;
         }
-        let counts = results.0.map(|count| (count as f64).max(UNSEEN));
+        let counts = results.0.map(|count| (count as f64).max(UNSEEN_COUNT));
         let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.model {
             EloModel::Normalized => likeliest_with_lead(counts, elo / NORMALIZED_ELO_A_DEVIATION),
             EloModel::Logistic => {
@@ -78,10 +79,10 @@ impl Sprt {
     }
 
     /// What a log-likelihood ratio decides, if anything.
-    pub fn verdict(&self, log_likelihood_ratio: f64) -> Option<Verdict> {
+    pub fn verdict(&self, log_likelihood_ratio: f64) -> Option<Hypothesis> {
         match log_likelihood_ratio {
-            ratio if ratio >= self.upper_bound => Some(Verdict::H1),
-            ratio if ratio <= self.lower_bound => Some(Verdict::H0),
+            ratio if ratio >= self.upper_bound => Some(Hypothesis::H1),
+            ratio if ratio <= self.lower_bound => Some(Hypothesis::H0),
             _ => None,
         }
     }
@@ -155,12 +156,31 @@ mod tests {
             loop {
                 results.0[random.random_range(0..3usize) + random.random_range(0..3usize)] += 1;
                 if let Some(verdict) = test.verdict(test.log_likelihood_ratio(&results)) {
-                    return verdict == Verdict::H1;
+                    return verdict == Hypothesis::H1;
                 }
             }
         };
         let passed = (0..200).filter(|_| passes()).count();
         assert!((8..=30).contains(&passed), "{passed} of 200");
+    }
+
+    #[test]
+    fn a_short_run_of_pairs_that_are_all_alike_decides_nothing() {
+        for model in [EloModel::Normalized, EloModel::Logistic] {
+            for (elo, run) in [([0.0, 10.0], 50), ([-10.0, 0.0], 50), ([0.0, 100.0], 5)] {
+                let test = Sprt::new(model, elo, 0.05, 0.05).unwrap();
+                for (result, count) in (0..5).flat_map(|result| (1..=run).map(move |n| (result, n)))
+                {
+                    let mut results = Pentanomial::default();
+                    results.0[result] = count;
+                    let ratio = test.log_likelihood_ratio(&results);
+                    assert!(
+                        ratio.is_finite() && test.verdict(ratio).is_none(),
+                        "{test:?} {results:?}"
+                    );
+                }
+            }
+        }
     }
 
     #[test]
@@ -182,7 +202,7 @@ mod tests {
             elo in -MAX_ELO..MAX_ELO,
         ) {
             let lead = elo / NORMALIZED_ELO_A_DEVIATION;
-            let counts = counts.map(|count| f64::from(count).max(UNSEEN));
+            let counts = counts.map(|count| f64::from(count).max(UNSEEN_COUNT));
             let (mean, deviation) = moments(likeliest_with_lead(counts, lead));
             prop_assert!(((mean - 0.5) / deviation - lead).abs() < 1e-4);
         }

@@ -1,5 +1,6 @@
 //! One game as bytes. `docs/training.md` describes the layout.
 
+use trebuchet_eval::stored::take;
 use trebuchet_movegen::{Bitboard, Color, Move, Piece, Position, Setup, Square};
 
 use super::{Fault, GameRecord, Ply};
@@ -58,14 +59,14 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(GameRecord, usize), Fault> {
 }
 
 fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
-    let seed = u64::from_le_bytes(take(&mut bytes)?);
-    let index = u32::from_le_bytes(take(&mut bytes)?);
-    let [winner] = take(&mut bytes)?;
+    let seed = u64::from_le_bytes(take(&mut bytes).ok()?);
+    let index = u32::from_le_bytes(take(&mut bytes).ok()?);
+    let [winner] = take(&mut bytes).ok()?;
     let start = decode_position(&mut bytes)?;
     let (mut position, mut plies) = (start, Vec::with_capacity(bytes.len() / 4));
     while !bytes.is_empty() {
-        let mv = Move::from_bits(u16::from_le_bytes(take(&mut bytes)?))?;
-        plies.push(Ply { mv, score: i16::from_le_bytes(take(&mut bytes)?) });
+        let mv = Move::from_bits(u16::from_le_bytes(take(&mut bytes).ok()?))?;
+        plies.push(Ply { mv, score: i16::from_le_bytes(take(&mut bytes).ok()?) });
         position = position.is_legal(mv).then(|| position.play(mv))?;
     }
     Some(GameRecord {
@@ -78,21 +79,17 @@ fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
 }
 
 fn decode_position(bytes: &mut &[u8]) -> Option<Position> {
-    let occupied = Bitboard(u64::from_le_bytes(take(bytes)?));
+    let occupied = Bitboard(u64::from_le_bytes(take(bytes).ok()?));
     let pairs = bytes.split_off(..occupied.len().div_ceil(2) as usize)?;
     let mut setup = Setup::EMPTY;
     for (square, code) in occupied.zip(pairs.iter().flat_map(|pair| [pair & 15, pair >> 4])) {
         setup.board[square.index()] = Some(*Piece::ALL.get(usize::from(code))?);
     }
-    let [side, white_rooks, black_rooks, clock, en_passant] = take(bytes)?;
+    let [side, white_rooks, black_rooks, clock, en_passant] = take(bytes).ok()?;
     setup.side_to_move = *Color::ALL.get(usize::from(side))?;
     setup.castling_rooks = Bitboard(u64::from(white_rooks) | u64::from(black_rooks) << 56);
     setup.halfmove_clock = clock;
     setup.en_passant = (en_passant < NO_SQUARE).then(|| Square::from_index(en_passant.into()));
-    setup.fullmove_number = u16::from_le_bytes(take(bytes)?).into();
+    setup.fullmove_number = u16::from_le_bytes(take(bytes).ok()?).into();
     Position::try_from(&setup).ok()
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-    bytes.split_off(..N)?.try_into().ok()
 }

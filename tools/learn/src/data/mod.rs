@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use trebuchet_movegen::{Color, Move, Position};
 
 pub use reader::GameReader;
+pub(crate) use reader::read_stretch;
 pub use writer::GameWriter;
 
 /// Scores beyond this are mates, whose distance says nothing that an evaluator could learn.
@@ -115,6 +116,12 @@ pub enum DataError {
     /// Another process is writing the file.
     #[error("{0}: another run is writing this file")]
     Busy(PathBuf),
+    /// Training reads its games again in every epoch, which a pipe does not allow.
+    #[error("{0}: training reads its games many times, so they must be in a plain file")]
+    NotAFile(PathBuf),
+    /// The file no longer holds the games that training began with.
+    #[error("{0}: the games have changed since training began")]
+    Changed(PathBuf),
     /// A thread to play games could not be started.
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),

@@ -1,7 +1,8 @@
 //! Streaming the games of a file, past any damage.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::format::{self, LONGEST_RECORD, MAGIC};
@@ -43,6 +44,11 @@ impl GameReader {
         }
     }
 
+    /// Where in the file the next record starts.
+    pub(crate) fn offset(&self) -> u64 {
+        self.offset
+    }
+
     /// The bytes from here on: the longest record at least, or all that is left.
     fn upcoming(&mut self) -> io::Result<&[u8]> {
         if self.buffer.len() - self.consumed < LONGEST_RECORD
@@ -79,6 +85,24 @@ impl GameReader {
         }
         Ok(Some(Err(DataError::Record { path: self.path.clone(), offset, fault })))
     }
+}
+
+/// The games in a stretch of a file that a [`GameReader`] has found to hold only whole ones.
+pub(crate) fn read_stretch(path: &Path, stretch: Range<u64>) -> Result<Vec<GameRecord>, DataError> {
+    let mut bytes = vec![0; (stretch.end - stretch.start) as usize];
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(stretch.start))?;
+        file.read_exact(&mut bytes)
+    });
+    read.map_err(DataError::io(path))?;
+    let (mut games, mut done) = (Vec::new(), 0);
+    while done < bytes.len() {
+        let (game, length) =
+            format::decode(&bytes[done..]).map_err(|_| DataError::Changed(path.into()))?;
+        games.push(game);
+        done += length;
+    }
+    Ok(games)
 }
 
 impl Iterator for GameReader {

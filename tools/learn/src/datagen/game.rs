@@ -1,93 +1,97 @@
-//! Playing one game against oneself.
+//! Playing games against oneself.
 
 use rand::prelude::*;
-use trebuchet_movegen::{Color, Game};
-use trebuchet_search::{Control, Request, Searcher};
+use trebuchet_movegen::{Color, Game, Position};
+use trebuchet_search::{BuiltIn, Control, Params, Request, Searcher, Tablebases};
 
+use super::Plan;
+use super::adjudication::{Adjudicator, Known};
+use super::branches::Branches;
 use super::budget::{Budget, Effort};
 use super::starts::{Start, random_start};
 use crate::data::{GameRecord, Ply};
 
-/// Some games are played to the end, or the evaluator would never learn to convert.
-const PLAYED_OUT_SHARE: f64 = 0.15;
-const WINNING_SCORE: i32 = 900;
-const WINNING_PLIES: usize = 6;
-const DRAWN_SCORE: i32 = 12;
-const DRAWN_PLIES: usize = 12;
-const FIRST_DRAWN_PLY: usize = 50;
-/// After so many plies without a capture or a pawn move, the rest would teach nothing new.
-const STAGNANT_PLIES: u8 = 50;
-const LONGEST_GAME: usize = 600;
+/// The last game of a set branches from the searches of the others.
+pub(super) const GAMES_IN_A_SET: u32 = 3;
+/// Searches this short never fill a larger table, and a small one stays in the cache.
+const NODES_PER_MEGABYTE: u64 = 5_000;
 
-/// The game that a seed and an index stand for, whatever thread plays it.
-pub(super) fn play(
-    searcher: &mut Searcher,
-    seed: u64,
-    index: u32,
-    nodes: u64,
-) -> (GameRecord, Effort) {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8..12].copy_from_slice(&index.to_le_bytes());
-    let mut rng = StdRng::from_seed(key);
+/// One thread's player.
+pub(super) struct SelfPlay<'a> {
+    plan: Plan,
+    searcher: Searcher,
+    tablebases: &'a Tablebases,
+    rng: StdRng,
+    branches: Branches,
+}
 
-    let may_adjudicate = !rng.random_bool(PLAYED_OUT_SHARE);
-    searcher.clear();
-    loop {
-        let mut budget = Budget::new(nodes);
-        if let Some(start) = random_start(searcher, &mut rng)
-            && let Some((plies, winner)) = play_from(searcher, &start, &mut budget, may_adjudicate)
-        {
-            return (
-                GameRecord { seed, index, start: start.position, plies, winner },
-                budget.spent,
-            );
+impl<'a> SelfPlay<'a> {
+    pub fn new(plan: &Plan, evaluator: &BuiltIn, tablebases: &'a Tablebases) -> Self {
+        let mut searcher = Searcher::new();
+        let megabytes = (plan.nodes / NODES_PER_MEGABYTE).clamp(1, Searcher::DEFAULT_HASH as u64);
+        // Should even this fail, it plays on with the smallest table.
+        let _ = searcher.set_hash(megabytes as usize);
+        searcher.set_evaluator(evaluator.clone());
+        *searcher.params_mut() = Params::for_self_play(plan.nodes);
+        let rng = StdRng::seed_from_u64(plan.seed);
+        Self { plan: *plan, searcher, tablebases, rng, branches: Branches::default() }
+    }
+
+    /// The games from number `first` on. The seed and that number decide them, whatever thread
+    /// plays them.
+    pub fn play_set(&mut self, first: u32) -> Vec<(GameRecord, Effort)> {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&self.plan.seed.to_le_bytes());
+        key[8..12].copy_from_slice(&first.to_le_bytes());
+        (self.rng, self.branches) = (StdRng::from_seed(key), Branches::default());
+        self.searcher.clear();
+        let last = first + GAMES_IN_A_SET - 1;
+        (first..=last).map(|index| self.play(index, index == last)).collect()
+    }
+
+    fn play(&mut self, index: u32, wants_branch: bool) -> (GameRecord, Effort) {
+        let adjudicator = Adjudicator::random(&mut self.rng);
+        loop {
+            let branch = wants_branch.then(|| self.branches.take(&mut self.rng)).flatten();
+            let start = branch
+                .map(Start::branch)
+                .or_else(|| random_start(&mut self.searcher, &mut self.rng));
+            let mut budget = Budget::new(self.plan.nodes);
+            if let Some(start) = start
+                && let Some((plies, winner)) = self.play_from(&start, &mut budget, adjudicator)
+            {
+                let (seed, start) = (self.plan.seed, start.position);
+                return (GameRecord { seed, index, start, plies, winner }, budget.spent);
+            }
         }
     }
-}
 
-/// The moves and the winner, or `None` if the start is lopsided.
-fn play_from(
-    searcher: &mut Searcher,
-    start: &Start,
-    budget: &mut Budget,
-    may_adjudicate: bool,
-) -> Option<(Vec<Ply>, Option<Color>)> {
-    let mut request = Request::new(Game::new(start.position), budget.limits());
-    let mut plies = Vec::new();
-    loop {
-        let report = searcher.search(&request, &Control::new(), |_| {});
-        budget.spent += Effort { moves: 1, nodes: report.stats.nodes };
-        request.limits = budget.limits();
-        let (mv, score) = (report.best_move()?, report.score().centipawns());
-        if plies.is_empty() && score.abs() > start.largest_edge {
-            return None;
-        }
-        plies.push(Ply { mv, score: score as i16 });
-        let mover = request.game.position().side_to_move();
-        request.game.play(mv);
-
-        if let Some(outcome) = request.game.outcome() {
-            return Some((plies, outcome.winner()));
-        }
-        let is_stagnant = request.game.position().halfmove_clock() >= STAGNANT_PLIES;
-        if may_adjudicate && is_won(&plies) {
-            return Some((plies, Some(mover)));
-        }
-        if may_adjudicate && (is_drawn(&plies) || is_stagnant) || plies.len() >= LONGEST_GAME {
-            return Some((plies, None));
+    /// The moves and the winner, or `None` if the start is lopsided or already over.
+    fn play_from(
+        &mut self,
+        start: &Start,
+        budget: &mut Budget,
+        mut adjudicator: Adjudicator,
+    ) -> Option<(Vec<Ply>, Option<Color>)> {
+        let mut request = Request::new(Game::new(start.position), budget.limits());
+        let mut plies = Vec::new();
+        loop {
+            let position: Position = *request.game.position();
+            let known = Known::of(&position, self.tablebases);
+            if let Some(winner) = adjudicator.winner(&request.game, &plies, known) {
+                return (!plies.is_empty()).then_some((plies, winner));
+            }
+            request.root_moves = known.map(|_| Known::best_moves(&position, self.tablebases));
+            request.limits = budget.limits();
+            let report = self.searcher.search(&request, &Control::new(), |_| {});
+            budget.spent += Effort { moves: 1, nodes: report.stats.nodes };
+            let (mv, score) = (report.best_move()?, report.score().centipawns());
+            if plies.is_empty() && score.abs() > start.largest_edge {
+                return None;
+            }
+            self.branches.offer(&position, mv, &self.searcher, &mut self.rng);
+            plies.push(Ply { mv, score: known.map_or(score, |known| known.label(score)) as i16 });
+            request.game.play(mv);
         }
     }
-}
-
-/// Whether both sides have agreed for some time that the last mover wins.
-fn is_won(plies: &[Ply]) -> bool {
-    let mut scores = plies.iter().rev().zip([1, -1].into_iter().cycle()).take(WINNING_PLIES);
-    plies.len() >= WINNING_PLIES
-        && scores.all(|(ply, sign)| sign * i32::from(ply.score) >= WINNING_SCORE)
-}
-
-fn is_drawn(plies: &[Ply]) -> bool {
-    let mut scores = plies.iter().rev().take(DRAWN_PLIES).map(|ply| i32::from(ply.score));
-    plies.len() >= FIRST_DRAWN_PLY && scores.all(|score| score.abs() <= DRAWN_SCORE)
 }

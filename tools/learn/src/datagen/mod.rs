@@ -1,8 +1,13 @@
 //! Self-play on many threads into one file, resumable at any moment.
 
+mod adjudication;
+mod branches;
 mod budget;
+mod endings;
 mod game;
 mod starts;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,13 +17,11 @@ use std::thread;
 use crossbeam::channel::bounded;
 use serde::Serialize;
 use trebuchet_movegen::Color;
-use trebuchet_search::{BuiltIn, STACK_SIZE, Searcher};
+use trebuchet_search::{BuiltIn, STACK_SIZE, Tablebases};
 
 use crate::data::{DataError, GameRecord, GameWriter};
 pub use budget::Effort;
-
-/// Searches this short never fill a larger table, and a small one stays in the cache.
-const NODES_PER_MEGABYTE: u64 = 5_000;
+use game::{GAMES_IN_A_SET, SelfPlay};
 
 /// What to play.
 #[derive(Clone, Copy, Debug)]
@@ -99,19 +102,21 @@ impl Run {
     }
 
     /// Plays until the plan is met or `interrupted` is raised, and reports after each game.
-    /// The effort is that of the games played now.
+    /// The effort is that of the games played now. `tablebases` may be empty.
     pub fn play(
         self,
         evaluator: &BuiltIn,
+        tablebases: &Tablebases,
         interrupted: &AtomicBool,
         mut report: impl FnMut(Totals),
     ) -> Result<(Totals, Effort), DataError> {
         let Self { plan, mut writer, mut totals, played } = self;
         let mut effort = Effort::default();
-        let next_index = AtomicU32::new(0);
-        let unplayed = || {
-            let indices = std::iter::repeat_with(|| next_index.fetch_add(1, Relaxed));
-            indices.filter(|index| !played.contains(index))
+        let next_set = AtomicU32::new(0);
+        let is_new = |index: u32| !played.contains(&index);
+        let unfinished_sets = || {
+            std::iter::repeat_with(|| next_set.fetch_add(GAMES_IN_A_SET, Relaxed))
+                .filter(|&first| (first..first + GAMES_IN_A_SET).any(is_new))
         };
         let wants_more =
             |totals: &Totals| totals.positions < plan.positions && !interrupted.load(Relaxed);
@@ -123,12 +128,12 @@ impl Run {
             for _ in 0..plan.threads.max(1) {
                 let outbox = outbox.clone();
                 let player = move || {
-                    let mut searcher = small_searcher(plan.nodes);
-                    searcher.set_evaluator(evaluator.clone());
+                    let mut self_play = SelfPlay::new(&plan, evaluator, tablebases);
                     // This ends when the receiver is dropped.
-                    unplayed().try_for_each(|index| {
-                        outbox.send(game::play(&mut searcher, plan.seed, index, plan.nodes)).ok()
-                    });
+                    unfinished_sets()
+                        .flat_map(|first| self_play.play_set(first))
+                        .filter(|(game, _)| is_new(game.index))
+                        .try_for_each(|game| outbox.send(game).ok());
                 };
                 let spawned =
                     thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, player);
@@ -147,12 +152,4 @@ impl Run {
             Ok((totals, effort))
         })
     }
-}
-
-fn small_searcher(nodes: u64) -> Searcher {
-    let mut searcher = Searcher::new();
-    let megabytes = (nodes / NODES_PER_MEGABYTE).clamp(1, Searcher::DEFAULT_HASH as u64);
-    // Should even this fail, it plays on with the smallest table.
-    let _ = searcher.set_hash(megabytes as usize);
-    searcher
 }

@@ -1,11 +1,13 @@
 //! Where self-play games begin: varied enough that the evaluator meets every kind of position.
 
 use rand::prelude::*;
-use trebuchet_movegen::{Color, Game, Move, Piece, Position, Role, Setup};
+use trebuchet_movegen::{Game, Move, Position, random_opening};
 use trebuchet_search::{Control, Limits, Request, Searcher};
 
+use super::endings::random_ending;
+
 const CHESS960_SHARE: f64 = 0.12;
-const ENDING_SHARE: f64 = 0.15;
+const ENDING_SHARE: f64 = 0.2;
 /// Random moves alone seldom lead to the structures of real games.
 const PLAUSIBLE_SHARE: f64 = 0.65;
 /// The share of the quiet moves among which a plausible one is chosen.
@@ -14,6 +16,8 @@ const PLAUSIBLE_DEPTH: i32 = 3;
 const LARGEST_OPENING_EDGE: i32 = 350;
 /// Endings may be lopsided, since winning them has to be learnt too.
 const LARGEST_ENDING_EDGE: i32 = 1200;
+/// The search must judge unsound lines too, but need not tell the hopeless ones apart.
+const LARGEST_BRANCH_EDGE: i32 = 500;
 
 pub(super) struct Start {
     pub position: Position,
@@ -21,14 +25,21 @@ pub(super) struct Start {
     pub largest_edge: i32,
 }
 
+impl Start {
+    /// A start at a position from inside the tree of another game's search.
+    pub fn branch(position: Position) -> Self {
+        Self { position, largest_edge: LARGEST_BRANCH_EDGE }
+    }
+}
+
 /// A random start, or `None` if this attempt gave no playable position.
 pub(super) fn random_start(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Start> {
     let (position, largest_edge) = if rng.random_bool(ENDING_SHARE) {
-        (sparse_ending(rng)?, LARGEST_ENDING_EDGE)
+        (random_ending(rng)?, LARGEST_ENDING_EDGE)
     } else {
         (opening(searcher, rng)?, LARGEST_OPENING_EDGE)
     };
-    Game::new(position).outcome().is_none().then_some(Start { position, largest_edge })
+    Some(Start { position, largest_edge })
 }
 
 fn opening(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Position> {
@@ -41,9 +52,7 @@ fn opening(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Position> {
             position = position.play(plausible_move(position, searcher, rng)?);
         }
     } else {
-        for _ in 0..rng.random_range(8..=9) {
-            position = position.play(*position.legal_moves().choose(rng)?);
-        }
+        position = random_opening(position, rng.random_range(8..=9), rng, |_, _| true)?.1;
     }
     Some(position)
 }
@@ -57,31 +66,4 @@ fn plausible_move(position: Position, searcher: &mut Searcher, rng: &mut impl Rn
     let mut request = Request::new(Game::new(position), Limits::depth(PLAUSIBLE_DEPTH));
     request.root_moves = Some(offered);
     searcher.search(&request, &Control::new(), |_| {}).best_move()
-}
-
-/// A few men scattered at random, much as a composer might leave them.
-fn sparse_ending(rng: &mut impl Rng) -> Option<Position> {
-    const OFFICERS: [Role; 7] = [
-        Role::Knight,
-        Role::Knight,
-        Role::Bishop,
-        Role::Bishop,
-        Role::Rook,
-        Role::Rook,
-        Role::Queen,
-    ];
-    let mut setup = Setup { side_to_move: *Color::ALL.choose(rng)?, ..Setup::EMPTY };
-    let most_pawns = rng.random_range(0..=6);
-    for color in Color::ALL {
-        let mut roles = vec![Role::Pawn; rng.random_range(most_pawns / 3..=most_pawns)];
-        let officers = rng.random_range(0..=3);
-        roles.extend(OFFICERS.sample(rng, officers));
-        roles.push(Role::King);
-        for role in roles {
-            let squares = if role == Role::Pawn { 8..56 } else { 0..64 };
-            let vacant = squares.filter(|&square| setup.board[square].is_none()).choose(rng)?;
-            setup.board[vacant] = Some(Piece::new(color, role));
-        }
-    }
-    Position::try_from(&setup).ok()
 }

@@ -1,82 +1,124 @@
-//! Games turned into positions with targets.
+//! An index of the games, which stay on disk and are read a stretch at a time.
 
-use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use rand::prelude::*;
-use trebuchet_eval::layout::CENTIPAWNS;
 
-use super::example::Example;
-use crate::data::{GameRecord, Sample, points};
+use crate::data::{DataError, GameReader, GameRecord, read_stretch};
 
 /// One game in so many is held out. Its positions are alike, so it goes as a whole.
 const HELD_OUT_RATIO: u32 = 50;
-/// Targets are kept this near to certainty, which is a score of some 25 pawns.
-const LEAST_EXPECTATION: f32 = 4e-5;
+/// More would make the held-out loss no clearer.
+const MOST_HELD_OUT_GAMES: usize = 8192;
+/// Long enough to read quickly, and short enough that a buffer mixes hundreds from all files.
+const STRETCH_BYTES: u64 = 1 << 16;
 
-/// The positions to train on, and those to validate on.
+/// Whole games that lie one after another in a file.
+pub(super) struct Stretch {
+    file: usize,
+    bytes: Range<u64>,
+    /// The usable positions of the games that are not held out.
+    pub positions: u64,
+}
+
+/// The games to train on, and those to validate on.
+#[derive(Default)]
 pub struct Dataset {
-    pub(super) training: Vec<Example>,
-    pub(super) held_out: Vec<Example>,
-    lookahead: f32,
+    files: Vec<PathBuf>,
+    stretches: Vec<Stretch>,
+    /// An even sample of the games that are held out.
+    pub(super) held_out: Vec<GameRecord>,
+    /// All the games that are held out, and how often the sample has been halved.
+    thinning: (u64, u32),
+    pub(super) fingerprint: crc32fast::Hasher,
 }
 
 impl Dataset {
-    /// An empty set. A position's target is its own score, blended with a share `lookahead`
-    /// (0 to 1) of the next position's target: 0 trusts the search, and 1 the game's result.
-    pub fn new(lookahead: f32) -> Self {
-        Self { training: Vec::new(), held_out: Vec::new(), lookahead }
+    /// Reads a file through once. Unusable records are passed to `warn`, and left out.
+    pub fn add_file(
+        &mut self,
+        path: &Path,
+        mut warn: impl FnMut(DataError),
+    ) -> Result<(), DataError> {
+        if path.exists() && !path.is_file() {
+            return Err(DataError::NotAFile(path.into()));
+        }
+        let (mut reader, mut start) = (GameReader::open(path)?, 0);
+        self.files.push(path.into());
+        while let Some(game) = reader.next() {
+            match game {
+                Ok(game) => self.add_game(game, start..reader.offset()),
+                Err(error @ DataError::Record { .. }) => warn(error),
+                Err(error) => return Err(error),
+            }
+            start = reader.offset();
+        }
+        Ok(())
     }
 
-    /// Adds the usable positions of a game.
-    pub fn add_game(&mut self, game: &GameRecord) {
-        let targets = targets(game, self.lookahead);
-        let set =
-            if game.is_held_out(HELD_OUT_RATIO) { &mut self.held_out } else { &mut self.training };
-        let usable =
-            game.replay().zip(targets).filter(|((position, ply), _)| ply.is_usable_in(position));
-        set.extend(usable.filter_map(|((position, _), score)| {
-            Example::new(&Sample { position, score, winner: game.winner })
-        }));
+    fn add_game(&mut self, game: GameRecord, bytes: Range<u64>) {
+        let (file, positions) = (self.files.len() - 1, training_positions(&game));
+        for number in [game.seed, game.index.into(), game.start.key(), positions] {
+            self.fingerprint.update(&number.to_le_bytes());
+        }
+        match self.stretches.last_mut() {
+            Some(last)
+                if (last.file, last.bytes.end) == (file, bytes.start)
+                    && bytes.end - last.bytes.start <= STRETCH_BYTES =>
+            {
+                (last.bytes.end, last.positions) = (bytes.end, last.positions + positions);
+            }
+            _ => self.stretches.push(Stretch { file, bytes, positions }),
+        }
+        if is_held_out(&game) {
+            self.hold_out(game);
+        }
     }
 
-    /// The number of positions to train on, and the number held out.
-    pub fn sizes(&self) -> (usize, usize) {
-        (self.training.len(), self.held_out.len())
+    fn hold_out(&mut self, game: GameRecord) {
+        let (seen, halvings) = &mut self.thinning;
+        if seen.trailing_zeros() >= *halvings {
+            self.held_out.push(game);
+        }
+        *seen += 1;
+        if self.held_out.len() > MOST_HELD_OUT_GAMES {
+            self.held_out = self.held_out.drain(..).step_by(2).collect();
+            *halvings += 1;
+        }
     }
 
-    /// Writes every position in bulletformat, shuffled as that trainer expects.
-    pub fn export(mut self, seed: u64, writer: &mut dyn Write) -> io::Result<()> {
-        self.training.append(&mut self.held_out);
-        self.training.shuffle(&mut StdRng::seed_from_u64(seed));
-        self.training.iter().try_for_each(|example| writer.write_all(&example.to_bytes()))
+    /// The number of positions to train on.
+    pub fn positions(&self) -> u64 {
+        self.stretches.iter().map(|stretch| stretch.positions).sum()
+    }
+
+    /// The number of positions on which the held-out loss is measured.
+    pub fn held_out_positions(&self) -> usize {
+        self.held_out.iter().map(|game| game.samples().count()).sum()
+    }
+
+    /// All stretches in a random order, cut into even windows of about `buffer` positions at most.
+    pub(super) fn windows(&self, buffer: u64, rng: &mut impl Rng) -> Vec<Vec<&Stretch>> {
+        let mut stretches: Vec<_> = self.stretches.iter().collect();
+        stretches.shuffle(rng);
+        let windows = self.positions().div_ceil(buffer.max(1)).max(1) as usize;
+        stretches.chunks(stretches.len().div_ceil(windows).max(1)).map(<[_]>::to_vec).collect()
+    }
+
+    pub(super) fn read(&self, stretch: &Stretch) -> Result<Vec<GameRecord>, DataError> {
+        read_stretch(self.path_of(stretch), stretch.bytes.clone())
+    }
+
+    pub(super) fn path_of(&self, stretch: &Stretch) -> &Path {
+        &self.files[stretch.file]
     }
 }
 
-/// Temporal differences: later searches saw further, so each lends its score to those before it.
-fn targets(game: &GameRecord, lookahead: f32) -> Vec<i16> {
-    let mut targets: Vec<_> = game.plies.iter().map(|ply| ply.score).collect();
-    if lookahead == 0.0 {
-        return targets;
-    }
-    let first_mover = game.start.side_to_move();
-    let last_mover = if targets.len() % 2 == 1 { first_mover } else { !first_mover };
-    let mut later = points(game.winner, last_mover);
-    for target in targets.iter_mut().rev() {
-        let blend = (1.0 - lookahead) * expectation(*target) + lookahead * later;
-        let blend = blend.clamp(LEAST_EXPECTATION, 1.0 - LEAST_EXPECTATION);
-        *target = (CENTIPAWNS as f32 * (blend / (1.0 - blend)).ln()).round() as i16;
-        later = 1.0 - blend;
-    }
-    targets
+pub(super) fn is_held_out(game: &GameRecord) -> bool {
+    game.is_held_out(HELD_OUT_RATIO)
 }
 
-/// The points that a score in centipawns is worth.
-#[inline(always)]
-pub(super) fn expectation(score: i16) -> f32 {
-    sigmoid(f32::from(score) / CENTIPAWNS as f32)
-}
-
-#[inline(always)]
-pub(super) fn sigmoid(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
+fn training_positions(game: &GameRecord) -> u64 {
+    if is_held_out(game) { 0 } else { game.samples().count() as u64 }
 }

@@ -1,80 +1,46 @@
 //! Training the network on self-play games, on the CPU.
+//!
+//! The games stay on disk. Each epoch takes their stretches in a new order, a window at a time, and
+//! shuffles a window's positions in memory.
 
 mod backprop;
+mod buffer;
+mod bulletformat;
 mod checkpoint;
 mod curve;
 mod dataset;
-mod example;
 mod model;
 mod optimiser;
+mod settings;
+mod target;
 #[cfg(test)]
 mod tests;
 
-use std::f32::consts::PI;
-use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::thread;
+use std::ops::Range;
 
 use rand::prelude::*;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use serde::Serialize;
-use trebuchet_eval::{Network, NetworkError, layout};
+use trebuchet_eval::layout::Shape;
+use trebuchet_eval::{Network, NetworkError};
 
+use crate::data::DataError;
 use backprop::Workspace;
+use buffer::{Buffer, Place};
+pub use checkpoint::CheckpointError;
 pub use curve::LossCurve;
 pub use dataset::Dataset;
-use example::Example;
 use model::Model;
 use optimiser::{Optimiser, Step};
+pub use settings::Settings;
+pub use target::Target;
 
-const BATCH: usize = 8192;
+const BATCH: u64 = 8192;
 /// A batch is too small to keep more threads busy.
 const MOST_THREADS: usize = 16;
-/// The rate climbs for so many steps, so that a warm start is not wrecked by the first ones.
-const WARM_UP_STEPS: f32 = 200.0;
-const FINAL_SHARE_OF_RATE: f32 = 0.01;
 
-/// How to train.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Neurons in each accumulator.
-    pub width: usize,
-    /// Passes over the positions.
-    pub epochs: u32,
-    /// The learning rate at first. It falls along half a cosine.
-    pub rate: f32,
-    /// How strongly weights are pulled toward zero.
-    pub decay: f32,
-    /// Decides the first weights and the order of the positions.
-    pub seed: u64,
-    /// Threads, of which at most sixteen are used.
-    pub threads: usize,
-}
-
-impl Settings {
-    /// The defaults for going on from `start`. They are gentle, since the network would otherwise
-    /// forget its earlier games and learn the new ones by heart.
-    pub fn warm(start: &Network) -> Self {
-        Self { width: start.width(), epochs: 3, rate: 0.0006, ..Self::default() }
-    }
-
-    /// Whether a network can be trained so, warm from `start` if there is one.
-    pub fn check(&self, start: Option<&Network>) -> Result<(), TrainError> {
-        match start.map(Network::width) {
-            _ if !layout::is_valid_width(self.width) => Err(NetworkError::Width(self.width).into()),
-            Some(width) if width > self.width => Err(TrainError::StartTooWide(width)),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { width: 256, epochs: 6, rate: 0.003, decay: 0.05, seed: 1, threads: 1 }
-    }
-}
-
-/// Mean squared errors in expected points.
+/// Mean squared errors of the rounded network, in expected points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Losses {
@@ -94,17 +60,26 @@ pub enum TrainError {
     /// The settings describe no usable network.
     #[error(transparent)]
     Network(#[from] NetworkError),
-    /// The network to start from has this width, which is more than the one to train.
-    #[error("the network to start from has width {0}, and cannot be made narrower")]
-    StartTooWide(usize),
-    /// A checkpoint is unusable.
-    #[error("cannot resume from {path}: {reason}")]
-    Checkpoint {
-        /// The file.
-        path: PathBuf,
-        /// Why not.
-        reason: String,
-    },
+    /// The network to start from has this shape, which does not fit in the one to train.
+    #[error(
+        "the network to start from has width {} and relation width {}, and cannot be made narrower",
+        .0.width, .0.relation_width
+    )]
+    StartTooWide(Shape),
+    /// The system refused.
+    #[error("cannot start a thread: {0}")]
+    Threads(#[from] ThreadPoolBuildError),
+}
+
+/// How far training has come.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Progress {
+    /// The losses of the finished epochs.
+    history: Vec<Losses>,
+    steps: u64,
+    /// The positions of the present epoch so far, and their summed loss.
+    positions: u64,
+    loss: f64,
 }
 
 /// A network in training.
@@ -115,8 +90,12 @@ pub struct Trainer<'a> {
     origin: [u8; 4],
     model: Model,
     optimiser: Optimiser,
+    progress: Progress,
+    buffer: Buffer,
+    /// Which positions of the epoch are in the buffer.
+    window: Range<u64>,
+    pool: ThreadPool,
     workspaces: Vec<Workspace>,
-    history: Vec<Losses>,
 }
 
 impl<'a> Trainer<'a> {
@@ -127,14 +106,12 @@ impl<'a> Trainer<'a> {
         start: Option<&Network>,
     ) -> Result<Self, TrainError> {
         settings.check(start)?;
-        let width = settings.width;
-        if dataset.training.is_empty() || dataset.held_out.is_empty() {
+        if dataset.positions() == 0 || dataset.held_out_positions() == 0 {
             return Err(TrainError::TooFewGames);
         }
-        let mut model = Model::random(width, &mut StdRng::seed_from_u64(settings.seed));
+        let (shape, threads) = (settings.shape, settings.threads.clamp(1, MOST_THREADS));
+        let mut model = Model::random(shape, &mut StdRng::seed_from_u64(settings.seed));
         start.inspect(|network| model.adopt(network));
-        let workspaces =
-            (0..settings.threads.clamp(1, MOST_THREADS)).map(|_| Workspace::new(width)).collect();
         Ok(Self {
             dataset,
             settings,
@@ -142,78 +119,117 @@ impl<'a> Trainer<'a> {
                 .and_then(|network| network.to_bytes().last_chunk().copied())
                 .unwrap_or_default(),
             model,
-            optimiser: Optimiser::new(width),
-            workspaces,
-            history: Vec::new(),
+            optimiser: Optimiser::new(shape),
+            progress: Progress::default(),
+            buffer: Buffer::default(),
+            window: 0..0,
+            pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
+            workspaces: (0..threads).map(|_| Workspace::new(shape)).collect(),
         })
     }
 
     /// The losses of the epochs so far.
     pub fn history(&self) -> &[Losses] {
-        &self.history
+        &self.progress.history
+    }
+
+    /// The positions trained on so far, and those of all epochs.
+    pub fn work(&self) -> (u64, u64) {
+        let epoch = self.dataset.positions();
+        let done = self.history().len() as u64 * epoch + self.progress.positions;
+        (done, u64::from(self.settings.epochs) * epoch)
     }
 
     /// Whether every epoch has been run.
     pub fn is_finished(&self) -> bool {
-        self.history.len() >= self.settings.epochs as usize
+        self.history().len() >= self.settings.epochs as usize
     }
 
-    /// Runs one epoch. `progress` hears the size of each batch, and may break the epoch off,
-    /// after which the trainer is good for nothing more.
-    pub fn run_epoch(
-        &mut self,
-        mut progress: impl FnMut(usize) -> ControlFlow<()>,
-    ) -> ControlFlow<(), Losses> {
-        let (examples, epoch) = (&self.dataset.training, self.history.len() as u64);
-        // Shuffling numbers, not positions, makes an epoch independent of those before it.
-        let mut order: Vec<u32> = (0..=u32::MAX).take(examples.len()).collect();
-        order.shuffle(&mut StdRng::seed_from_u64(self.settings.seed ^ (epoch + 1) << 32));
-
-        let steps_per_epoch = examples.len().div_ceil(BATCH) as u64;
-        let mut loss = 0.0;
-        for (indices, number) in order.chunks(BATCH).zip(1 + epoch * steps_per_epoch..) {
-            let batch: Vec<_> = indices.iter().map(|&index| examples[index as usize]).collect();
-            loss += self.share_out(&batch, true);
-            self.descend(number, steps_per_epoch * u64::from(self.settings.epochs));
-            progress(batch.len())?;
+    /// Learns from one batch. After an epoch's last, it measures the held-out loss.
+    pub fn step(&mut self) -> Result<(), DataError> {
+        if !self.window.contains(&self.progress.positions) {
+            self.fill_buffer()?;
         }
-        let held_out =
-            self.share_out(&self.dataset.held_out, false) / self.dataset.held_out.len() as f64;
-        let losses =
-            Losses { training: (loss / examples.len() as f64) as f32, held_out: held_out as f32 };
-        self.history.push(losses);
-        ControlFlow::Continue(losses)
+        // Batches are even, since a small last one would take a whole step on little evidence.
+        let left = self.window.end - self.progress.positions;
+        let size = left / left.div_ceil(BATCH);
+        let first = (self.progress.positions - self.window.start) as usize;
+        self.progress.positions += size;
+        self.progress.steps += 1;
+
+        let ((done, all), number) = (self.work(), self.progress.steps);
+        let rate = self.settings.rate_at(number, done as f32 / all as f32);
+        let step = Step { number, rate, decay: self.settings.decay };
+        let Self { model, optimiser, buffer, workspaces, .. } = self;
+        self.progress.loss += self.pool.install(|| {
+            let batch = &buffer.order[first..][..size as usize];
+            let loss = share_out(workspaces, model, buffer, batch, true);
+            let gradients: Vec<_> = workspaces.iter().map(|space| &space.gradient).collect();
+            optimiser.step(model, &gradients, step);
+            loss
+        });
+        if self.progress.positions == self.dataset.positions() {
+            self.finish_epoch();
+        }
+        Ok(())
     }
 
-    /// The network as it stands, rounded to integers.
+    /// The network as it stands.
     pub fn network(&self) -> Result<Network, NetworkError> {
-        self.model.quantise()
+        self.model.to_network()
     }
 
-    /// The summed loss, with each thread taking its share of the examples.
-    fn share_out(&mut self, examples: &[Example], learn: bool) -> f64 {
-        let shares = examples.chunks(examples.len().div_ceil(self.workspaces.len()));
-        let (model, mut jobs) = (&self.model, self.workspaces.iter_mut().zip(shares));
-        let run = |(workspace, share): (&mut Workspace, _)| workspace.run(model, share, learn);
-        thread::scope(|scope| {
-            let own = jobs.next();
-            let others: Vec<_> = jobs.map(|job| scope.spawn(move || run(job))).collect();
-            let own = own.map_or(0.0, run);
-            own + others
-                .into_iter()
-                .map(|thread| thread.join().expect("no thread panics"))
-                .sum::<f64>()
-        })
-    }
-
-    fn descend(&mut self, number: u64, steps: u64) {
-        let cosine = (1.0 + (PI * number as f32 / steps as f32).cos()) / 2.0;
-        let warm_up = (number as f32 / WARM_UP_STEPS.min(steps as f32 / 10.0)).min(1.0);
-        let rate = self.settings.rate * warm_up * cosine.max(FINAL_SHARE_OF_RATE);
-        if let [first, others @ ..] = &mut self.workspaces[..] {
-            others.iter_mut().for_each(|other| first.gradient.absorb(&mut other.gradient));
-            let step = Step { number, rate, decay: self.settings.decay };
-            self.optimiser.step(&mut self.model, &mut first.gradient, step);
+    /// Loads the window of the next position. The seed and the epoch decide what is in it, so a
+    /// checkpoint need not hold it.
+    fn fill_buffer(&mut self) -> Result<(), DataError> {
+        let (dataset, settings) = (self.dataset, &self.settings);
+        let epoch = self.history().len() as u64;
+        let mut rng = StdRng::seed_from_u64(settings.seed ^ (epoch + 1) << 32);
+        let mut start = 0;
+        // Two buffers at once would double the memory.
+        (self.buffer, self.window) = Default::default();
+        for window in dataset.windows(settings.buffer, &mut rng) {
+            let end = start + window.iter().map(|stretch| stretch.positions).sum::<u64>();
+            let mut rng = StdRng::from_rng(&mut rng);
+            if self.progress.positions < end {
+                let load = || Buffer::load(dataset, &window, settings.target, &mut rng);
+                (self.buffer, self.window) = (self.pool.install(load)?, start..end);
+                break;
+            }
+            start = end;
         }
+        Ok(())
     }
+
+    fn finish_epoch(&mut self) {
+        (self.buffer, self.window) = Default::default();
+        let training = (self.progress.loss / self.progress.positions as f64) as f32;
+        let held_out = self.held_out_loss();
+        self.progress.history.push(Losses { training, held_out });
+        (self.progress.positions, self.progress.loss) = (0, 0.0);
+    }
+
+    fn held_out_loss(&mut self) -> f32 {
+        let buffer = Buffer::of(&self.dataset.held_out, self.settings.target);
+        let Self { model, workspaces, pool, .. } = self;
+        let loss = pool.install(|| share_out(workspaces, model, &buffer, &buffer.order, false));
+        (loss / buffer.order.len() as f64) as f32
+    }
+}
+
+/// The summed loss, with each workspace taking its share of the examples.
+fn share_out(
+    workspaces: &mut [Workspace],
+    model: &Model,
+    buffer: &Buffer,
+    places: &[Place],
+    learn: bool,
+) -> f64 {
+    let count = workspaces.len();
+    let boundary = |index: usize| index * places.len() / count;
+    let losses = workspaces.par_iter_mut().enumerate().map(|(index, workspace)| {
+        workspace.run(model, buffer, &places[boundary(index)..boundary(index + 1)], learn)
+    });
+    // Added in order, so that the sum repeats exactly.
+    losses.collect::<Vec<_>>().into_iter().sum()
 }

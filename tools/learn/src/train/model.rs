@@ -1,4 +1,7 @@
-//! The network in floating point, laid out so that the part in use stays in the cache.
+//! The network in training, laid out so that the part in use stays in the cache.
+//!
+//! A row is `BLOCK` weights, and a tile all the rows of `BLOCK` neurons. The tiles of the pieces
+//! come first, and then those of the relations.
 
 use rand::prelude::*;
 use trebuchet_eval::layout::*;
@@ -7,7 +10,7 @@ use trebuchet_eval::{Network, NetworkError};
 /// As many neurons as fit the vector registers at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Lane(pub [f32; BLOCK]);
+pub(super) struct Lane<T = f32>(pub [T; BLOCK]);
 
 impl Lane {
     pub const ZERO: Self = Self([0.0; BLOCK]);
@@ -20,11 +23,17 @@ impl Lane {
     }
 }
 
-/// All the weights of `BLOCK` neurons: a row for each input, the biases, and the output rows.
-pub(super) type Tile = [Lane; ROWS];
+/// The optimiser takes so many rows at a time: those of one kind of piece, or any others. Tiles are
+/// padded to whole groups.
+pub(super) const GROUP: usize = 64;
 pub(super) const BIAS_ROW: usize = INPUTS;
 pub(super) const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
-pub(super) const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
+/// A row for each input, the biases, and the output rows.
+pub(super) const USED_ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
+pub(super) const TILE: usize = USED_ROWS.next_multiple_of(GROUP);
+pub(super) const RELATION_TILE: usize = RELATION_ROWS.next_multiple_of(GROUP);
+
+pub(super) const OUTPUT_BIAS_UNIT: f32 = (HIDDEN_UNIT * OUTPUT_UNIT) as f32;
 
 /// The row that weighs the mover's accumulator (`side` 0) or the opponent's.
 #[inline(always)]
@@ -32,39 +41,71 @@ pub(super) fn output_row(bucket: usize, side: usize) -> usize {
     FIRST_OUTPUT_ROW + 2 * bucket + side
 }
 
-/// The integer that stands for 1 in a row, and the largest integer allowed there.
-pub(super) fn quantisation(row: usize) -> (f32, f32) {
-    if row < FIRST_OUTPUT_ROW {
-        (HIDDEN_UNIT as f32, MAX_HIDDEN_WEIGHT.into())
-    } else {
-        (OUTPUT_UNIT as f32, MAX_OUTPUT_WEIGHT.into())
+/// How the weights of a row become integers.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// The integer that stands for 1.
+    pub unit: f32,
+    /// The largest weight that the integers can hold.
+    pub limit: f32,
+}
+
+impl Scale {
+    pub const HIDDEN: Self = Self::new(HIDDEN_UNIT, MAX_HIDDEN_WEIGHT);
+    pub const OUTPUT: Self = Self::new(OUTPUT_UNIT, MAX_OUTPUT_WEIGHT);
+
+    const fn new(unit: i32, largest: i16) -> Self {
+        Self { unit: unit as f32, limit: largest as f32 / unit as f32 }
+    }
+
+    pub fn of(shape: Shape, row: usize) -> Self {
+        let is_output = row < first_relation_row(shape) && row % TILE >= FIRST_OUTPUT_ROW;
+        if is_output { Self::OUTPUT } else { Self::HIDDEN }
+    }
+
+    #[inline(always)]
+    pub fn round(self, weights: &Lane) -> Lane<i16> {
+        // Adding this leaves the nearest integer in the low bits, which vectorises as `as` does
+        // not.
+        const SHIFTER: f32 = (3 << 22) as f32;
+        let mut rounded = Lane([0; BLOCK]);
+        for index in 0..BLOCK {
+            rounded.0[index] = (weights.0[index] * self.unit + SHIFTER).to_bits() as i16;
+        }
+        rounded
     }
 }
 
-const OUTPUT_BIAS_UNIT: f32 = (HIDDEN_UNIT * OUTPUT_UNIT) as f32;
+#[inline(always)]
+pub(super) fn first_relation_row(shape: Shape) -> usize {
+    shape.blocks() * TILE
+}
 
-/// A number for each weight: the weights themselves, a gradient or an optimiser's moment.
+pub(super) fn row_count(shape: Shape) -> usize {
+    first_relation_row(shape) + shape.relation_blocks() * RELATION_TILE
+}
+
+/// The rows of the relations, tile by tile and without the padding.
+pub(super) fn relation_rows(shape: Shape) -> impl Iterator<Item = usize> {
+    let firsts = (first_relation_row(shape)..row_count(shape)).step_by(RELATION_TILE);
+    firsts.flat_map(|first| first..first + RELATION_ROWS)
+}
+
+/// The weights twice over. Steps add up in the exact ones, but positions go through the rounded
+/// ones, so that the network that is trained is the one that plays.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Model {
-    pub tiles: Vec<Tile>,
-    /// The rows of the relations, which belong to the first tile.
-    pub relations: Vec<Lane>,
+    pub shape: Shape,
+    pub exact: Vec<Lane>,
+    pub rounded: Vec<Lane<i16>>,
     pub output_biases: [f32; BUCKETS],
 }
 
 impl Model {
-    pub fn zero(width: usize) -> Self {
-        Self {
-            tiles: vec![[Lane::ZERO; ROWS]; width / BLOCK],
-            relations: vec![Lane::ZERO; RELATION_ROWS],
-            output_biases: [0.0; BUCKETS],
-        }
-    }
-
     /// Small random weights, with biases that start every neuron switched on.
-    pub fn random(width: usize, rng: &mut impl Rng) -> Self {
-        let mut model = Self::zero(width);
-        for tile in &mut model.tiles {
+    pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
+        let mut exact = vec![Lane::ZERO; row_count(shape)];
+        for tile in exact.chunks_mut(TILE).take(shape.blocks()) {
             for lane in &mut tile[..INPUTS] {
                 lane.0.fill_with(|| rng.random_range(-0.02..0.02));
             }
@@ -76,65 +117,47 @@ impl Model {
                 tile[output_row(bucket, 1)] = Lane(own.0.map(|weight| -weight));
             }
         }
+        let mut model = Self { shape, exact, rounded: Vec::new(), output_biases: [0.0; BUCKETS] };
+        model.round();
         model
     }
 
-    /// Takes over a network that is no wider. The neurons beyond it start with no say.
+    /// Takes over a network that is no larger. The neurons beyond it start with no say.
     pub fn adopt(&mut self, network: &Network) {
-        let Quantised { width, hidden, relations, output, output_biases } = network.to_quantised();
-        for tile in &mut self.tiles {
+        let Quantised { shape, hidden, relations, output, output_biases } = network.to_quantised();
+        for tile in self.exact.chunks_mut(TILE).take(self.shape.blocks()) {
             tile[FIRST_OUTPUT_ROW..].fill(Lane::ZERO);
         }
-        for (row, weights) in hidden.chunks(width).chain(output.chunks(width)).enumerate() {
-            for (tile, block) in self.tiles.iter_mut().zip(weights.as_chunks::<BLOCK>().0) {
-                tile[row].0 = block.map(|weight| f32::from(weight) / quantisation(row).0);
-            }
-        }
-        for (lane, block) in self.relations.iter_mut().zip(relations.as_chunks::<BLOCK>().0) {
-            lane.0 = block.map(|weight| f32::from(weight) / HIDDEN_UNIT as f32);
+        let rows = file_order(shape, 0..USED_ROWS).chain(relation_rows(self.shape));
+        let blocks = [&hidden, &output, &relations].map(|weights| weights.as_chunks::<BLOCK>().0);
+        for (row, block) in rows.zip(blocks.into_iter().flatten()) {
+            let unit = Scale::of(self.shape, row).unit;
+            self.exact[row].0 = block.map(|weight| f32::from(weight) / unit);
         }
         self.output_biases = output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_UNIT);
+        self.round();
     }
 
-    pub fn quantise(&self) -> Result<Network, NetworkError> {
-        let integers = |row: usize| {
-            let weights = self.tiles.iter().flat_map(move |tile| tile[row].0);
-            weights.map(move |weight| (weight * quantisation(row).0).round() as i16)
-        };
-        let relations = self.relations.iter().flat_map(|lane| lane.0);
+    /// Brings the rounded weights up to date.
+    pub fn round(&mut self) {
+        let rows = self.exact.iter().enumerate();
+        self.rounded = rows.map(|(row, lane)| Scale::of(self.shape, row).round(lane)).collect();
+    }
+
+    pub fn to_network(&self) -> Result<Network, NetworkError> {
+        let weights = |row: usize| self.rounded[row].0;
+        let shape = self.shape;
         Network::from_quantised(&Quantised {
-            width: self.width(),
-            hidden: (0..FIRST_OUTPUT_ROW).flat_map(integers).collect(),
-            relations: relations
-                .map(|weight| (weight * HIDDEN_UNIT as f32).round() as i16)
-                .collect(),
-            output: (FIRST_OUTPUT_ROW..ROWS).flat_map(integers).collect(),
+            shape,
+            hidden: file_order(shape, 0..FIRST_OUTPUT_ROW).flat_map(weights).collect(),
+            relations: relation_rows(shape).flat_map(weights).collect(),
+            output: file_order(shape, FIRST_OUTPUT_ROW..USED_ROWS).flat_map(weights).collect(),
             output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_UNIT).round() as i32),
         })
     }
+}
 
-    pub fn width(&self) -> usize {
-        self.tiles.len() * BLOCK
-    }
-
-    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let lanes = self.tiles.as_flattened_mut().iter_mut().chain(&mut self.relations);
-        lanes.flat_map(|lane| &mut lane.0).chain(&mut self.output_biases)
-    }
-
-    #[inline(always)]
-    fn lanes_mut(&mut self) -> impl Iterator<Item = &mut Lane> {
-        self.tiles.as_flattened_mut().iter_mut().chain(&mut self.relations)
-    }
-
-    /// Adds `other` to this and leaves it zero.
-    #[inline(always)]
-    pub fn absorb(&mut self, other: &mut Self) {
-        for (lane, other) in self.lanes_mut().zip(other.lanes_mut()) {
-            lane.add(&std::mem::replace(other, Lane::ZERO));
-        }
-        for (bias, other) in self.output_biases.iter_mut().zip(&mut other.output_biases) {
-            *bias += std::mem::take(other);
-        }
-    }
+/// Some rows of every tile, as a network has them: each across its whole width.
+fn file_order(shape: Shape, rows: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+    rows.flat_map(move |row| (0..shape.blocks()).map(move |tile| tile * TILE + row))
 }

@@ -1,42 +1,71 @@
-//! AdamW, with extra steps that related inputs take together.
+//! AdamW, with a factoriser: extra steps that related inputs take together.
 //!
 //! A knight on a square that the games seldom show can still learn from all other knights, and
 //! from those on its rank and file. That matters most when games are few.
 
-use trebuchet_eval::layout::{BLOCK, BUCKETS, INPUTS, RELATION_ROWS};
+use rayon::prelude::*;
+use trebuchet_eval::layout::{BLOCK, BUCKETS, INPUTS, Shape};
 use trebuchet_movegen::cpu;
 
-use super::model::{Lane, Model, ROWS, Tile, output_row, quantisation};
+use super::backprop::Gradient;
+use super::model::*;
+use crate::adam::{self, flush};
 
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.999;
 const EPSILON: f32 = 1e-6;
-/// The size of a family's step, as a share of a row's own.
-const FAMILY_SHARE: f32 = 0.5;
-/// For each kind of piece one, one a rank and one a file; and one for each side's output rows.
-const FAMILIES: usize = 12 * 17 + 2;
-
-/// The families that a row belongs to.
-#[inline(always)]
-fn families(row: usize) -> impl Iterator<Item = usize> {
-    let (first, rank, file) = (17 * (row / 64), row / 8 % 8, row % 8);
-    let (families, count) = match row.checked_sub(output_row(0, 0)) {
-        _ if row < INPUTS => ([first, first + 1 + rank, first + 9 + file], 3),
-        Some(output) => ([12 * 17 + output % 2; 3], 1),
-        None => ([0; 3], 0),
-    };
-    families.into_iter().take(count)
-}
+/// The size of a factor's step, as a share of a row's own.
+const FACTOR_SHARE: f32 = 0.5;
+/// A kind of piece has a factor for the whole board, one for each rank and one for each file.
+const PIECE_FACTORS: usize = 17;
+/// The output rows have one for each side.
+const OUTPUT_FACTORS: usize = 2;
 
 /// Running means of a gradient and of its square.
-type Moments = [f32; 2];
+type Moments = [Lane; 2];
+
+/// What the rows of a group are.
+#[derive(Clone, Copy)]
+enum Kind {
+    Piece,
+    BiasesAndOutput,
+    /// With the number of the first.
+    Relations(usize),
+}
+
+impl Kind {
+    fn of(shape: Shape, first_row: usize) -> Self {
+        match first_row.checked_sub(first_relation_row(shape)) {
+            Some(relation) => Self::Relations(relation % RELATION_TILE),
+            None if first_row % TILE < INPUTS => Self::Piece,
+            None => Self::BiasesAndOutput,
+        }
+    }
+
+    fn factor_count(self) -> usize {
+        match self {
+            Self::Piece => PIECE_FACTORS,
+            Self::BiasesAndOutput => OUTPUT_FACTORS,
+            Self::Relations(_) => 0,
+        }
+    }
+
+    /// The factors that a row of the group shares in.
+    #[inline(always)]
+    fn factors(self, row: usize) -> impl Iterator<Item = usize> {
+        let (factors, count) = match self {
+            Self::Piece => ([0, 1 + row / 8, 9 + row % 8], 3),
+            Self::BiasesAndOutput if row > 0 => ([(row - 1) % 2; 3], 1),
+            _ => ([0; 3], 0),
+        };
+        factors.into_iter().take(count)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Optimiser {
-    /// By tile, for each row and then each family.
-    moments: Vec<[[Lane; 2]; ROWS + FAMILIES]>,
-    relation_moments: Vec<[Lane; 2]>,
-    bias_moments: [Moments; BUCKETS],
+    pub rows: Vec<Moments>,
+    /// By group.
+    pub factors: Vec<Vec<Moments>>,
+    pub output_biases: [[f32; 2]; BUCKETS],
 }
 
 /// The settings of one step.
@@ -49,106 +78,95 @@ pub(super) struct Step {
 }
 
 impl Optimiser {
-    pub fn new(width: usize) -> Self {
-        let moments = vec![[[Lane::ZERO; 2]; ROWS + FAMILIES]; width / BLOCK];
-        let relation_moments = vec![[Lane::ZERO; 2]; RELATION_ROWS];
-        Self { moments, relation_moments, bias_moments: [[0.0; 2]; BUCKETS] }
-    }
-
-    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let lanes =
-            self.moments.as_flattened_mut().iter_mut().chain(&mut self.relation_moments).flatten();
-        lanes.flat_map(|lane| &mut lane.0).chain(self.bias_moments.as_flattened_mut())
-    }
-
-    /// Moves `model` against `gradient`, and leaves that zero.
-    pub fn step(&mut self, model: &mut Model, gradient: &mut Model, step: Step) {
-        let warmth = |keep: f32| 1.0 - keep.powf(step.number as f32);
-        let rate = step.rate * warmth(MEMORY).sqrt() / warmth(MOMENTUM);
-        let shrink = 1.0 - step.rate * step.decay;
-        for ((tile, gradient), moments) in
-            model.tiles.iter_mut().zip(&mut gradient.tiles).zip(&mut self.moments)
-        {
-            cpu::dispatch(
-                #[inline(always)]
-                || step_tile(tile, gradient, moments, rate, shrink),
-            );
+    pub fn new(shape: Shape) -> Self {
+        let factors = |first_row| vec![[Lane::ZERO; 2]; Kind::of(shape, first_row).factor_count()];
+        Self {
+            rows: vec![[Lane::ZERO; 2]; row_count(shape)],
+            factors: (0..row_count(shape)).step_by(GROUP).map(factors).collect(),
+            output_biases: [[0.0; 2]; BUCKETS],
         }
-        let relations = model.relations.iter_mut().zip(&mut gradient.relations);
-        cpu::dispatch(
-            #[inline(always)]
-            || {
-                for ((weights, slope), moments) in relations.zip(&mut self.relation_moments) {
-                    let slope = std::mem::replace(slope, Lane::ZERO);
-                    let change = direction(&slope, moments, rate);
-                    descend(weights, &change, shrink, quantisation(0));
-                }
+    }
+
+    /// Moves `model` against the sum of `gradients`, with every thread of the pool.
+    pub fn step(&mut self, model: &mut Model, gradients: &[&Gradient], step: Step) {
+        let rate = step.rate * adam::bias_correction(step.number);
+        let (shape, shrink) = (model.shape, 1.0 - step.rate * step.decay);
+        let groups = (
+            model.exact.par_chunks_mut(GROUP),
+            model.rounded.par_chunks_mut(GROUP),
+            self.rows.par_chunks_mut(GROUP),
+            &mut self.factors,
+        );
+        groups.into_par_iter().enumerate().for_each(
+            |(index, (exact, rounded, moments, factors))| {
+                let mut group =
+                    Group { first_row: index * GROUP, exact, rounded, moments, factors };
+                cpu::dispatch_wide(
+                    #[inline(always)]
+                    || group.step(shape, gradients, rate, shrink),
+                );
             },
         );
-        let slopes = std::mem::take(&mut gradient.output_biases);
-        for ((bias, slope), [mean, square]) in
-            model.output_biases.iter_mut().zip(slopes).zip(&mut self.bias_moments)
-        {
-            *bias -= rate * adam(slope, mean, square);
+        for (bucket, [mean, square]) in self.output_biases.iter_mut().enumerate() {
+            let slope = gradients.iter().map(|gradient| gradient.output_biases[bucket]).sum();
+            model.output_biases[bucket] -= rate * adam::direction(slope, mean, square, EPSILON);
+        }
+    }
+}
+
+struct Group<'a> {
+    first_row: usize,
+    exact: &'a mut [Lane],
+    rounded: &'a mut [Lane<i16>],
+    moments: &'a mut [Moments],
+    factors: &'a mut [Moments],
+}
+
+impl Group<'_> {
+    #[inline(always)]
+    fn step(&mut self, shape: Shape, gradients: &[&Gradient], rate: f32, shrink: f32) {
+        let kind = Kind::of(shape, self.first_row);
+        // A relation that did not occur is left as it is, which saves most of the work.
+        let is_live = |gradient: &Gradient, row: usize| match kind {
+            Kind::Piece => true,
+            Kind::BiasesAndOutput => row < USED_ROWS % GROUP,
+            Kind::Relations(first) => gradient.has_relation[first + row],
+        };
+        let live_rows =
+            || (0..GROUP).filter(|&row| gradients.iter().any(|gradient| is_live(gradient, row)));
+
+        let (mut slopes, mut shared) = ([Lane::ZERO; GROUP], [Lane::ZERO; PIECE_FACTORS]);
+        for row in live_rows() {
+            for gradient in gradients.iter().filter(|gradient| is_live(gradient, row)) {
+                slopes[row].add(&gradient.rows[self.first_row + row]);
+            }
+            for factor in kind.factors(row) {
+                shared[factor].add(&slopes[row]);
+            }
+        }
+        for (slope, moments) in shared.iter_mut().zip(&mut *self.factors) {
+            *slope = direction(slope, moments, FACTOR_SHARE * rate);
+        }
+        for row in live_rows() {
+            let mut change = direction(&slopes[row], &mut self.moments[row], rate);
+            for factor in kind.factors(row) {
+                change.add(&shared[factor]);
+            }
+            let scale = Scale::of(shape, self.first_row + row);
+            for (weight, change) in self.exact[row].0.iter_mut().zip(change.0) {
+                *weight = flush(*weight * shrink - change).clamp(-scale.limit, scale.limit);
+            }
+            self.rounded[row] = scale.round(&self.exact[row]);
         }
     }
 }
 
 #[inline(always)]
-fn step_tile(
-    tile: &mut Tile,
-    gradient: &mut Tile,
-    moments: &mut [[Lane; 2]],
-    rate: f32,
-    shrink: f32,
-) {
-    let (row_moments, family_moments) = moments.split_at_mut(ROWS);
-    let mut shared = [Lane::ZERO; FAMILIES];
-    for (row, slope) in gradient.iter().enumerate() {
-        for family in families(row) {
-            shared[family].add(slope);
-        }
-    }
-    for (slope, moments) in shared.iter_mut().zip(family_moments) {
-        *slope = direction(slope, moments, FAMILY_SHARE * rate);
-    }
-    for (row, moments) in row_moments.iter_mut().enumerate() {
-        let mut change =
-            direction(&std::mem::replace(&mut gradient[row], Lane::ZERO), moments, rate);
-        for family in families(row) {
-            change.add(&shared[family]);
-        }
-        descend(&mut tile[row], &change, shrink, quantisation(row));
-    }
-}
-
-/// Weights stay within what the integers can hold.
-#[inline(always)]
-fn descend(weights: &mut Lane, change: &Lane, shrink: f32, (unit, largest): (f32, f32)) {
-    for (weight, change) in weights.0.iter_mut().zip(change.0) {
-        *weight = flush(*weight * shrink - change).clamp(-largest / unit, largest / unit);
-    }
-}
-
-#[inline(always)]
-fn direction(slope: &Lane, [means, squares]: &mut [Lane; 2], rate: f32) -> Lane {
+fn direction(slope: &Lane, [means, squares]: &mut Moments, rate: f32) -> Lane {
     let mut direction = Lane::ZERO;
     for index in 0..BLOCK {
-        direction.0[index] =
-            rate * adam(slope.0[index], &mut means.0[index], &mut squares.0[index]);
+        direction.0[index] = rate
+            * adam::direction(slope.0[index], &mut means.0[index], &mut squares.0[index], EPSILON);
     }
     direction
-}
-
-#[inline(always)]
-fn adam(slope: f32, mean: &mut f32, square: &mut f32) -> f32 {
-    *mean = flush(MOMENTUM * *mean + (1.0 - MOMENTUM) * slope);
-    *square = flush(MEMORY * *square + (1.0 - MEMORY) * slope * slope);
-    *mean / (square.sqrt() + EPSILON)
-}
-
-/// Numbers that decay for ever would become subnormal, which many processors are slow at.
-#[inline(always)]
-fn flush(number: f32) -> f32 {
-    if number.abs() < 1e-25 { 0.0 } else { number }
 }

@@ -1,58 +1,72 @@
-//! The trainer against numerical gradients, the integer network and its own checkpoints.
+//! The trainer against numerical gradients, the engine's network and its own checkpoints.
 
-use trebuchet_eval::layout::CENTIPAWNS;
+use std::fs;
+
+use tempfile::TempDir;
+use trebuchet_eval::layout::{CENTIPAWNS, OUTPUT_UNIT};
+use trebuchet_eval::stored::FrameError;
 use trebuchet_eval::{Evaluator, Nnue};
-use trebuchet_movegen::Color;
 
-use super::model::{BIAS_ROW, ROWS};
+use super::model::*;
+use super::target::sigmoid;
 use super::*;
-use crate::data::tests::random_game;
-use crate::data::{GameRecord, Ply, Sample};
+use crate::data::GameRecord;
+use crate::data::tests::{random_game, write_games};
 
-fn dataset(games: u32) -> Dataset {
-    let mut dataset = Dataset::new(0.0);
-    (0..games).for_each(|index| dataset.add_game(&random_game(index, 120)));
-    dataset
+const SCORE_ALONE: Target = Target { lookahead: 0.0, result_share: 0.0 };
+const SHAPE: Shape = Shape { width: 192, relation_width: 128 };
+
+fn games(count: u32) -> Vec<GameRecord> {
+    (0..count).map(|index| random_game(index, 120)).collect()
+}
+
+/// The games in two files, which last as long as the folder.
+fn dataset(count: u32) -> (Dataset, TempDir) {
+    let (mut dataset, folder) = (Dataset::default(), tempfile::tempdir().unwrap());
+    for (half, name) in games(count).chunks(count.div_ceil(2) as usize).zip(["one", "other"]) {
+        write_games(&folder.path().join(name), half);
+        dataset.add_file(&folder.path().join(name), |error| panic!("{error}")).unwrap();
+    }
+    (dataset, folder)
 }
 
 fn settings(epochs: u32) -> Settings {
-    Settings { width: 64, epochs, rate: 0.01, threads: 2, ..Settings::default() }
+    let shape = Shape { width: 64, relation_width: 64 };
+    Settings { shape, epochs, rate: 0.01, threads: 2, target: SCORE_ALONE, ..Settings::default() }
 }
 
 fn finish(trainer: &mut Trainer) {
     while !trainer.is_finished() {
-        assert!(trainer.run_epoch(|_| ControlFlow::Continue(())).is_continue());
+        trainer.step().unwrap();
     }
 }
 
 #[test]
 fn the_gradient_matches_a_numerical_one() {
-    const NUDGE: f32 = 2e-3;
-    let (examples, mut rng) = (dataset(3).training, StdRng::seed_from_u64(5));
-    let mut model = Model::random(128, &mut rng);
+    let (buffer, mut rng) = (Buffer::of(&games(3), SCORE_ALONE), StdRng::seed_from_u64(5));
+    let (mut model, mut workspace) = (Model::random(SHAPE, &mut rng), Workspace::new(SHAPE));
     // Some neurons are switched off and some saturated, to test the clipping too.
-    model.tiles[0][BIAS_ROW].0.fill_with(|| rng.random_range(-0.3..1.3));
-    let count = model.numbers_mut().count();
+    model.rounded[BIAS_ROW].0.fill_with(|| rng.random_range(-80..330));
 
-    let rows = (0..ROWS).step_by(7).chain(BIAS_ROW..ROWS);
-    let weights = rows.map(|row| 64 * (row + ROWS * (row % 2)) + row % 64);
-    let mut relations = Vec::new();
-    examples[examples.len() / 2]
-        .for_each_relation(|row| relations.push(64 * (2 * ROWS + row) + row % 64));
+    let rows =
+        (0..USED_ROWS).step_by(7).chain(BIAS_ROW..USED_ROWS).map(|row| row + TILE * (row % 3));
+    let relations = buffer.get(buffer.order[150]).relations.iter().map(|&row| usize::from(row));
+    let relations =
+        relations.map(|row| first_relation_row(SHAPE) + RELATION_TILE * (row % 2) + row);
     let mut steep = 0;
-    for index in weights.chain(relations).chain(count - 8..count) {
-        let [(above, one), (below, other)] = [NUDGE, -NUDGE].map(|nudge| {
-            let (mut nudged, mut workspace) = (model.clone(), Workspace::new(128));
-            *nudged.numbers_mut().nth(index).unwrap() += nudge;
-            let loss = workspace.run(&nudged, &examples, true);
-            (loss, *workspace.gradient.numbers_mut().nth(index).unwrap())
+    for row in rows.chain(relations) {
+        let [(above, one), (below, other)] = [1, -1].map(|nudge| {
+            model.rounded[row].0[row % 64] += nudge;
+            let loss = workspace.run(&model, &buffer, &buffer.order, true);
+            model.rounded[row].0[row % 64] -= nudge;
+            (loss, workspace.gradient.rows[row].0[row % 64])
         });
         // The slope jumps where a neuron saturates, so the mean one lies between those at the ends.
-        let numerical = (above - below) as f32 / (2.0 * NUDGE);
+        let numerical = (above - below) as f32 * Scale::of(SHAPE, row).unit / 2.0;
         let nearest = numerical.clamp(one.min(other), one.max(other));
         assert!(
             (numerical - nearest).abs() < 0.004 + 0.03 * numerical.abs(),
-            "weight {index}: {numerical} against {one} and {other}"
+            "row {row}: {numerical} against {one} and {other}"
         );
         steep += u32::from(numerical.abs() > 0.02);
     }
@@ -60,44 +74,55 @@ fn the_gradient_matches_a_numerical_one() {
 }
 
 #[test]
-fn it_learns_material_and_the_quantised_network_is_close_to_the_floating_one() {
-    let dataset = dataset(300);
-    let mut trainer = Trainer::new(&dataset, settings(8), None).unwrap();
-    let untrained =
-        trainer.share_out(&dataset.held_out, false) as f32 / dataset.held_out.len() as f32;
+fn it_learns_material_and_reports_the_loss_of_the_network_that_plays() {
+    let (dataset, _folder) = dataset(300);
+    let mut trainer =
+        Trainer::new(&dataset, Settings { shape: SHAPE, ..settings(8) }, None).unwrap();
+    let untrained = trainer.held_out_loss();
     finish(&mut trainer);
-    assert!(trainer.history[7].held_out < untrained / 5.0, "{untrained} {:?}", trainer.history);
+    let reported = trainer.history()[7].held_out;
+    assert!(reported < untrained / 5.0, "{untrained} {:?}", trainer.history());
 
-    let (mut nnue, mut workspace) = (Nnue::new(trainer.network().unwrap()), Workspace::new(64));
-    for sample in
-        (1000..1005).flat_map(|index| random_game(index, 80).samples().collect::<Vec<_>>())
-    {
-        let exact =
-            CENTIPAWNS as f32 * workspace.output(&trainer.model, Example::new(&sample).unwrap());
+    let mut nnue = Nnue::new(trainer.network().unwrap());
+    let points = |score: i32| sigmoid(score as f32 / CENTIPAWNS as f32);
+    let errors = dataset.held_out.iter().flat_map(GameRecord::samples).map(|sample| {
         nnue.reset(&sample.position);
-        let rounded = nnue.evaluate(&sample.position) as f32;
-        assert!((exact - rounded).abs() < 15.0 + 0.03 * exact.abs(), "{exact} {rounded}");
-    }
+        (points(nnue.evaluate(&sample.position)) - points(sample.score.into())).powi(2)
+    });
+    let played = errors.sum::<f32>() / dataset.held_out_positions() as f32;
+    assert!((played / reported - 1.0).abs() < 0.02, "{played} {reported}");
 }
 
 #[test]
-fn the_trainer_and_the_engine_compute_the_same_from_the_same_weights() {
-    let network = Network::built_in();
-    let (mut model, mut workspace) =
-        (Model::zero(network.width()), Workspace::new(network.width()));
-    model.adopt(&network);
-    for sample in random_game(4, 80).samples() {
-        let exact = CENTIPAWNS as f32 * workspace.output(&model, Example::new(&sample).unwrap());
-        let rounded = Nnue::default().evaluate(&sample.position) as f32;
-        assert!((exact - rounded).abs() < 1.5, "{}: {exact} {rounded}", sample.position);
-    }
+fn an_epoch_shows_each_position_once_whatever_the_buffer() {
+    let (dataset, _folder) = dataset(600);
+    let frozen = |buffer| {
+        let settings = Settings { rate: 0.0, buffer, ..settings(1) };
+        let mut trainer = Trainer::new(&dataset, settings, None).unwrap();
+        let mut largest = 0;
+        while !trainer.is_finished() {
+            trainer.step().unwrap();
+            largest = largest.max(trainer.buffer.order.len());
+        }
+        (trainer.history()[0].training, largest, trainer.model)
+    };
+    let ((whole, _, model), (windowed, largest, _)) = (frozen(u64::MAX), frozen(15_000));
+    let mut games = games(600);
+    games.retain(|game| game.index % 50 != 0);
+    let all = Buffer::of(&games, SCORE_ALONE);
+    let sum = Workspace::new(model.shape).run(&model, &all, &all.order, false);
+    let expected = (sum / all.order.len() as f64) as f32;
+    assert!([whole, windowed].iter().all(|loss| (loss / expected - 1.0).abs() < 1e-5));
+    assert!((1..all.order.len() / 2).contains(&largest), "{largest}");
 }
 
 #[test]
 fn a_warm_start_into_a_wider_network_evaluates_as_before() {
-    let (dataset, start) = (dataset(2), Network::built_in());
-    let wider = Settings { width: start.width() + 64, ..settings(1) };
-    let widened = Trainer::new(&dataset, wider, Some(&start)).unwrap().network().unwrap();
+    let ((dataset, _folder), start) = (dataset(2), Network::built_in());
+    let Shape { width, relation_width } = start.shape();
+    let shape = Shape { width: width + 64, relation_width: relation_width + 64 };
+    let trainer = Trainer::new(&dataset, Settings { shape, ..settings(1) }, Some(&start));
+    let widened = trainer.unwrap().network().unwrap();
     for (position, _) in random_game(9, 40).replay() {
         let [before, after] =
             [&start, &widened].map(|network| Nnue::new(network.clone()).evaluate(&position));
@@ -106,45 +131,49 @@ fn a_warm_start_into_a_wider_network_evaluates_as_before() {
 }
 
 #[test]
-fn resuming_from_a_checkpoint_gives_the_same_network() {
-    let (dataset, folder) = (dataset(60), tempfile::tempdir().unwrap());
-    let path = folder.path().join("checkpoint");
-    let trainer = |epochs| Trainer::new(&dataset, settings(epochs), None).unwrap();
-    let (mut unbroken, mut resumed) = (trainer(3), trainer(3));
-    assert!(unbroken.run_epoch(|_| ControlFlow::Continue(())).is_continue());
-    unbroken.save_checkpoint(&path).unwrap();
-    resumed.load_checkpoint(&path).unwrap();
+fn rounding_is_to_the_nearest_integer_of_either_sign() {
+    let weights = Lane(std::array::from_fn(|index| (index as f32 - 31.7) / 17.0));
+    let expected = weights.0.map(|weight| (weight * OUTPUT_UNIT as f32).round() as i16);
+    assert_eq!(Scale::OUTPUT.round(&weights).0, expected);
+}
+
+#[test]
+fn resuming_after_any_step_gives_the_same_network() {
+    let (dataset, _folder) = dataset(400);
+    let trainer = |epochs, start| {
+        Trainer::new(&dataset, Settings { buffer: 20_000, ..settings(epochs) }, start).unwrap()
+    };
+    let (mut unbroken, mut broken) = (trainer(2, None), trainer(2, None));
     finish(&mut unbroken);
-    finish(&mut resumed);
-    assert!(unbroken.model == resumed.model && unbroken.history == resumed.history);
+    while !broken.is_finished() {
+        broken.step().unwrap();
+        let checkpoint = broken.checkpoint();
+        broken = trainer(2, None);
+        broken.resume(&checkpoint).unwrap();
+    }
+    assert!(unbroken.model == broken.model && unbroken.progress == broken.progress);
 
-    assert!(trainer(4).load_checkpoint(&path).unwrap_err().to_string().contains("other settings"));
-    let mut warm = Trainer::new(&dataset, settings(3), Some(&resumed.network().unwrap())).unwrap();
-    assert!(warm.load_checkpoint(&path).is_err());
-    std::fs::write(&path, &std::fs::read(&path).unwrap()[..5000]).unwrap();
-    assert!(trainer(3).load_checkpoint(&path).unwrap_err().to_string().contains("cut short"));
+    let (checkpoint, network) = (broken.checkpoint(), broken.network().unwrap());
+    assert_eq!(trainer(3, None).resume(&checkpoint), Err(CheckpointError::OtherJob));
+    assert_eq!(trainer(2, Some(&network)).resume(&checkpoint), Err(CheckpointError::OtherJob));
+    assert_eq!(trainer(2, None).resume(&checkpoint[..5000]), Err(FrameError::Corrupt.into()));
 }
 
 #[test]
-fn lookahead_carries_the_result_back_for_each_side() {
-    let game = random_game(1, 3);
-    let plies = game.plies.iter().map(|ply| Ply { score: 0, ..*ply }).collect();
-    let mut dataset = Dataset::new(0.5);
-    dataset.add_game(&GameRecord { plies, winner: Some(Color::White), ..game });
-    // 250 × ln of the odds 9:7, 3:5 and 3:1.
-    assert_eq!(
-        dataset.training.iter().map(|example| example.score).collect::<Vec<_>>(),
-        [63, -128, 275]
-    );
-}
+fn a_damaged_game_is_named_and_the_rest_are_trained_on() {
+    let (whole, folder) = dataset(40);
+    let path = folder.path().join("other");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[2000] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    let error = Trainer::new(&whole, settings(1), None).unwrap().step().unwrap_err();
+    assert!(matches!(error, DataError::Changed(_)));
 
-#[test]
-fn bulletformat_shows_the_board_from_the_mover() {
-    let position = "6k1/8/8/8/8/8/r7/3K4 b".parse().unwrap();
-    let bytes = Example::new(&Sample { position, score: 500, winner: Some(Color::Black) })
-        .unwrap()
-        .to_bytes();
-    assert_eq!(bytes[..8], (1u64 << 6 | 1 << 48 | 1 << 59).to_le_bytes());
-    assert_eq!(bytes[8..11], [0x35, 0x0d, 0]);
-    assert_eq!(bytes[24..], [0xf4, 0x01, 2, 6, 3, 0, 0, 0]);
+    let (mut damaged, mut warnings) = (Dataset::default(), 0);
+    for name in ["one", "other"] {
+        damaged.add_file(&folder.path().join(name), |_| warnings += 1).unwrap();
+    }
+    assert_eq!(warnings, 1);
+    assert!((1..=120).contains(&(whole.positions() - damaged.positions())));
+    finish(&mut Trainer::new(&damaged, settings(1), None).unwrap());
 }

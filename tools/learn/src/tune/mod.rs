@@ -1,11 +1,11 @@
 //! Fits the classical evaluator's weights to the results of games.
 //!
-//! A score is read as a forecast of the result. Starting from Shannon's values, Adam lowers the
-//! cross-entropy of those forecasts, plus a penalty that keeps rarely seen weights plausible.
+//! A score is read as a forecast of the result. Starting from Shannon's values, Optimiser lowers
+//! the cross-entropy of those forecasts, plus a penalty that keeps rarely seen weights plausible.
 
-mod adam;
 mod corpus;
 mod model;
+mod optimiser;
 mod prior;
 mod report;
 #[cfg(test)]
@@ -17,10 +17,10 @@ use std::thread;
 use trebuchet_eval::Weights;
 use trebuchet_eval::tuning::{MATERIAL, TERMS, Topic};
 
-use adam::Adam;
 pub use corpus::Corpus;
 use corpus::{BATCHES, PARTS, Samples};
-use model::{Model, Table, ZEROS};
+use model::{Model, Values, ZEROS};
+use optimiser::Optimiser;
 use prior::Prior;
 pub use report::{Losses, Report};
 
@@ -69,14 +69,18 @@ pub fn fit(
         return Err(NoPositions);
     }
     let mut model = Model::new(&Weights::shannon(), FIRST_SCALE);
-    let (mut adam, prior) = (Adam::new(), Prior::new());
+    let (mut optimiser, prior) = (Optimiser::new(), Prior::new());
     let strength = settings.regularisation / (EVIDENCE_PER_GAME * corpus.fitted_games as f32);
     for epoch in 0..settings.epochs {
         let done = |batch| (epoch as f32 + batch as f32 / BATCHES as f32) / settings.epochs as f32;
         for batch in 0..BATCHES {
             let mut gradient = mean_gradient(&model, corpus.batch(batch), settings.threads);
             prior.add_gradient(&model.values, strength, &mut gradient);
-            adam.step(&mut model.values, &gradient, RATE * (1.0 + (PI * done(batch)).cos()) / 2.0);
+            optimiser.step(
+                &mut model.values,
+                &gradient,
+                RATE * (1.0 + (PI * done(batch)).cos()) / 2.0,
+            );
         }
         if done(BATCHES) <= CALIBRATION {
             keep_shannons_unit(&mut model);
@@ -88,10 +92,10 @@ pub fn fit(
     Ok((weights, report))
 }
 
-fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Table {
+fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Values {
     let mut sums = vec![ZEROS; PARTS];
     let share = PARTS.div_ceil(threads.max(1));
-    let work = |(parts, sums): (&[Samples], &mut [Table])| {
+    let work = |(parts, sums): (&[Samples], &mut [Values])| {
         for (part, sum) in parts.iter().zip(sums) {
             part.iter().for_each(|sample| model.add_gradient(&sample, sum));
         }
@@ -112,7 +116,7 @@ fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Table {
 
 /// Changes the unit of weights and scale alike, which leaves the forecasts much as they were.
 /// The search's margins are in centipawns, so the unit must not drift. A pawn's worth is spread
-/// over many terms, so it is the four officers that keep Shannon's total of twenty pawns.
+/// over many terms, so it is the four non-pawn pieces that keep Shannon's total of twenty pawns.
 fn keep_shannons_unit(model: &mut Model) {
     let both_stages: f32 = (1..=4).flat_map(|role| model.values[MATERIAL.at(role)]).sum();
     let wanted = (2000.0 / (both_stages / 2.0)).clamp(0.8, 1.25);

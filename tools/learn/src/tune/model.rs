@@ -8,13 +8,13 @@ use super::corpus::Sample;
 const ONSET: f32 = DANGER_ONSET as f32;
 
 /// A middlegame and an endgame number for each weight.
-pub(super) type Table = [[f32; 2]; WEIGHT_COUNT];
+pub(super) type Values = [[f32; 2]; WEIGHT_COUNT];
 
-pub(super) const ZEROS: Table = [[0.0; 2]; WEIGHT_COUNT];
+pub(super) const ZEROS: Values = [[0.0; 2]; WEIGHT_COUNT];
 
 #[derive(Clone)]
 pub(super) struct Model {
-    pub(super) values: Table,
+    pub(super) values: Values,
     /// The centipawns that multiply the odds of winning by e.
     pub(super) scale: f32,
 }
@@ -44,7 +44,7 @@ impl Model {
     }
 
     /// Adds the gradient of the sample's [`loss`].
-    pub(super) fn add_gradient(&self, sample: &Sample, gradient: &mut Table) {
+    pub(super) fn add_gradient(&self, sample: &Sample, gradient: &mut Values) {
         let judgement = self.judge(sample);
         let forecast = 1.0 / (1.0 + (-judgement.score() / self.scale).exp());
         let by_score = (forecast - sample.result) / self.scale;
@@ -106,7 +106,7 @@ fn cost_slope(danger: f32) -> f32 {
     if danger < MAX_DANGER as f32 { (danger + ONSET).max(0.0) / ONSET } else { 0.0 }
 }
 
-fn spread(gradient: &mut Table, list: &[(u16, i16)], slopes: [f32; 2]) {
+fn spread(gradient: &mut Values, list: &[(u16, i16)], slopes: [f32; 2]) {
     for &(weight, times) in list {
         let (sums, times) = (&mut gradient[usize::from(weight)], f32::from(times));
         *sums = [sums[0] + slopes[0] * times, sums[1] + slopes[1] * times];

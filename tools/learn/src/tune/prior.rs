@@ -3,11 +3,11 @@
 use trebuchet_eval::Weights;
 use trebuchet_eval::tuning::TERMS;
 
-use super::model::{Model, Table};
+use super::model::{Model, Values};
 
 /// A penalty of `(x / width)² / 2` on each of some differences `x`.
 pub(super) struct Prior {
-    shannon: Table,
+    shannon: Values,
     /// Pairs of neighbouring weights, with the width of their difference.
     neighbours: Vec<(usize, usize, f32)>,
 }
@@ -30,7 +30,7 @@ impl Prior {
     }
 
     /// Adds the gradient of the penalty, times `strength`.
-    pub(super) fn add_gradient(&self, values: &Table, strength: f32, gradient: &mut Table) {
+    pub(super) fn add_gradient(&self, values: &Values, strength: f32, gradient: &mut Values) {
         for stage in 0..2 {
             for term in TERMS {
                 for weight in term.weights() {

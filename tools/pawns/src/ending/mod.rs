@@ -21,7 +21,7 @@ use crate::report::{BySide, Total, prospects, table};
 use crate::{Notation, Outcome};
 use pawns::Pawns;
 use proof::Prover;
-use verdict::Referee;
+use verdict::Verifier;
 
 pub use refusal::{Reason, Refusal};
 
@@ -84,14 +84,14 @@ impl Ending {
         };
         let groups = files.into_iter().zip(values).map(part).collect();
 
-        let referee = &mut Referee::new(position, fight, prover);
+        let verifier = &mut Verifier::new(position, fight, prover);
         for turn in &turns {
             let loser = !total.outcome.winner(turn.side_to_move());
-            if let Some(line) = referee.doubt(turn, loser)? {
+            if let Some(line) = verifier.doubt(turn, loser)? {
                 return Err(unproved(turn, loser, &line));
             }
         }
-        let (white, black) = (sort_moves(referee, &turns[0])?, sort_moves(referee, &turns[1])?);
+        let (white, black) = (sort_moves(verifier, &turns[0])?, sort_moves(verifier, &turns[1])?);
         Ok(Self {
             groups,
             total,
@@ -128,12 +128,12 @@ fn unproved(position: &Position, loser: Color, line: &[Move]) -> Refusal {
 
 /// The moves that win the sum, in SAN: those shown to win the game, and the others.
 fn sort_moves(
-    referee: &mut Referee,
+    verifier: &mut Verifier,
     position: &Position,
 ) -> Result<(Vec<String>, Vec<String>), Refusal> {
     let (mut proved, mut unproved) = (Vec::new(), Vec::new());
-    for mv in referee.fight.winning_moves(position)? {
-        let wins = referee.doubt(&position.play(mv), !position.side_to_move()) == Ok(None);
+    for mv in verifier.fight.winning_moves(position)? {
+        let wins = verifier.doubt(&position.play(mv), !position.side_to_move()) == Ok(None);
         if wins { &mut proved } else { &mut unproved }.push(position.san(mv));
     }
     Ok((proved, unproved))

@@ -1,7 +1,7 @@
 //! Plays a pawn ending out against every defence, until the race for a queen is decided.
 //!
 //! Pawns that face each other away from both kings are still a game of their own, in which the
-//! winner has an answer to every move. They rest here, which keeps the search small.
+//! winner has an answer to every move. They are frozen here, which keeps the search small.
 
 use std::cmp::Reverse;
 
@@ -26,7 +26,7 @@ const WON: u8 = u8::MAX;
 pub(super) struct Prover {
     /// For a position with the winner to move: in how many moves no win was found, or [`WON`].
     known: FxHashMap<(u64, Bitboard), u8>,
-    awake: Bitboard,
+    active: Bitboard,
     nodes: usize,
     pub(super) nodes_per_question: usize,
     last_node: usize,
@@ -42,7 +42,7 @@ struct Attempt {
 impl Prover {
     pub(super) fn new(nodes_per_question: usize) -> Self {
         let known = FxHashMap::default();
-        Self { known, awake: Bitboard::EMPTY, nodes: 0, nodes_per_question, last_node: 0 }
+        Self { known, active: Bitboard::EMPTY, nodes: 0, nodes_per_question, last_node: 0 }
     }
 
     /// How much work it has done.
@@ -50,9 +50,9 @@ impl Prover {
         self.nodes
     }
 
-    /// Whether `mv` can be shown to lose. The pawns in `awake` do not rest.
-    pub(super) fn loses(&mut self, position: &Position, mv: Move, awake: Bitboard) -> bool {
-        (self.awake, self.last_node) = (awake, self.nodes + self.nodes_per_question);
+    /// Whether `mv` can be shown to lose. The pawns in `active` are never frozen.
+    pub(super) fn loses(&mut self, position: &Position, mv: Move, active: Bitboard) -> bool {
+        (self.active, self.last_node) = (active, self.nodes + self.nodes_per_question);
         let next = position.play(mv);
         race::is_won(&next) || (2..=LONGEST_WIN).step_by(2).any(|moves| self.attack(&next, moves))
     }
@@ -73,7 +73,7 @@ impl Prover {
             self.defend(&position.play(attempt.mv), attempt.moves_left.saturating_sub(surcharge))
         });
         if won || self.nodes < self.last_node {
-            self.known.insert((position.key(), self.awake), if won { WON } else { moves });
+            self.known.insert((position.key(), self.active), if won { WON } else { moves });
         }
         won
     }
@@ -112,18 +112,18 @@ impl Prover {
     }
 
     fn entry(&self, position: &Position) -> u8 {
-        self.known.get(&(position.key(), self.awake)).copied().unwrap_or(0)
+        self.known.get(&(position.key(), self.active)).copied().unwrap_or(0)
     }
 
-    /// The legal moves, without the steps of resting pawns unless there is nothing else.
+    /// The legal moves, without the steps of frozen pawns unless there is nothing else.
     fn moves(&self, position: &Position) -> MoveList {
         let side = position.side_to_move();
         let near_kings = attacks::king(position.king(side)) | attacks::king(position.king(!side));
         let opposed = position.pieces(!side, Role::Pawn).fill_forward(!side);
-        let resting = position.pieces(side, Role::Pawn)
+        let frozen = position.pieces(side, Role::Pawn)
             & opposed
-            & !(self.awake | near_kings | near_kings.forward(!side));
-        let is_active = |mv: &Move| mv.is_capture() || !resting.contains(mv.from());
+            & !(self.active | near_kings | near_kings.forward(!side));
+        let is_active = |mv: &Move| mv.is_capture() || !frozen.contains(mv.from());
         let mut moves = position.legal_moves();
         if !position.in_check() && moves.iter().any(is_active) {
             moves.retain(|mv| is_active(mv));

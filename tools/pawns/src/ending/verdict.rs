@@ -2,7 +2,7 @@
 //!
 //! That is no formality: the loser's king can leave its post for the other pawns, and whether it
 //! comes in time depends on where they have stopped. So every way of spending the loser's pawn
-//! moves is followed, with the sum's answer to each, and the king's sorties are played out.
+//! moves is followed, with the sum's answer to each, and the king's moves are played out.
 
 use rustc_hash::FxHashMap;
 use trebuchet_movegen::{Bitboard, Color, Move, Position, Role};
@@ -11,7 +11,7 @@ use super::proof::Prover;
 use super::refusal::{Reason, Refusal};
 use super::tempo::TempoFight;
 
-/// Up to this much work, the king's sorties are tried at every move. After it, only at the first
+/// Up to this much work, the king's moves are tried at every move. After it, only at the first
 /// and when the pawn moves have run out.
 const THOROUGH_NODES: usize = 200_000;
 const NODES_PER_SORTIE: [usize; 3] = [4_000, 25_000, 150_000];
@@ -21,7 +21,7 @@ const MAX_POSITIONS: usize = 50_000;
 /// A line that may save the game for the loser of the sum, if there is one.
 type Escape = Option<Vec<Move>>;
 
-pub(super) struct Referee {
+pub(super) struct Verifier {
     pub(super) fight: TempoFight,
     prover: Prover,
     /// Where the pawns stood at first.
@@ -29,7 +29,7 @@ pub(super) struct Referee {
     escapes: FxHashMap<u64, Escape>,
 }
 
-impl Referee {
+impl Verifier {
     pub(super) fn new(start: &Position, fight: TempoFight, prover: Prover) -> Self {
         Self { fight, prover, start: start.by_role(Role::Pawn), escapes: FxHashMap::default() }
     }

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use super::{Fortress, Verdict};
+use super::{CellResult, Fortress};
 use crate::report::table;
 use crate::svg::{Drawing, GREEN, INK, LINE_HEIGHT, MARGIN, PAPER, RED};
 
 const PITCH: usize = 36;
 const TITLE: &str = "Moves of preparation (rows) against the drawing counter (columns)";
 
-impl Verdict {
+impl CellResult {
     const ALL: [Self; 3] = [Self::Win, Self::TakenAway, Self::Draw];
 
     fn sign(self) -> &'static str {
@@ -43,20 +43,20 @@ impl Fortress {
                 );
             }
         }
-        for (y, verdict) in (drawing.next_line()..).step_by(PITCH).zip(Verdict::ALL) {
-            verdict.draw(&mut drawing, MARGIN, y);
-            drawing.line(left, baseline(y), &self.meaning(verdict));
+        for (y, result) in (drawing.next_line()..).step_by(PITCH).zip(CellResult::ALL) {
+            result.draw(&mut drawing, MARGIN, y);
+            drawing.line(left, baseline(y), &self.meaning(result));
         }
         drawing.finish(TITLE)
     }
 
-    fn meaning(&self, verdict: Verdict) -> String {
-        match verdict {
-            Verdict::Win => "the attacker wins".to_owned(),
-            Verdict::TakenAway => {
+    fn meaning(&self, result: CellResult) -> String {
+        match result {
+            CellResult::Win => "the attacker wins".to_owned(),
+            CellResult::TakenAway => {
                 format!("a win that the counter takes away ({} in all)", self.wins_taken_away)
             }
-            Verdict::Draw => "a draw under any rule: there is no breakthrough".to_owned(),
+            CellResult::Draw => "a draw under any rule: there is no breakthrough".to_owned(),
         }
     }
 }
@@ -74,7 +74,7 @@ impl fmt::Display for Fortress {
         writeln!(f)?;
         table(
             f,
-            &Verdict::ALL.map(|verdict| vec![verdict.sign().to_owned(), self.meaning(verdict)]),
+            &CellResult::ALL.map(|result| vec![result.sign().to_owned(), self.meaning(result)]),
         )
     }
 }

@@ -25,12 +25,12 @@ pub struct Fortress {
 struct Cell {
     #[serde(flatten)]
     rules: Rules,
-    result: Verdict,
+    result: CellResult,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Verdict {
+enum CellResult {
     Win,
     /// A draw that would be a win without the counter.
     TakenAway,
@@ -66,14 +66,15 @@ impl Fortress {
             cells.extend(lengths(longest_counter).map(|counter| {
                 let rules = Rules { preparation, counter };
                 let result = match (rules.attacker_wins(), wins_in_the_end) {
-                    (true, _) => Verdict::Win,
-                    (false, true) => Verdict::TakenAway,
-                    (false, false) => Verdict::Draw,
+                    (true, _) => CellResult::Win,
+                    (false, true) => CellResult::TakenAway,
+                    (false, false) => CellResult::Draw,
                 };
                 Cell { rules, result }
             }));
         }
-        let wins_taken_away = cells.iter().filter(|cell| cell.result == Verdict::TakenAway).count();
+        let wins_taken_away =
+            cells.iter().filter(|cell| cell.result == CellResult::TakenAway).count();
         Ok(Self { wins_taken_away, cells, columns: longest_counter + 1 })
     }
 }
@@ -143,9 +144,11 @@ mod tests {
         assert_eq!((fortress.cells.len(), fortress.wins_taken_away), (8 * 6, 20));
         for Cell { rules, result } in fortress.cells {
             let expected = match (rules.preparation, rules.counter) {
-                (None, _) => Verdict::Draw,
-                (Some(preparation), Some(counter)) if counter < preparation => Verdict::TakenAway,
-                (Some(_), _) => Verdict::Win,
+                (None, _) => CellResult::Draw,
+                (Some(preparation), Some(counter)) if counter < preparation => {
+                    CellResult::TakenAway
+                }
+                (Some(_), _) => CellResult::Win,
             };
             assert_eq!(result, expected, "{rules:?}");
         }

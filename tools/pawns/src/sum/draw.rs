@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use maud::html;
 use trebuchet_movegen::Color::{self, Black, White};
 
 use super::{Advance, Sum, Term};
@@ -14,6 +15,7 @@ const SQUARE: usize = 44;
 const SHADES: [&str; 2] = ["#b9a184", "#efe2cb"];
 /// A pawn, centred on the origin.
 const PAWN: &str = "M-12 16h24q0-7-8-11q-2-5-1-9a7 7 0 1 0-6 0q1 4-1 9q-8 4-8 11z";
+const CROSS: &str = "M-13-13l26 26m0-26l-26 26";
 
 impl Sum {
     /// The files side by side with their values, and an arrow on each winning move.
@@ -42,21 +44,19 @@ impl Sum {
         }
         drawing.label(x, centre(file.gap + 1) - SQUARE / 2 - 8, &format!("file {number}"), INK);
         for (side, row, fill) in [(White, 0, PAPER), (Black, file.gap + 1, INK)] {
-            let place = format!(r#"transform="translate({x} {})""#, centre(row));
-            drawing.shape(format!(r#"<path {place} d="{PAWN}" fill="{fill}" stroke="{INK}"/>"#));
-            if file.has(Clause::Stuck(side)) {
-                let cross = "M-13-13l26 26m0-26l-26 26";
-                drawing.shape(format!(
-                    r#"<path {place} d="{cross}" stroke="{RED}" stroke-width="3"/>"#
-                ));
-            }
+            let place = format!("translate({x} {})", centre(row));
+            drawing.shape(html! {
+                path transform=(place) d=(PAWN) fill=(fill) stroke=(INK) {}
+                @if file.has(Clause::Stuck(side)) {
+                    path transform=(place) d=(CROSS) stroke=(RED) stroke-width="3" {}
+                }
+            });
             for advance in self.winning_moves[side].iter().filter(|advance| advance.file == number)
             {
                 let length = usize::from(advance.squares) * SQUARE - 22;
-                let turn = 180 * side.index();
-                drawing.shape(format!(
-                    r#"<g {place}><path transform="rotate({turn})" d="M12-14v-{length}h4l-6-10l-6 10h4v{length}z" fill="{GREEN}"/></g>"#
-                ));
+                let arrow = format!("M12-14v-{length}h4l-6-10l-6 10h4v{length}z");
+                let place = format!("{place} rotate({})", 180 * side.index());
+                drawing.shape(html! { path transform=(place) d=(arrow) fill=(GREEN) {} });
             }
         }
         for (line, text) in (1..).zip([&*term.value].into_iter().chain(file.clause_names())) {

@@ -6,8 +6,9 @@ mod plot;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::table::Table;
-use crate::{Analysis, Solution, Subject};
+use crate::table::MoveTable;
+use crate::tree::{ROOT, Tree};
+use crate::{Analysis, AnalysisRoot, Solution};
 use moves::Steps;
 
 const POLICY: &str =
@@ -40,7 +41,7 @@ pub fn page(sections: &[Section]) -> String {
             body {
                 (board::pieces())
                 main { @for section in sections { (section.markup) } }
-                footer { "Trebuchet " (env!("CARGO_PKG_VERSION")) ". Scores are for the side to move in the diagram." }
+                footer { "Trebuchet " (env!("CARGO_PKG_VERSION")) ". Unless stated, scores are for the side to move in the diagram." }
                 script type="module" { (PreEscaped(include_str!("steps.js"))) }
             }
         }
@@ -54,24 +55,22 @@ impl From<&Solution> for Section {
         let content = html! {
             div.card {
                 h2.verdict {
-                    (verdict.headline) " "
-                    span.badge.proved[verdict.proved] { @if verdict.proved { "proved" } @else { "evaluated" } }
+                    (solution.headline()) " "
+                    span.badge.proved[verdict.is_proved()] { @if verdict.is_proved() { "proved" } @else { "evaluated" } }
                 }
-                p.quiet { (verdict.basis) }
+                p.quiet { (verdict.basis.to_string()) }
                 dl { @for (label, text) in solution.facts() { dt { (label) } dd { (text) } } }
-                (remarks(&solution.remarks))
+                (remarks(&solution.remarks()))
             }
-            @if let Some(main_line) = &solution.main_line {
+            @if solution.tree.next(ROOT).is_some() {
                 div.card {
                     h2 { (solution.name_of_the_main_line()) }
-                    (steps.tree(main_line, &solution.defences))
-                    @if !solution.second_solutions.is_empty() { h2 { "Second solutions" } }
-                    @for line in &solution.second_solutions { (steps.tree(line, &[])) }
+                    (steps.tree(&solution.tree))
                 }
                 div.card { h2 { "Candidates" } (candidates(&solution.table, &[], &mut steps)) }
             }
         };
-        Self::new(&solution.subject, "Solution", &content)
+        Self::new(&solution.root, "Solution", &content)
     }
 }
 
@@ -90,13 +89,29 @@ impl From<&Analysis> for Section {
                 }
             }
         };
-        Self::new(&analysis.subject, "Analysis", &content)
+        Self::new(&analysis.root, "Analysis", &content)
     }
 }
 
 impl Section {
-    fn new(subject: &Subject, untitled: &str, content: &Markup) -> Self {
-        let (title, position) = (subject.title.as_deref().unwrap_or(untitled), subject.position());
+    /// The user's own moves, with what was found in them.
+    pub(crate) fn of_tree(
+        root: &AnalysisRoot,
+        headline: &str,
+        notes: &[String],
+        tree: &Tree,
+    ) -> Self {
+        let mut steps = Steps::default();
+        steps.scores_each_move = true;
+        let content = html! {
+            div.card { h2.verdict { (headline) } (remarks(notes)) }
+            div.card { p.quiet { "Scores are from White's side." } (steps.tree(tree)) }
+        };
+        Self::new(root, "Moves", &content)
+    }
+
+    fn new(root: &AnalysisRoot, untitled: &str, content: &Markup) -> Self {
+        let (title, position) = (root.title.as_deref().unwrap_or(untitled), root.position());
         let markup = html! {
             section {
                 header {
@@ -116,7 +131,7 @@ fn remarks(remarks: &[String]) -> Markup {
 }
 
 /// The table and its plot. A move keeps the colour that it had in the `earlier` tables.
-fn candidates(table: &Table, earlier: &[Table], steps: &mut Steps) -> Markup {
+fn candidates(table: &MoveTable, earlier: &[MoveTable], steps: &mut Steps) -> Markup {
     let mut known: Vec<&str> = Vec::new();
     for row in earlier.iter().chain([table]).flat_map(|table| &table.moves) {
         if !known.contains(&row.san.as_str()) {

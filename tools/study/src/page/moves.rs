@@ -1,10 +1,13 @@
 //! Moves as buttons. Each carries the board after it, so the script knows nothing of chess.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 use trebuchet_movegen::{Color, Move, Position};
+use trebuchet_search::Score;
 
 use super::board::squares;
-use crate::variation::{Variation, describe};
+use crate::score::describe;
+use crate::tree::{NodeId, ROOT, Tree};
+use crate::variation::{Variation, steps};
 
 /// The step of the diagram itself.
 const START: usize = 0;
@@ -13,63 +16,79 @@ const START: usize = 0;
 #[derive(Default)]
 pub(super) struct Steps {
     count: usize,
+    /// Whether each move shows its own score, from White's side, as in a game.
+    pub scores_each_move: bool,
 }
 
 impl Steps {
     /// A line from the diagram.
     pub fn line(&mut self, line: &Variation) -> Markup {
-        html! { @for button in self.buttons(line, START, &[]) { (button) } }
-    }
-
-    /// A line from the diagram, with each of `branches` set off after the move that it replaces.
-    pub fn tree(&mut self, trunk: &Variation, branches: &[Variation]) -> Markup {
-        let before_trunk = self.count;
-        let resumptions: Vec<usize> = branches.iter().map(|branch| branch.ply + 1).collect();
-        let buttons = self.buttons(trunk, START, &resumptions);
+        let first = self.count;
         html! {
-            div.trunk {
-                @for (ply, button) in buttons.iter().enumerate() {
-                    (button)
-                    @if ply + 1 == buttons.len() { (score(trunk)) }
-                    @for branch in branches.iter().filter(|branch| branch.ply == ply) {
-                        div.branch {
-                            @for button in self.buttons(branch, before_trunk + ply, &[]) { (button) }
-                            (score(branch))
-                        }
-                    }
-                }
+            @for (position, mv) in steps(line.start, &line.moves) {
+                @let is_first = self.count == first;
+                (self.button(if is_first { START } else { self.count }, &position, mv, is_first, ""))
             }
         }
     }
 
-    /// Black's move has a number at the start and at the plies where the line is resumed.
-    fn buttons(
-        &mut self,
-        line: &Variation,
-        mut parent: usize,
-        resumptions: &[usize],
-    ) -> Vec<Markup> {
-        let button = |(ply, (position, mv)): (usize, (Position, Move))| {
-            self.count += 1;
-            let parent = std::mem::replace(&mut parent, self.count);
-            let name = position.san_line(&[mv]);
-            let is_white = position.side_to_move() == Color::White;
-            let has_number = is_white || ply == 0 || resumptions.contains(&ply);
-            let to = mv.landing_square();
-            html! {
-                button.move type="button" aria-label=(name) data-step=(self.count) data-parent=(parent)
-                    data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
-                    @if has_number { (name) } @else { (position.san(mv)) }
-                }
-                " "
-            }
-        };
-        line.steps().enumerate().map(button).collect()
+    /// The main line, with each alternative set off after the move that it replaces.
+    pub fn tree(&mut self, tree: &Tree) -> Markup {
+        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, START)) } } }
     }
-}
 
-fn score(line: &Variation) -> Markup {
-    html! { span.score { (describe(line.score)) } }
+    fn branch(&mut self, tree: &Tree, first: NodeId, mut parent: usize) -> Markup {
+        let (mut markup, mut has_number) = (String::new(), true);
+        for id in tree.line(first) {
+            let (node, before) = (&tree[id], parent);
+            let button = node.mv.map(|mv| {
+                self.button(before, &tree[node.parent].position, mv, has_number, node.glyph())
+            });
+            parent = if button.is_some() { self.count } else { before };
+            let piece = html! {
+                @if !node.notes.before.is_empty() { span.note { (node.notes.before) } " " }
+                @if let Some(button) = button { (button) }
+                @for label in node.findings.iter().filter_map(|it| it.label()) { span.note { (label) } " " }
+                @if !node.notes.after.is_empty() { span.note { (node.notes.after) } " " }
+                @if let Some(score) = self.score(tree, first, id) {
+                    span.score { (describe(score)) } " "
+                }
+                @for &other in tree.alternatives(id) { div.branch { (self.branch(tree, other, before)) } }
+            };
+            markup += &piece.into_string();
+            has_number = node.mv.is_none() || !tree.alternatives(id).is_empty();
+        }
+        PreEscaped(markup)
+    }
+
+    /// The score to show after a move of the line from `first`.
+    fn score(&self, tree: &Tree, first: NodeId, node: NodeId) -> Option<Score> {
+        if self.scores_each_move {
+            return tree.score_for_white(node).filter(|_| !tree[node].position.is_checkmate());
+        }
+        tree.score(first).filter(|_| tree[node].children.is_empty())
+    }
+
+    /// Black's move has a number only where a line starts or is resumed.
+    fn button(
+        &mut self,
+        parent: usize,
+        position: &Position,
+        mv: Move,
+        has_number: bool,
+        glyph: &str,
+    ) -> Markup {
+        self.count += 1;
+        let (name, to) = (position.san_line(&[mv]), mv.landing_square());
+        html! {
+            button.move type="button" aria-label=(name) data-step=(self.count) data-parent=(parent)
+                data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
+                @if has_number || position.side_to_move() == Color::White { (name) } @else { (position.san(mv)) }
+                (glyph)
+            }
+            " "
+        }
+    }
 }
 
 /// The buttons under the board.

@@ -1,11 +1,10 @@
-//! What else the defender can try, and what the key threatens.
+//! What else the defender can try.
 
-use trebuchet_movegen::Game;
-use trebuchet_search::Score;
+use trebuchet_search::{Depth, Line, Score};
 
-use super::inquiry::Inquiry;
-use crate::laboratory::Run;
-use crate::variation::Variation;
+use super::checker::SolutionChecker;
+use crate::score::{Prospect, seen_from};
+use crate::tree::NodeId;
 
 /// The defender's turns that are examined, in a mate and in a line that fades into an estimate.
 const TURNS_OF_A_MATE: usize = 10;
@@ -15,68 +14,72 @@ const REPLIES_TO_THE_KEY: usize = 2;
 /// A later defence is shown if it is within this many centipawns of the main one.
 const SERIOUS_MARGIN: i32 = 150;
 
-impl Inquiry<'_, '_> {
-    /// The best alternatives to the defender's moves in the main line.
-    pub fn main_defences(&mut self) -> Vec<Variation> {
-        let Variation { moves, score, .. } = self.main_line.clone();
-        let turns = if score.mate_in().is_some() { TURNS_OF_A_MATE } else { TURNS_OF_AN_ESTIMATE };
-        let plies: Vec<usize> = (1..moves.len()).step_by(2).take(turns).collect();
+impl SolutionChecker<'_, '_> {
+    /// Rebuilds the tree from the best line and the best alternatives to the defender's moves in it.
+    /// Returns whether one of them puts that line in doubt.
+    ///
+    /// A defence that seems to do better than the main line allows is searched again. If it still
+    /// does, the deeper search is believed: either the line is in doubt, or the defence was not
+    /// followed far enough to be shown.
+    pub fn add_defences(&mut self) -> bool {
+        let (main, depth) = (self.candidates.best().line.score, self.candidates.best().depth);
+        let first_look = self.alternatives(main);
+        let doubts =
+            first_look.iter().filter(|(ply, _, line)| !agrees(seen_from(line.score, *ply), main));
+        let (doubts, mut is_in_doubt) = (doubts.count(), false);
+        for (ply, parent, mut line) in first_look {
+            if !agrees(seen_from(line.score, ply), main)
+                && let Some(&mv) = line.moves.first()
+                && let Some(run) =
+                    self.search_move("Defences", self.tree.game_at(parent), mv, doubts)
+                && let Some(second) = run.result.lines.first()
+            {
+                let score = seen_from(second.score, ply);
+                let is_deeper = score.is_loss() || run.result.depth + ply as Depth >= depth;
+                is_in_doubt |= is_deeper && !main.is_win() && !agrees(score, main);
+                line = second.clone();
+            }
+            let score = seen_from(line.score, ply);
+            if (ply == 1 || is_serious(score, ply, main)) && agrees(score, main) {
+                self.tree.add_line(parent, &line);
+            }
+        }
+        is_in_doubt
+    }
+
+    /// Each with the ply and the node that it answers.
+    fn alternatives(&mut self, main: Score) -> Vec<(usize, NodeId, Line)> {
+        let turns = if main.mate_in().is_some() { TURNS_OF_A_MATE } else { TURNS_OF_AN_ESTIMATE };
+        let replies: Vec<_> =
+            self.reset_tree().into_iter().skip(1).step_by(2).take(turns).collect();
         let mut defences = Vec::new();
-        for &ply in &plies {
+        for &reply in &replies {
+            let (parent, Some(mv)) = (self.tree[reply].parent, self.tree[reply].mv) else { break };
+            let ply = self.tree[parent].ply;
             let lines = if ply == 1 { REPLIES_TO_THE_KEY } else { 1 };
-            let request =
-                self.request_without(self.game_after(ply), moves[ply], lines, plies.len());
-            let run = request.and_then(|request| self.laboratory.run("Defences", &request));
-            let lines = run.iter().flat_map(|run| &run.result.lines);
-            let variations = lines.map(|line| Variation::after(self.subject, &moves[..ply], line));
-            defences.extend(variations.filter(|defence| ply == 1 || is_serious(defence, score)));
+            let request = self.request_without(self.tree.game_at(parent), mv, lines, replies.len());
+            let run = request.and_then(|request| self.session.run("Defences", &request));
+            let lines = run.into_iter().flat_map(|run| run.result.lines);
+            defences.extend(lines.map(|line| (ply, parent, line)));
         }
         defences
     }
+}
 
-    /// After the key of a mate in `moves`, the longest defence for each way of going on.
-    pub fn variations_of_the_mate(&mut self, moves: u32) -> Vec<Variation> {
-        let Some(run) = self.prove("Defences", self.game_after(1), moves - 1, true) else {
-            return Vec::new();
-        };
-        let main_line = &self.main_line.moves;
-        let mut continuations = vec![main_line.get(2)];
-        let mut variations = Vec::new();
-        for line in run.result.lines.iter().filter(|line| line.score.is_loss()) {
-            let is_main = line.moves.first() == main_line.get(1);
-            if !is_main && !continuations.contains(&line.moves.get(1)) {
-                continuations.push(line.moves.get(1));
-                variations.push(Variation::after(self.subject, &main_line[..1], line));
-            }
-        }
-        variations
-    }
-
-    /// What would follow the quiet key of a mate in `moves` if the defender could pass.
-    pub fn threat(&mut self, moves: u32) -> Option<String> {
-        let mut game = self.game_after(1);
-        let start = game.pass().then(|| *game.position())?;
-        let run = self.prove("The threat", game, moves - 1, false)?;
-        if run.result.score().mate_in().is_some_and(|found| (1..moves as i32).contains(&found)) {
-            return Some(format!("The key threatens {}.", start.san_line(run.result.best_line())));
-        }
-        let is_proved = run.proof.attack >= moves - 1;
-        is_proved.then(|| "The key threatens no mate in time: it is zugzwang.".to_owned())
-    }
-
-    fn prove(&mut self, task: &str, game: Game, moves: u32, all_keys: bool) -> Option<Run> {
-        let mut request = self.request.clone();
-        (request.game, request.all_keys) = (game, all_keys);
-        request.limits.mate = Some((moves > 0).then_some(moves)?);
-        self.laboratory.run(task, &request)
+/// Whether a defence with this score bears out the main line. None may outlast a mate.
+pub(super) fn agrees(defence: Score, main: Score) -> bool {
+    match main.mate_in() {
+        Some(_) => defence >= main,
+        None if main.is_win() => defence.is_win(),
+        None => Prospect::of(defence) >= Prospect::of(main),
     }
 }
 
 /// Whether a defence is nearly as good as the main one: against a mate, it lasts half as long.
-fn is_serious(defence: &Variation, main_score: Score) -> bool {
-    let plies_left = |score: Score| Some(score.plies_to_mate()? - defence.ply as i32);
-    match (plies_left(defence.score), plies_left(main_score)) {
+fn is_serious(defence: Score, ply: usize, main_score: Score) -> bool {
+    let plies_left = |score: Score| Some(score.plies_to_mate()? - ply as i32);
+    match (plies_left(defence), plies_left(main_score)) {
         (Some(plies), Some(main_plies)) => plies > 2 && 2 * plies >= main_plies,
-        _ => defence.score - main_score <= SERIOUS_MARGIN,
+        _ => defence - main_score <= SERIOUS_MARGIN,
     }
 }

@@ -1,40 +1,65 @@
 //! Whether it is the fifty-move rule that denies a win.
 
 use trebuchet_movegen::{Color, Game, Position};
+use trebuchet_search::Line;
 
-use super::inquiry::Inquiry;
-use super::verdict::Prospect;
+use super::checker::SolutionChecker;
+use crate::progress::makes_no_progress;
+use crate::score::Prospect;
+use crate::session::Run;
 
 /// A count of quiet plies below this is not worth a second search.
 const PRESSING_CLOCK: u8 = 30;
 
-impl Inquiry<'_, '_> {
-    /// The side that does not win, but does in a search without the count of quiet moves.
-    pub fn side_denied_by_fifty_moves(&mut self) -> Option<Color> {
-        let position = self.subject.position();
-        let has_used_tables = self.run.result.stats.tablebase_hits > 0;
-        let may_matter = position.halfmove_clock() >= PRESSING_CLOCK || has_used_tables;
-        let is_undecided =
-            !matches!(Prospect::of(self.main_line.score), Prospect::Win | Prospect::Loss);
-        let mut setup = (may_matter && is_undecided).then(|| position.to_setup())?;
+/// What comes of a win that was found without the rule.
+pub(super) enum FiftyMoves {
+    /// The rule takes it from this side.
+    Denies(Color),
+    /// This search proves it under the rule too.
+    Allows(Run),
+}
+
+impl SolutionChecker<'_, '_> {
+    /// Searches a position that is not won with the count of quiet moves reset. This empties the
+    /// hash table.
+    pub fn try_without_fifty_moves(&mut self) -> Option<FiftyMoves> {
+        let (position, score) = (*self.root.position(), self.candidates.best().line.score);
+        let is_pressing = position.halfmove_clock() >= PRESSING_CLOCK;
+        let may_matter = is_pressing || self.run.result.stats.tablebase_hits > 0;
+        let mut setup =
+            (may_matter && !Prospect::of(score).is_decided()).then(|| position.to_setup())?;
         setup.halfmove_clock = 0;
-        let request = self.short_request(Game::new(Position::try_from(&setup).ok()?), 1);
+        let fresh = Game::new(Position::try_from(&setup).ok()?);
 
-        self.laboratory.searcher.clear();
-        let tables = self.laboratory.searcher.tablebases_mut();
+        self.session.searcher.clear();
+        let tables = self.session.searcher.tablebases_mut();
         let rule = std::mem::replace(&mut tables.fifty_move_rule, false);
-        let run = self.laboratory.run("The fifty-move rule", &request);
-        self.laboratory.searcher.tablebases_mut().fifty_move_rule = rule;
+        // With a fresh count anyway, only a proof can know better than the longer search.
+        let win = self.decisive_line(fresh, is_pressing && Prospect::of(score) == Prospect::Draw);
+        self.session.searcher.tablebases_mut().fifty_move_rule = rule;
+        let win = win?;
 
-        // With a fresh count anyway, only the tables can know better than the longer search.
-        let score = run?.result.score();
-        let is_news = score.is_decisive()
-            || position.halfmove_clock() >= PRESSING_CLOCK
-                && Prospect::of(self.main_line.score) == Prospect::Draw;
-        match Prospect::of(score) {
-            Prospect::Win if is_news => Some(position.side_to_move()),
-            Prospect::Loss if is_news => Some(!position.side_to_move()),
-            _ => None,
+        // The same search under the rule tells whether it is the rule that makes the difference.
+        self.session.searcher.clear();
+        let is_ours = Prospect::of(win.score) == Prospect::Win;
+        let mut request = self.short_request(self.root.game.clone(), 1);
+        request.root_moves = win.moves.first().filter(|_| is_ours).map(|&mv| vec![mv]);
+        let run = self.session.run("The fifty-move rule", &request)?;
+        if Prospect::of(run.result.score()) == Prospect::of(win.score) {
+            return run.result.score().is_decisive().then_some(FiftyMoves::Allows(run));
         }
+        let mover = position.side_to_move();
+        Some(FiftyMoves::Denies(if is_ours { mover } else { !mover }))
+    }
+
+    /// The best line of `game`, if one side wins it.
+    fn decisive_line(&mut self, game: Game, may_be_evaluated: bool) -> Option<Line> {
+        let request = self.short_request(game, 1);
+        let run = self.session.run("The fifty-move rule", &request)?;
+        let line = run.result.lines.first()?;
+        let is_evaluated_win = may_be_evaluated && Prospect::of(line.score).is_decided();
+        let is_won = line.score.is_decisive()
+            || is_evaluated_win && !makes_no_progress(request.game.position(), line, &run);
+        is_won.then(|| line.clone())
     }
 }

@@ -1,22 +1,27 @@
 //! The solution of a study or a problem: one long search for the key, and short ones around it.
 
+mod candidates;
+mod checker;
+mod confirmation;
 mod defences;
 mod fifty_moves;
-mod fortress;
-mod inquiry;
-mod text;
+mod main_line;
+mod problem;
+mod report;
+mod study;
 mod verdict;
 
-use serde::Serialize;
-use trebuchet_search::{Algorithm, Limits, Report, Request};
+use trebuchet_search::{Algorithm, Event, Limits, Line, Report, Request};
 
-use crate::laboratory::Run;
-use crate::suite::Effort;
-use crate::table::Table;
-use crate::variation::Variation;
-use crate::{Laboratory, Subject};
-use inquiry::Inquiry;
-use verdict::{Prospect, Verdict};
+use crate::finding::Finding;
+use crate::score::Prospect;
+use crate::session::Run;
+use crate::table::MoveTable;
+use crate::tree::{ROOT, Tree};
+use crate::{AnalysisRoot, Effort, Session};
+use candidates::Candidates;
+use checker::SolutionChecker;
+use verdict::Verdict;
 
 /// What to solve with.
 #[derive(Clone, Debug)]
@@ -40,164 +45,83 @@ impl SolveOptions {
 }
 
 /// The verdict on a position, and the play that bears it out.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Solution {
-    #[serde(flatten)]
-    pub(crate) subject: Subject,
-    #[serde(flatten)]
+    pub(crate) root: AnalysisRoot,
+    /// The key is the first move at its root.
+    pub(crate) tree: Tree,
     pub(crate) verdict: Verdict,
-    key: Option<String>,
+    pub(crate) table: MoveTable,
+    /// The length of the mate that was asked for.
+    asked: Option<u32>,
     held_from: Option<Effort>,
     effort: Effort,
-    pub(crate) main_line: Option<Variation>,
-    pub(crate) defences: Vec<Variation>,
-    pub(crate) second_solutions: Vec<Variation>,
-    /// Whether no other second solution can exist.
-    all_keys_listed: bool,
-    pub(crate) remarks: Vec<String>,
-    pub(crate) table: Table,
-    /// What is known of second solutions, beyond their list.
-    #[serde(skip)]
-    soundness: Option<String>,
+    callers_remarks: Vec<String>,
 }
 
 impl Solution {
-    /// Searches from an empty table. The defences, second solutions and remarks add about half to
-    /// the nodes of the search for the key.
-    pub fn new(laboratory: &mut Laboratory<'_>, subject: Subject, options: &SolveOptions) -> Self {
-        let mut request = Request::new(subject.game.clone(), options.limits);
+    /// Searches from an empty hash table.
+    pub fn new(session: &mut Session<'_>, mut root: AnalysisRoot, options: &SolveOptions) -> Self {
+        let is_castling_assumed = root.assume_castling();
+        let mut request = Request::new(root.game.clone(), options.limits);
         (request.algorithm, request.seed, request.all_keys) =
             (options.algorithm, options.seed, true);
-        laboratory.searcher.clear();
-        let enough = |history: &[Report]| options.stops_when_settled && is_settled(history);
-        let run = laboratory.run_until("The key", &request, enough);
+        session.begin_report();
+        let first = session.run_until("The key", &request, |event, history| {
+            options.stops_when_settled
+                && matches!(event, Event::Iteration(_))
+                && is_settled(history)
+        });
 
-        let in_tables = laboratory.searcher.tablebases_mut().covers(subject.position());
-        let verdict = Verdict::new(&subject, &run, options.limits.mate, in_tables);
-        let key = run.result.best_move().filter(|_| verdict.result != Prospect::NoMate);
-        let best = run.result.lines.first().filter(|line| !line.moves.is_empty());
-        let mut solution = Self {
-            key: key.map(|mv| subject.position().san(mv)),
-            held_from: key.and(held_from(&run)),
-            effort: run.effort(),
-            main_line: best.map(|line| Variation::new(&subject, line)),
-            defences: Vec::new(),
-            second_solutions: Vec::new(),
-            all_keys_listed: false,
-            remarks: Vec::new(),
-            table: Table::new(&subject, options.algorithm, std::slice::from_ref(&run), usize::MAX),
-            soundness: None,
-            subject: subject.clone(),
-            verdict,
-        };
-        if let Some(main_line) = solution.main_line.clone().filter(|_| key.is_some()) {
-            let mut inquiry = Inquiry { laboratory, subject: &subject, request, run, main_line };
-            match options.limits.mate {
-                Some(moves) => solution.examine_problem(&mut inquiry, moves),
-                None => solution.examine_study(&mut inquiry),
+        let (asked, mut tree, mut all) =
+            (options.limits.mate, Tree::new(root.game.clone()), first.clone());
+        let candidates = Candidates::new(root.position(), &first);
+        if let Some(candidates) = candidates.filter(|it| it.best().mv().is_some()) {
+            let (root, run) = (&root, first.clone());
+            let mut checker = SolutionChecker { session, root, request, run, candidates, tree };
+            match asked {
+                Some(moves) => checker.examine_problem(moves),
+                None => checker.examine_study(),
             }
+            (all, tree) = (checker.candidates.as_run(&first), checker.tree);
+        } else {
+            tree[ROOT].score = Some(first.result.score());
         }
-        if laboratory.is_interrupted() {
-            solution.remark("Interrupted: this is the best so far.");
+        let findings = &mut tree[ROOT].findings;
+        findings.push(Finding::Exhausted(first.proof));
+        findings.splice(..0, is_castling_assumed.then_some(Finding::CastlingAssumed));
+        findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
+
+        let verdict = Verdict::new(&tree, asked, all.result.depth);
+        let has_key = tree.next(ROOT).is_some() && verdict.result != Prospect::NoMate;
+        let key = all.result.lines.first().filter(|_| has_key);
+        Self {
+            held_from: key.map(|line| held_from(&first, line)),
+            effort: first.effort(),
+            table: MoveTable::new(&root, options.algorithm, &[all], usize::MAX),
+            callers_remarks: Vec::new(),
+            root,
+            tree,
+            verdict,
+            asked,
         }
-        solution
     }
 
     /// Adds a sentence to the remarks.
     pub fn remark(&mut self, remark: impl Into<String>) {
-        self.remarks.push(remark.into());
-    }
-
-    fn examine_problem(&mut self, inquiry: &mut Inquiry<'_, '_>, moves: u32) {
-        let Some(found) = inquiry.main_line.score.mate_in().filter(|&found| found > 0) else {
-            return;
-        };
-        let (found, proved) = (found.unsigned_abs(), inquiry.run.proof.attack);
-        let cooks = inquiry.run.result.lines.iter().skip(1);
-        self.second_solutions = cooks.map(|line| Variation::new(&self.subject, line)).collect();
-        self.all_keys_listed = proved >= moves;
-        self.soundness = Some(match self.second_solutions.len() {
-            _ if !self.all_keys_listed => format!("not ruled out beyond mates in {proved}"),
-            0 => format!("none: no other move mates in {moves}"),
-            cooks => format!("{} keys in all mate within {moves}", cooks + 1),
-        });
-        if found < moves {
-            self.remark(format!("The mate is shorter than the {moves} moves that were asked for."));
-        }
-        if proved >= found {
-            self.defences = inquiry.variations_of_the_mate(found);
-            self.remarks.extend(inquiry.threat(found));
-        } else {
-            self.add_main_defences(inquiry);
-        }
-    }
-
-    fn examine_study(&mut self, inquiry: &mut Inquiry<'_, '_>) {
-        if self.verdict.result >= Prospect::Draw {
-            self.add_main_defences(inquiry);
-        }
-        if let Some(moves) = inquiry.main_line.score.mate_in().filter(|&moves| moves > 1) {
-            self.remark(format!("`--mate {moves}` looks for a shorter mate and for every key."));
-        }
-        if let Some(rivals) = inquiry.rivals() {
-            self.add_rivals(inquiry, rivals);
-        }
-        if !self.verdict.proved
-            && let Some(side) = inquiry.side_held_by_a_fortress()
-        {
-            // The short searches took the plus at face value.
-            (self.second_solutions, self.soundness, self.remarks) = (Vec::new(), None, Vec::new());
-            self.verdict.declare_fortress(side);
-            self.remark(format!(
-                "This looks like a fortress: the score stays flat as the depth grows, and {side} \
-                 makes no progress when the position is played out."
-            ));
-        }
-        if let Some(side) = inquiry.side_denied_by_fifty_moves() {
-            self.verdict.fifty_move_rule = true;
-            self.remark(format!("{side} would win but for the fifty-move rule."));
-        }
-    }
-
-    fn add_main_defences(&mut self, inquiry: &mut Inquiry<'_, '_>) {
-        self.defences = inquiry.main_defences();
-        if inquiry.main_line.score.is_win() {
-            // Every defence is proved to lose, whatever its short search makes of it.
-            self.defences.retain(|defence| defence.score.is_win());
-        }
-        let result = self.verdict.result;
-        let doubts = self.defences.iter().filter(|defence| Prospect::of(defence.score) < result);
-        let doubts: Vec<String> = doubts.map(Variation::first_move).collect();
-        if !doubts.is_empty() {
-            let doubts = doubts.join(", ");
-            self.remark(format!("The short search after {doubts} did not reach the same verdict."));
-        }
-    }
-
-    fn add_rivals(&mut self, inquiry: &Inquiry<'_, '_>, rivals: Run) {
-        let enough = self.verdict.result.max(Prospect::Draw);
-        let equals = rivals.result.lines.iter().filter(|line| Prospect::of(line.score) >= enough);
-        self.second_solutions = equals.map(|line| Variation::new(&self.subject, line)).collect();
-        let depth = rivals.result.depth;
-        self.soundness = Some(match self.second_solutions.len() {
-            0 => format!("none found to depth {depth}"),
-            count => format!("{count} found at depth {depth}"),
-        });
-
-        let mut both = inquiry.run.clone();
-        both.result.lines.extend(rivals.result.lines);
-        both.history.extend(rivals.history);
-        self.table = Table::new(&self.subject, inquiry.request.algorithm, &[both], usize::MAX);
+        self.callers_remarks.push(remark.into());
     }
 }
 
-/// The work after which neither the best move nor its prospect changed. A move that led early for
-/// the wrong reason does not count from then.
-fn held_from(run: &Run) -> Option<Effort> {
-    let claim = |report: &Report| (report.best_move(), Prospect::of(report.score()));
-    let agreeing =
-        run.history.iter().rev().take_while(|report| claim(report) == claim(&run.result));
-    agreeing.last().map(|report| Effort::new(report.depth, report.stats))
+/// The work after which neither the key nor its prospect changed: all of it, if a later search
+/// changed them. A move that led early for the wrong reason does not count from then.
+fn held_from(run: &Run, key: &Line) -> Effort {
+    let agrees = |report: &&Report| {
+        report.best_move() == key.moves.first().copied()
+            && Prospect::of(report.score()) == Prospect::of(key.score)
+    };
+    let earliest = run.history.iter().rev().take_while(agrees).last().unwrap_or(&run.result);
+    Effort::new(earliest.depth, earliest.stats)
 }
 
 /// Whether a proven score has stood for twice the nodes that it took to find.

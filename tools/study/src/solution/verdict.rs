@@ -1,134 +1,118 @@
-//! What a search has shown, and how surely.
+//! The verdict, which is backed up from the tree.
 
-use serde::Serialize;
-use trebuchet_movegen::{Color, Position, Role};
-use trebuchet_search::Score;
+use std::fmt;
 
-use crate::Subject;
-use crate::laboratory::Run;
+use trebuchet_movegen::{Outcome, Position};
+use trebuchet_search::{Depth, Proof, Score};
 
-/// What the side to move can expect, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Prospect {
-    /// A mate was asked for and not found, however good the position.
-    NoMate,
-    Loss,
-    Worse,
-    Draw,
-    Better,
-    Win,
-}
+use crate::finding::{DrawReason, Finding};
+use crate::score::{Prospect, material_lead};
+use crate::tree::{ROOT, Tree};
 
-impl Prospect {
-    pub fn of(score: Score) -> Self {
-        match score.centipawns() {
-            ..-150 => Self::Loss,
-            -150..-50 => Self::Worse,
-            -50..=50 => Self::Draw,
-            51..=150 => Self::Better,
-            151.. => Self::Win,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Verdict {
-    #[serde(rename = "verdict")]
-    pub headline: String,
-    /// What it rests on.
-    pub basis: String,
-    pub(super) result: Prospect,
-    cp: Option<i32>,
-    mate_in: Option<i32>,
-    pub proved: bool,
-    /// Whether the mate is proved to be the shortest.
-    shortest: bool,
-    fortress: bool,
-    pub(super) fifty_move_rule: bool,
+    pub result: Prospect,
+    pub score: Score,
+    pub basis: Basis,
+    /// How far the exhaustive search came.
+    pub proof: Proof,
+}
+
+/// What a verdict rests on. It displays as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    GameOver(Outcome),
+    ShortestMate,
+    Mate,
+    Tables,
+    Draw(DrawReason),
+    NoMateExists,
+    IsMated,
+    NoMateFound { moves: u32 },
+    Evaluation { depth: Depth, makes_progress: bool },
 }
 
 impl Verdict {
-    pub(super) fn new(subject: &Subject, run: &Run, asked: Option<u32>, in_tables: bool) -> Self {
-        let score = run.result.score();
-        let mut verdict = Self {
-            headline: headline(subject, score),
-            basis: format!("Evaluated at depth {}, not proved.", run.result.depth),
-            result: Prospect::of(score),
-            cp: score.mate_in().is_none().then_some(score.centipawns()),
-            mate_in: score.mate_in(),
-            proved: false,
-            shortest: false,
-            fortress: false,
-            fifty_move_rule: false,
-        };
+    /// For a study, or for a mate in `asked` moves. `depth` is that of the key's search.
+    pub(super) fn new(tree: &Tree, asked: Option<u32>, depth: Depth) -> Self {
+        let node = tree.next(ROOT).map_or(ROOT, |key| tree.back_up(key));
+        let score = tree.score(node).unwrap_or(Score::DRAW);
+        let (mut proof, mut draw, mut makes_progress) = (Proof::default(), None, true);
+        for &finding in tree[ROOT].findings.iter().chain(&tree[node].findings) {
+            match finding {
+                Finding::Exhausted(reached) => proof = reached,
+                // A drawing defence does not prove that the other defences do no better.
+                Finding::ProvedDraw(reason) if tree[node].ply == 1 => draw = Some(reason),
+                Finding::NoProgress => makes_progress = false,
+                _ => {}
+            }
+        }
         let is_as_asked = |moves: &i32| asked.is_none_or(|asked| moves.unsigned_abs() <= asked);
-        if let Some(outcome) = subject.outcome_without_moves() {
-            verdict.headline = outcome.to_string();
-            verdict.prove("The game is over.");
-        } else if let Some(moves) = score.mate_in().filter(is_as_asked) {
-            let proved = if moves > 0 { run.proof.attack } else { run.proof.defence };
-            verdict.shortest = proved >= moves.unsigned_abs();
-            verdict.prove(if verdict.shortest {
-                "Proved by exhaustive search: there is no shorter mate."
+        let outcome = tree.game_at(ROOT).outcome();
+        let basis =
+            if let Some(outcome) = outcome.filter(|_| tree[ROOT].position.count_moves() == 0) {
+                Basis::GameOver(outcome)
+            } else if let Some(moves) = score.mate_in().filter(is_as_asked) {
+                let proved = if moves > 0 { proof.attack } else { proof.defence };
+                if proved >= moves.unsigned_abs() { Basis::ShortestMate } else { Basis::Mate }
             } else {
-                "Proved against every defence, though a shorter mate may exist."
-            });
-        } else if let Some(asked) = asked {
-            verdict.deny_mate(subject.position().side_to_move(), asked, run);
-        } else if score.is_decisive() || in_tables && score == Score::DRAW {
-            verdict.prove("Proved with the endgame tables.");
-        } else if subject.position().has_insufficient_material() {
-            verdict.prove("Neither side has the material to mate.");
+                match (asked, draw) {
+                    (Some(_), _) if score.is_loss() => Basis::IsMated,
+                    (Some(asked), _) if proof.attack >= asked => Basis::NoMateExists,
+                    (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
+                    _ if score.is_decisive() => Basis::Tables,
+                    (_, Some(reason)) => Basis::Draw(reason),
+                    _ => Basis::Evaluation { depth, makes_progress },
+                }
+            };
+        let result = match basis {
+            Basis::IsMated | Basis::NoMateExists | Basis::NoMateFound { .. } => Prospect::NoMate,
+            _ if makes_progress => Prospect::of(score),
+            _ => Prospect::of(score).clamp(Prospect::Worse, Prospect::Better),
+        };
+        Self { result, score, basis, proof }
+    }
+
+    pub fn is_proved(&self) -> bool {
+        !matches!(self.basis, Basis::NoMateFound { .. } | Basis::Evaluation { .. })
+    }
+
+    pub(super) fn headline(&self, position: &Position, asked: u32) -> String {
+        let mover = position.side_to_move();
+        let leader = if self.score > Score::DRAW { mover } else { !mover };
+        match (self.basis, self.result, self.score.mate_in()) {
+            (Basis::GameOver(outcome), ..) => outcome.to_string(),
+            (Basis::NoMateFound { .. }, ..) => format!("No mate in {asked} was found"),
+            (_, Prospect::NoMate, _) => format!("{mover} has no mate in {asked}"),
+            (.., Some(moves)) => format!("{leader} mates in {}", moves.unsigned_abs()),
+            (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
+            (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
+            _ if material_lead(position, mover) < 0 => format!("{mover} holds the draw"),
+            _ => "Neither side wins".into(),
         }
-        verdict
-    }
-
-    pub(super) fn declare_fortress(&mut self, held: Color) {
-        self.headline = format!("{held} is ahead, but it looks like a fortress");
-        (self.result, self.fortress) = (Prospect::Draw, true);
-    }
-
-    fn deny_mate(&mut self, mover: Color, asked: u32, run: &Run) {
-        self.result = Prospect::NoMate;
-        let is_mated = run.result.score().is_loss();
-        if run.proof.attack >= asked || is_mated {
-            self.headline = format!("{mover} has no mate in {asked}");
-            self.prove(if is_mated {
-                "Proved: the other side mates."
-            } else {
-                "Proved by exhaustive search."
-            });
-        } else {
-            self.headline = format!("No mate in {asked} was found");
-            self.basis = format!(
-                "Not proved: the exhaustive search only reached {} moves.",
-                run.proof.attack
-            );
-        }
-    }
-
-    fn prove(&mut self, basis: &str) {
-        (self.proved, self.basis) = (true, basis.into());
     }
 }
 
-fn headline(subject: &Subject, score: Score) -> String {
-    let mover = subject.position().side_to_move();
-    let leader = if score > Score::DRAW { mover } else { !mover };
-    if let Some(moves) = score.mate_in() {
-        return format!("{leader} mates in {}", moves.unsigned_abs());
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sentence = match *self {
+            Self::GameOver(_) => "The game is over.",
+            Self::ShortestMate => "Proved by exhaustive search: there is no shorter mate.",
+            Self::Mate => "Proved against every defence, though a shorter mate may exist.",
+            Self::Tables | Self::Draw(DrawReason::Tables) => "Proved with the endgame tables.",
+            Self::Draw(DrawReason::InsufficientMaterial) => {
+                "Neither side has the material to mate."
+            }
+            Self::NoMateExists => "Proved by exhaustive search.",
+            Self::IsMated => "Proved: the other side mates.",
+            Self::NoMateFound { moves } => {
+                return write!(f, "Not proved: the exhaustive search only reached {moves} moves.");
+            }
+            Self::Evaluation { depth, makes_progress } => {
+                write!(f, "Evaluated at depth {depth}, not proved.")?;
+                if makes_progress { "" } else { " The best line makes no progress." }
+            }
+        };
+        f.write_str(sentence)
     }
-    match Prospect::of(score) {
-        Prospect::Win | Prospect::Loss => format!("{leader} wins"),
-        Prospect::Better | Prospect::Worse => format!("{leader} is better"),
-        _ if material_lead(subject.position(), mover) < 0 => format!("{mover} holds the draw"),
-        _ => "Neither side wins".into(),
-    }
-}
-
-/// In centipawns.
-pub(super) fn material_lead(position: &Position, side: Color) -> i32 {
-    let men = |color, role| position.pieces(color, role).len() as i32;
-    Role::ALL.iter().map(|&role| role.value() * (men(side, role) - men(!side, role))).sum()
 }

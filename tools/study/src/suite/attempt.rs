@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use indicatif::HumanCount;
 use serde::Serialize;
-use trebuchet_search::{Depth, Stats};
+
+use crate::Effort;
 
 /// How a problem went. It displays as a row under [`HEADING`](Self::HEADING).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -36,42 +36,6 @@ pub struct Attempt {
     pub mate: Option<Mate>,
     /// How the program failed, if it crashed, hung or gave no legal move.
     pub fault: Option<String>,
-}
-
-/// An amount of searching. Over a puzzle's moves it is the greatest depth, and the sums.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Effort {
-    /// The depth in plies.
-    pub depth: u32,
-    /// Positions visited.
-    pub nodes: u64,
-    /// The time.
-    pub seconds: f64,
-}
-
-impl Effort {
-    pub(crate) fn new(depth: Depth, stats: Stats) -> Self {
-        Self {
-            depth: depth.unsigned_abs(),
-            nodes: stats.nodes,
-            seconds: stats.elapsed.as_secs_f64(),
-        }
-    }
-
-    pub(super) fn plus(self, other: Self) -> Self {
-        Self {
-            depth: self.depth.max(other.depth),
-            nodes: self.nodes.saturating_add(other.nodes),
-            seconds: self.seconds + other.seconds,
-        }
-    }
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "depth {}, {} nodes, {:.2} s", self.depth, HumanCount(self.nodes), self.seconds)
-    }
 }
 
 /// Partial credit.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use trebuchet_arena::client::Score;
+use trebuchet_client::Score;
 use trebuchet_movegen::notation::MoveError;
 use trebuchet_movegen::notation::epd::Record;
 use trebuchet_movegen::{Move, Position};

@@ -1,6 +1,7 @@
 //! The Lichess puzzle database: a table whose `Moves` begin with the opponent's.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::io::{Cursor, SeekFrom};
+
 use trebuchet_movegen::Position;
 use trebuchet_movegen::notation::text::{Line, Lines, ReadError};
 
@@ -15,9 +16,11 @@ pub(super) struct Reader {
     layout: Option<Layout>,
 }
 
+type Splitter = csv::Reader<Cursor<String>>;
+
 /// How a row is split, and which field is which.
 struct Layout {
-    splitter: csv_core::Reader,
+    splitter: Splitter,
     fen: usize,
     moves: usize,
     id: Option<usize>,
@@ -32,7 +35,11 @@ impl Layout {
     /// From a header, or from a row of the older dumps, which have none.
     fn detect(text: &str) -> Option<Self> {
         b",;\t|".iter().find_map(|&delimiter| {
-            let mut splitter = ReaderBuilder::new().delimiter(delimiter).build();
+            let mut splitter = csv::ReaderBuilder::new()
+                .delimiter(delimiter)
+                .has_headers(false)
+                .flexible(true)
+                .from_reader(Cursor::default());
             let fields = split(&mut splitter, text);
             let column = |name: &str| {
                 let names =
@@ -50,23 +57,11 @@ impl Layout {
 }
 
 /// A line at a time, so that an open quote spoils one row and not the rest of the file.
-fn split(splitter: &mut csv_core::Reader, text: &str) -> Vec<String> {
-    splitter.reset();
-    let (mut input, mut output) = (text.as_bytes(), vec![0; text.len() + 1]);
-    let (mut fields, mut length) = (Vec::new(), 0);
-    while fields.len() < MAX_COLUMNS {
-        let (result, read, written) = splitter.read_field(input, &mut output[length..]);
-        (input, length) = (&input[read..], length + written);
-        match result {
-            ReadFieldResult::InputEmpty => {}
-            ReadFieldResult::Field { .. } => {
-                let field = &output[..std::mem::take(&mut length)];
-                fields.push(String::from_utf8_lossy(field).trim().to_owned());
-            }
-            ReadFieldResult::OutputFull | ReadFieldResult::End => break,
-        }
-    }
-    fields
+fn split(splitter: &mut Splitter, text: &str) -> Vec<String> {
+    text.clone_into(splitter.get_mut().get_mut());
+    let rewound = splitter.seek_raw(SeekFrom::Start(0), csv::Position::new());
+    let row = rewound.ok().and_then(|()| splitter.records().next()?.ok()).unwrap_or_default();
+    row.iter().take(MAX_COLUMNS).map(|field| field.trim().to_owned()).collect()
 }
 
 impl Reader {

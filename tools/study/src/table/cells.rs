@@ -1,13 +1,13 @@
 //! A table as text, for the terminal and the page alike.
 
-use super::{Row, Spread, Table};
-use crate::suite::Effort;
-use crate::variation::describe;
+use super::{MoveTable, Row, Spread};
+use crate::score::describe;
+use crate::session::Effort;
 
 /// A heading, and a cell for each row.
 pub(crate) type Column = (&'static str, Vec<String>);
 
-impl Table {
+impl MoveTable {
     /// The columns that have something to say, the moves first.
     pub fn columns(&self) -> Vec<Column> {
         let percent = |spread: Option<Spread>| Some(spread?.text(100.0, 1));

@@ -9,15 +9,14 @@ use serde::Serialize;
 use trebuchet_movegen::Move;
 use trebuchet_search::{Algorithm, Depth, Intuition, Line, Report, Score};
 
-use crate::Subject;
-use crate::laboratory::Run;
-use crate::suite::Effort;
-use crate::variation::Variation;
+use crate::AnalysisRoot;
+use crate::session::{Effort, Run};
+use crate::variation::{Variation, reliable_moves};
 use spread::Spread;
 pub(crate) use spread::win_probability;
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Table {
+pub(crate) struct MoveTable {
     pub search: &'static str,
     /// What each run took.
     runs: Vec<Effort>,
@@ -53,9 +52,9 @@ pub(crate) struct Point {
     pub win_probability: f64,
 }
 
-impl Table {
+impl MoveTable {
     /// The `top` best moves. Those of a single run keep its order.
-    pub fn new(subject: &Subject, algorithm: Algorithm, runs: &[Run], top: usize) -> Self {
+    pub fn new(root: &AnalysisRoot, algorithm: Algorithm, runs: &[Run], top: usize) -> Self {
         let mut moves: Vec<Move> = Vec::new();
         for line in runs.iter().flat_map(|run| &run.result.lines) {
             moves.extend(line.moves.first().filter(|mv| !moves.contains(mv)));
@@ -69,7 +68,7 @@ impl Table {
         Self {
             search: algorithm.name(),
             runs: runs.iter().map(Run::effort).collect(),
-            moves: moves.iter().take(top).filter_map(|&mv| Row::new(subject, mv, runs)).collect(),
+            moves: moves.iter().take(top).filter_map(|&mv| Row::new(root, mv, runs)).collect(),
         }
     }
 }
@@ -88,14 +87,16 @@ fn line_of(mv: Move, report: &Report) -> Option<&Line> {
 }
 
 impl Row {
-    fn new(subject: &Subject, mv: Move, runs: &[Run]) -> Option<Self> {
+    fn new(root: &AnalysisRoot, mv: Move, runs: &[Run]) -> Option<Self> {
         let lines: Vec<&Line> = runs.iter().filter_map(|run| line_of(mv, &run.result)).collect();
         let scores: Vec<Score> = lines.iter().map(|line| line.score).collect();
         let intuition = |field: fn(Intuition) -> f32| {
             Spread::of(lines.iter().filter_map(|line| line.intuition.map(field).map(f64::from)))
         };
+        let (start, first) = (*root.position(), lines.first()?);
+        let moves = reliable_moves(first, 0).to_vec();
         Some(Self {
-            san: subject.position().san(mv),
+            san: root.position().san(mv),
             runs: lines.len(),
             cp: estimates(&scores),
             mate_in: Spread::of(scores.iter().filter_map(|score| score.mate_in().map(f64::from))),
@@ -103,7 +104,7 @@ impl Row {
             policy: intuition(|intuition| intuition.policy),
             visit_share: intuition(|intuition| intuition.visit_share),
             moves_left: intuition(|intuition| intuition.moves_left),
-            line: Variation::new(subject, lines.first()?),
+            line: Variation::new(start, 0, moves, Some(first.score), root.chess960),
             by_depth: by_depth(mv, runs),
             scores,
         })

@@ -1,20 +1,17 @@
 //! Our own search as a suite's engine.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use trebuchet_arena::client::{ClientError, Score};
+use trebuchet_client::{ClientError, Score};
 use trebuchet_movegen::{Game, Move, Position};
-use trebuchet_search::{Algorithm, Control, Event, Limits, Report, Request, Searcher};
+use trebuchet_search::{Algorithm, Event, Limits, Report, Request};
 
 use super::{Engine, Failure};
-use crate::suite::Effort;
-use crate::suite::judge::Judge;
+use crate::suite::grader::Grader;
+use crate::{Effort, Session};
 
 pub(super) struct InProcess<'a> {
-    pub searcher: Searcher,
+    pub session: Session<'a>,
     pub algorithm: Algorithm,
     pub limits: Limits,
-    pub interrupt: &'a AtomicBool,
 }
 
 impl Engine for InProcess<'_> {
@@ -22,8 +19,12 @@ impl Engine for InProcess<'_> {
         concat!("Trebuchet ", env!("CARGO_PKG_VERSION"))
     }
 
+    fn take_problems(&mut self) -> Vec<String> {
+        self.session.take_problems()
+    }
+
     fn begin(&mut self, _chess960: bool) -> Result<(), Failure> {
-        self.searcher.clear();
+        self.session.searcher.clear();
         Ok(())
     }
 
@@ -31,34 +32,31 @@ impl Engine for InProcess<'_> {
         &mut self,
         start: &Position,
         moves: &[Move],
-        judge: &mut Judge<'_>,
+        grader: &mut Grader<'_>,
     ) -> Result<Move, Failure> {
         let mut request = Request::new(Game::new(*start), self.limits);
         moves.iter().for_each(|&mv| request.game.play(mv));
         request.algorithm = self.algorithm;
-        let control = Control::new();
-        let report = self.searcher.search(&request, &control, |event| {
+        let run = self.session.run_until("", &request, |event, _| {
             match event {
-                Event::Iteration(report) => tell(judge, report),
+                Event::Iteration(report) => grade(grader, report),
                 Event::Surprise { depth, line, stats, .. } => {
-                    judge.hear(&line.moves, None, Effort::new(depth, stats))
+                    grader.update(&line.moves, None, Effort::new(depth, stats))
                 }
                 _ => {}
             }
-            if self.interrupt.load(Ordering::Relaxed) {
-                control.stop();
-            }
+            false
         });
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.session.is_interrupted() {
             return Err(Failure::Stop(ClientError::Interrupted));
         }
-        tell(judge, &report);
-        report.best_move().ok_or_else(|| Failure::Fault("gave no move".into()))
+        grade(grader, &run.result);
+        run.result.best_move().ok_or_else(|| Failure::Fault("gave no move".into()))
     }
 }
 
-fn tell(judge: &mut Judge<'_>, report: &Report) {
+fn grade(grader: &mut Grader<'_>, report: &Report) {
     let score = report.score();
     let score = score.mate_in().map_or(Score::Centipawns(score.centipawns()), Score::Mate);
-    judge.hear(report.best_line(), Some(score), Effort::new(report.depth, report.stats));
+    grader.update(report.best_line(), Some(score), Effort::new(report.depth, report.stats));
 }

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
-use trebuchet_arena::client::{self, Client, ClientError, Program};
+use trebuchet_client::{self as client, Client, ClientError, Program};
 use trebuchet_movegen::{Move, Position};
 use trebuchet_search::Limits;
 
 use super::{Engine, Failure};
-use crate::suite::Effort;
-use crate::suite::judge::Judge;
+use crate::Effort;
+use crate::suite::grader::Grader;
 
 pub(super) struct External<'a> {
     program: Program,
@@ -25,9 +25,14 @@ impl<'a> External<'a> {
         ours: Limits,
         interrupt: &'a AtomicBool,
     ) -> Result<Self, ClientError> {
-        let mut limits = client::Limits::default();
-        limits.depth = ours.depth.map(i32::unsigned_abs);
-        (limits.nodes, limits.time, limits.mate) = (ours.nodes, ours.time, ours.mate);
+        let Limits { depth, nodes, time, mate, .. } = ours;
+        let limits = client::Limits {
+            depth: depth.map(i32::unsigned_abs),
+            nodes,
+            time,
+            mate,
+            ..Default::default()
+        };
         let client = Client::start(&program, interrupt)?;
         Ok(Self { program, limits, interrupt, client, has_ended: false })
     }
@@ -59,18 +64,22 @@ impl Engine for External<'_> {
         &mut self,
         start: &Position,
         moves: &[Move],
-        judge: &mut Judge<'_>,
+        grader: &mut Grader<'_>,
     ) -> Result<Move, Failure> {
         let position = moves.iter().fold(*start, |position, &mv| position.play(mv));
-        let deadline = self.limits.time.map(|time| time.saturating_add(self.program.patience));
+        let deadline = self.limits.time.map(|time| time.saturating_add(self.program.timeout));
         let reply = self.client.search(start, moves, &self.limits, deadline, |info| {
-            let depth = info.depth.filter(|_| !info.pv.is_empty()).unwrap_or(judge.effort.depth);
-            let nodes = info.nodes.unwrap_or(judge.effort.nodes);
+            let depth = info.depth.filter(|_| !info.pv.is_empty()).unwrap_or(grader.effort.depth);
+            let nodes = info.nodes.unwrap_or(grader.effort.nodes);
             let effort = Effort { depth, nodes, seconds: info.elapsed.as_secs_f64() };
             if info.is_main_line() {
-                judge.hear(&info.moves(&position), info.score.filter(|_| !info.is_bound), effort);
+                grader.update(
+                    &info.moves(&position),
+                    info.score.filter(|_| !info.is_bound),
+                    effort,
+                );
             } else {
-                judge.hear(&[], None, effort);
+                grader.update(&[], None, effort);
             }
             ControlFlow::Continue(())
         });
@@ -81,7 +90,11 @@ impl Engine for External<'_> {
                 reply.best_move.escape_debug().to_string()
             ))
         })?;
-        judge.hear(&[mv], None, Effort { seconds: reply.elapsed.as_secs_f64(), ..judge.effort });
+        grader.update(
+            &[mv],
+            None,
+            Effort { seconds: reply.elapsed.as_secs_f64(), ..grader.effort },
+        );
         Ok(mv)
     }
 }

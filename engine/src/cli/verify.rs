@@ -1,0 +1,43 @@
+//! `trebuchet verify`: studies against their composers' solutions.
+
+use anyhow::anyhow;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trebuchet_search::{Algorithm, Limits};
+use trebuchet_study::{SolveOptions, Stipulation, Verification};
+
+use super::reports::ReportArgs;
+use super::search_args::algorithms;
+
+const DEFAULT_NODES: u64 = 500_000;
+
+const EXAMPLES: &str = "Each search gets 500,000 nodes unless a limit is given.
+
+Examples:
+  trebuchet verify studies.pgn --pgn checked.pgn
+  trebuchet verify study.pgn --stipulation draw --syzygy tables --json";
+
+/// Check the solutions in a PGN of studies for refutations, cooks and duals
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// What the studies ask [default: the result tag, or else the end of the main line]
+    #[arg(long, value_parser = PossibleValuesParser::new(["win", "draw"])
+        .map(|name| if name == "win" { Stipulation::Win } else { Stipulation::Draw }))]
+    stipulation: Option<Stipulation>,
+    /// How to search
+    #[arg(long, default_value_t = Algorithm::Study, ignore_case = true, value_parser = algorithms())]
+    search: Algorithm,
+    #[command(flatten)]
+    common: ReportArgs,
+}
+
+pub(super) fn run(Arguments { stipulation, search, mut common }: Arguments) -> anyhow::Result<()> {
+    let mut options = SolveOptions::new(common.search.limits_or(Limits::nodes(DEFAULT_NODES)));
+    (options.algorithm, options.seed) = (search, common.seed);
+    common.roots.ply.get_or_insert(0);
+    common.report(|session, root| {
+        let position = *root.position();
+        Verification::new(session, root, stipulation, &options)
+            .ok_or_else(|| anyhow!("there is no solution to verify: {position}"))
+    })
+}

@@ -1,0 +1,105 @@
+//! The hook by which another search takes turns with alpha-beta, and what it may ask of it.
+
+use std::borrow::Cow;
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{MoveList, Position};
+
+use super::node::{NonPv, Pv, Task};
+use super::{ForcedLines, Search, Searched};
+use crate::monitor::{Monitor, Stopped};
+use crate::score::Window;
+use crate::{Depth, MAX_DEPTH, Report, Score};
+
+/// Another search that takes turns with this one.
+pub(crate) trait IterationHook<E> {
+    /// Its turn, after the iteration that `report` describes.
+    fn work(&mut self, _search: &mut Search<E>, _report: &Report) -> Result<(), Stopped> {
+        Ok(())
+    }
+
+    /// An iteration's report as the caller should see it.
+    fn present<'r>(&self, report: &'r Report) -> Cow<'r, Report> {
+        Cow::Borrowed(report)
+    }
+}
+
+impl<E> IterationHook<E> for () {}
+
+impl<'a, E: Evaluator> Search<'a, E> {
+    /// Follows `lines` from the next iteration on.
+    pub fn follow(&mut self, lines: ForcedLines) {
+        self.path.here().is_forced = !lines.is_empty();
+        self.forced_lines = lines;
+    }
+
+    /// A bound that tells whether the mover reaches `goal`.
+    pub fn probe(&mut self, position: &Position, goal: Score, depth: Depth) -> Searched {
+        self.search::<NonPv>(position, Task::new(Window::reaching(goal), depth, false))
+    }
+
+    /// The same for the opponent, if the mover passes. `None` in check.
+    pub fn probe_after_pass(
+        &mut self,
+        position: &Position,
+        goal: Score,
+        depth: Depth,
+    ) -> Result<Option<Score>, Stopped> {
+        let Some(child) = position.pass() else { return Ok(None) };
+        self.monitor.count_node()?;
+        self.path.push_pass(position);
+        let score = self.probe(&child, goal, depth)?;
+        self.path.pop();
+        Ok(Some(score))
+    }
+
+    /// The score of `position` after about so many nodes.
+    pub fn think(&mut self, position: &Position, nodes: u64) -> Searched {
+        let (last_node, mut depth) = (self.nodes().saturating_add(nodes), 1);
+        loop {
+            let score = self.search::<Pv>(position, Task::new(Window::FULL, depth, false))?;
+            if self.nodes() >= last_node || score.is_decisive() || depth >= MAX_DEPTH / 4 {
+                return Ok(score);
+            }
+            depth += 1;
+        }
+    }
+
+    /// The legal moves, less those that the request leaves out at the root.
+    pub fn moves_to_try(&self, position: &Position) -> MoveList {
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| self.ply() > 0 || self.job.request.allows(*mv));
+        moves
+    }
+
+    /// Takes back every move that was played. No pass may be among them.
+    pub fn return_to_root(&mut self) {
+        while self.ply() > 0 {
+            self.take_back();
+        }
+    }
+
+    pub fn root(&self) -> &Position {
+        self.job.request.game.position()
+    }
+
+    pub fn is_draw(&self, position: &Position) -> bool {
+        self.path.is_draw(position)
+    }
+
+    pub fn ply(&self) -> usize {
+        self.path.ply()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.monitor.nodes()
+    }
+
+    pub fn monitor(&mut self) -> &mut Monitor<'a> {
+        &mut self.monitor
+    }
+
+    pub fn thread(&self) -> usize {
+        self.monitor.thread()
+    }
+}

@@ -1,0 +1,105 @@
+//! What can be known about a node before any move is tried: draws, and the static evaluation.
+
+use trebuchet_eval::Evaluator;
+
+use super::Search;
+use super::node::{Node, NodeKind};
+use crate::history::{PieceTo, QuietContext};
+use crate::score::MAX_PLY;
+use crate::{MAX_DEPTH, Score};
+
+impl<E: Evaluator> Search<'_, E> {
+    /// A draw, the end of the stack, or a window that even an instant mate would miss.
+    #[inline(always)]
+    pub(super) fn end_of_line<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+        let ply = self.path.ply();
+        if N::IS_PV {
+            self.path.clear_variation();
+            self.longest_line = self.longest_line.max(ply);
+        }
+        if self.path.is_draw(node.position) || self.upcoming_repetition::<N>(node) {
+            return Some(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Some(Score::from_centipawns(self.evaluator.evaluate(node.position)));
+        }
+        node.depth = node.depth.min(MAX_DEPTH);
+        // Mate-distance pruning: no mate from here beats a nearer one that is known.
+        node.alpha = node.alpha.max(Score::mated_in(ply));
+        node.beta = node.beta.min(Score::mating_in(ply + 1));
+        (node.alpha >= node.beta).then_some(node.alpha)
+    }
+
+    /// A draw would do, and the mover can repeat a position at once.
+    #[inline(always)]
+    fn upcoming_repetition<N: NodeKind>(&self, node: &Node) -> bool {
+        self.params.use_upcoming_repetition
+            && !N::IS_PV
+            && node.beta <= Score::DRAW
+            && node.excluded.is_none()
+            && self.path.can_repeat(node.position)
+    }
+
+    /// Fills in the node's static evaluation.
+    #[inline(always)]
+    pub(super) fn static_eval(&mut self, node: &mut Node) {
+        if node.in_check() {
+            return;
+        }
+        node.raw_eval = match node.entry {
+            Some(entry) => entry.raw_eval,
+            None => Score::from_centipawns(self.evaluator.evaluate(node.position)),
+        };
+        node.eval = self.corrected(node);
+        let sharper = node.entry.and_then(|entry| entry.score_settling(node.eval));
+        node.estimate = sharper.filter(|score| !score.is_decisive()).unwrap_or(node.eval);
+    }
+
+    /// A dead draw is left alone: a correction that reached all its leaves would confirm itself.
+    #[inline(always)]
+    fn corrected(&self, node: &Node) -> Score {
+        if !self.params.use_correction || node.raw_eval == Score::DRAW {
+            return node.raw_eval;
+        }
+        let faded = node.raw_eval.faded(node.position.halfmove_clock());
+        let correction = self.corrections.get(node.position, self.earlier_moves(), &self.params);
+        Score::from_centipawns(faded + correction)
+    }
+
+    #[inline(always)]
+    pub(super) fn compare_with_ancestors(&mut self, node: &mut Node) {
+        self.path.here().eval = (!node.in_check()).then_some(node.eval);
+        if node.in_check() {
+            return;
+        }
+        let earlier = self.path.ago(2).eval.or(self.path.ago(4).eval);
+        node.improving = earlier.is_none_or(|earlier| node.eval > earlier)
+            || node.eval - node.beta >= self.params.improving_margin;
+    }
+
+    /// A position that is met for the first time teaches the history, and enters the table.
+    #[inline(always)]
+    pub(super) fn record_first_visit(&mut self, node: &Node) {
+        if !node.in_check() && node.entry.is_none() {
+            self.learn_from_evaluation(node);
+            self.store_evaluation(node);
+        }
+    }
+
+    /// Finds what quiet moves are judged against, and clears the children's killer and the
+    /// grandchildren's count of cut-offs.
+    #[inline(always)]
+    pub(super) fn prepare_for_quiets(&mut self, node: &mut Node) {
+        let earlier =
+            [self.path.ago(1).piece_to, self.path.ago(2).piece_to, self.path.ago(4).piece_to];
+        node.context = QuietContext::new(node.position, earlier);
+        self.path.ahead(1).killer = None;
+        self.path.ahead(2).cutoffs = 0;
+    }
+
+    /// The moves one, two and three plies ago.
+    #[inline(always)]
+    pub(super) fn earlier_moves(&self) -> [PieceTo; 3] {
+        [self.path.ago(1).piece_to, self.path.ago(2).piece_to, self.path.ago(3).piece_to]
+    }
+}

@@ -1,0 +1,113 @@
+//! One of the two questions at the root, whether the mover mates or is mated, and how far it has
+//! been answered.
+
+use std::cmp::Reverse;
+
+use trebuchet_movegen::Move;
+
+use super::draws::Side;
+use super::ordering;
+use super::prover::Prover;
+use crate::monitor::Stopped;
+use crate::{Line, Request, Score};
+
+/// The most nodes for a proof that nobody insists on: some seconds.
+pub(super) const MOST_OPTIONAL_NODES: u64 = 20_000_000;
+/// Below this many nodes, the cost so far says little about the cost to come.
+const LEAST_TELLING_NODES: u64 = 100_000;
+
+pub(super) struct RootProof {
+    /// The part that the side to move plays.
+    mover: Side,
+    /// The most moves to look ahead.
+    horizon: u32,
+    /// How many keys are enough.
+    keys_wanted: usize,
+    /// The root moves not known to lead to mate, each with the moves within which it does not.
+    open: Vec<(Move, u32)>,
+    /// The others, best first.
+    lines: Vec<Line>,
+    /// The question is answered for mates of up to this many moves.
+    pub proved: u32,
+    pub nodes: u64,
+    /// The nodes that it took to answer it for one move less than `proved`, and for `proved`.
+    costs: [u64; 2],
+}
+
+impl RootProof {
+    pub fn new(request: &Request, mover: Side, horizon: u32) -> Self {
+        let moves = ordering::attacks(request.game.position());
+        Self {
+            mover,
+            horizon,
+            keys_wanted: if request.all_keys { usize::MAX } else { request.lines.max(1) },
+            open: moves.into_iter().filter(|&mv| request.allows(mv)).map(|mv| (mv, 0)).collect(),
+            lines: Vec::new(),
+            proved: 0,
+            nodes: 0,
+            costs: [1, 1],
+        }
+    }
+
+    /// The lines of the mate, if there is one: a defender is not mated while a move is open.
+    pub fn mates(&self) -> &[Line] {
+        if self.mover == Side::Attacker || self.open.is_empty() { &self.lines } else { &[] }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        let has_enough_keys = self.mover == Side::Attacker && self.lines.len() >= self.keys_wanted;
+        has_enough_keys || self.open.is_empty() || self.proved >= self.horizon
+    }
+
+    /// Whether mates of up to `moves` should be settled soon, if the cost grows as it last did.
+    pub fn can_reach(&self, moves: u32) -> bool {
+        let [before, last] = self.costs.map(|nodes| nodes as f64);
+        let steps = moves.min(self.horizon).saturating_sub(self.proved).max(1);
+        let forecast = (0..steps).fold(last, |nodes, _| nodes * last / before);
+        self.nodes < LEAST_TELLING_NODES
+            || self.nodes < MOST_OPTIONAL_NODES && forecast < MOST_OPTIONAL_NODES as f64
+    }
+
+    /// Has `mv` tried before the others.
+    pub fn prefer(&mut self, mv: Move) {
+        self.open.sort_by_key(|&(other, _)| other != mv);
+    }
+
+    /// Settles one root move for mates that are one move longer than those proved.
+    pub fn advance(&mut self, request: &Request, prover: &mut Prover<'_>) -> Result<(), Stopped> {
+        let (moves, nodes_before) = (self.proved + 1, prover.monitor.nodes());
+        let Some(index) = self.open.iter().position(|&(_, cleared)| cleared < moves) else {
+            return Err(Stopped);
+        };
+        let line = prover.line(request.game.position(), self.open[index].0, self.mover, moves);
+        self.nodes += prover.monitor.nodes() - nodes_before;
+        match line? {
+            Some(line) => {
+                self.open.remove(index);
+                self.add(request, &line);
+            }
+            None => self.open[index].1 = moves,
+        }
+
+        let is_cleared = |&(_, cleared): &(Move, u32)| cleared >= moves;
+        let is_answered = match self.mover {
+            Side::Attacker => self.open.iter().all(is_cleared),
+            Side::Defender => self.open.iter().any(is_cleared),
+        };
+        if self.open.is_empty() {
+            self.proved = self.horizon;
+        } else if is_answered || self.is_finished() {
+            (self.proved, self.costs) = (moves, [self.costs[1], self.nodes]);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, request: &Request, moves: &[Move]) {
+        let score = match self.mover {
+            Side::Attacker => Score::mating_in(moves.len()),
+            Side::Defender => Score::mated_in(moves.len()),
+        };
+        self.lines.push(Line::new(&request.game, score, moves));
+        self.lines.sort_by_key(|line| Reverse(line.score));
+    }
+}

@@ -1,0 +1,283 @@
+//! Looking for forced lines by which the side to move at the root reaches a goal.
+//!
+//! A defence is a reply after which a shallow search still sees the goal missed. The fewer
+//! defences a move leaves, the larger its share of the effort, so a line of only moves can run
+//! very deep while the whole tree stays within the effort given.
+
+use trebuchet_eval::Evaluator;
+use trebuchet_movegen::{Move, MoveList, Position, Role};
+
+use super::failure_cache::FailureCache;
+use crate::alphabeta::{ForcedLines, Search};
+use crate::monitor::Stopped;
+use crate::{Depth, Score};
+
+/// Less effort than this does not pay for weighing the moves of one position.
+const LEAST_EFFORT: f32 = 100.0;
+const LONGEST_LINE: usize = 120;
+/// Counting stops here: a move that leaves more defences forces nothing.
+const MANY_DEFENCES: usize = 7;
+/// With so few moves the defender may be in zugzwang, so the lack of a threat proves nothing.
+const FEW_MOVES: usize = 10;
+/// The weight of giving up, which drains the effort of a line that has no forcing move.
+const RESIGNATION: f32 = 0.03;
+/// A mating net is likelier where the king already has no square.
+const CORNERED_FACTOR: f32 = 3.0;
+/// The four promotions mostly force the same reply, and must not take four shares.
+const UNDER_PROMOTION_FACTOR: f32 = 0.25;
+/// Once the best defence has failed, the move is promising enough to try harder on the others.
+const PROMISE_FACTOR: f32 = 4.0;
+
+pub(super) enum Attempt {
+    Lines(ForcedLines),
+    Nothing,
+    OutOfNodes,
+}
+
+/// Where an attempt's nodes went.
+#[derive(Default)]
+pub(super) struct NodeCost {
+    pub in_nets: u64,
+    pub elsewhere: u64,
+}
+
+enum Halt {
+    Stopped,
+    OutOfNodes,
+}
+
+impl From<Stopped> for Halt {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+/// One of the attacker's moves, weighed.
+struct Try {
+    mv: Move,
+    weight: f32,
+    /// The toughest first. Not all of them, if there are many.
+    defences: Vec<Move>,
+}
+
+pub(super) struct ForcingSearch<'s, 'a, E> {
+    search: &'s mut Search<'a, E>,
+    failures: &'s FailureCache,
+    goal: Score,
+    /// The depth at which a search must agree before the goal counts as reached.
+    proof_depth: Depth,
+    last_node: u64,
+    mating_net_factor: f32,
+    nodes_in_nets: u64,
+    /// Each position and move of the proof under way.
+    steps: Vec<(u64, Move)>,
+}
+
+impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
+    pub fn new(
+        search: &'s mut Search<'a, E>,
+        failures: &'s FailureCache,
+        goal: Score,
+        depth: Depth,
+        nodes: u64,
+    ) -> Self {
+        let (proof_depth, last_node) = (ForcedLines::least_depth(depth), search.nodes() + nodes);
+        Self {
+            search,
+            failures,
+            goal,
+            proof_depth,
+            last_node,
+            mating_net_factor: 1.0,
+            nodes_in_nets: 0,
+            steps: Vec::new(),
+        }
+    }
+
+    pub fn attempt(
+        &mut self,
+        effort: f32,
+        mating_net_factor: f32,
+        cost: &mut NodeCost,
+    ) -> Result<Attempt, Stopped> {
+        let (root, start) = (*self.search.root(), self.search.nodes());
+        self.steps.clear();
+        (self.mating_net_factor, self.nodes_in_nets) = (mating_net_factor, 0);
+        let result = self.try_moves(&root, effort);
+        cost.in_nets += self.nodes_in_nets;
+        cost.elsewhere += self.search.nodes() - start - self.nodes_in_nets;
+        match result {
+            Ok(true) => Ok(Attempt::Lines(self.steps.iter().copied().collect())),
+            Ok(false) => Ok(Attempt::Nothing),
+            Err(Halt::Stopped) => Err(Stopped),
+            Err(Halt::OutOfNodes) => {
+                self.search.return_to_root();
+                Ok(Attempt::OutOfNodes)
+            }
+        }
+    }
+
+    /// Whether the attacker, who is to move, reaches the goal.
+    fn attack(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+        if self.search.is_draw(position) {
+            return Ok(Score::DRAW >= self.goal);
+        }
+        if effort < 1.5 * self.failures.wasted_effort(position, self.goal) {
+            return Ok(false);
+        }
+        let is_reached = self.is_plainly_reached(position, effort)?
+            || self.net_closes(position, effort)?
+            || effort >= LEAST_EFFORT
+                && self.search.ply() < LONGEST_LINE
+                && self.try_moves(position, effort)?;
+        if !is_reached {
+            self.failures.record(position, self.goal, effort);
+        }
+        Ok(is_reached)
+    }
+
+    /// Searches a position in which the defending king has no square, heedless of the goal, since
+    /// a search that is far behind its goal prunes the quiet moves that draw the net tight.
+    fn net_closes(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+        if !position.is_cornered(!position.side_to_move()) || position.in_check() {
+            return Ok(false);
+        }
+        let before = self.search.nodes();
+
+        if before >= self.last_node {
+            return Err(Halt::OutOfNodes);
+        }
+        let score = self.search.think(position, (effort * self.mating_net_factor) as u64)?;
+        self.nodes_in_nets += self.search.nodes() - before;
+
+        Ok(score.is_win()
+            || score >= self.goal
+                && self.search.probe(position, self.goal, self.proof_depth)? >= self.goal)
+    }
+
+    /// Good news must survive ever deeper searches, since most of it is the horizon's doing.
+    fn is_plainly_reached(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+        let mut depth = (effort / 50.0).max(2.0).log2() as Depth;
+
+        loop {
+            let score = self.search.probe(position, self.goal, depth)?;
+
+            if score < self.goal || score.is_win() || depth >= self.proof_depth {
+                return Ok(score >= self.goal);
+            }
+            depth = (depth + 3).min(self.proof_depth);
+        }
+    }
+
+    fn try_moves(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+        if self.search.nodes() >= self.last_node {
+            return Err(Halt::OutOfNodes);
+        }
+        let depth = (effort.log2() as Depth / 3 - 1).max(1);
+        let mut tries = Vec::new();
+        for mv in self.search.moves_to_try(position) {
+            let mut child = *position;
+            self.search.play(&mut child, mv, None)?;
+            tries.push(self.weigh(mv, &child, depth)?);
+            self.search.take_back();
+        }
+        tries.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+        let total = RESIGNATION + tries.iter().map(|attempt| attempt.weight).sum::<f32>();
+        // Each thread starts elsewhere, and the failure cache tells it what the others have
+        // finished.
+        let first = self.search.thread() % tries.len().clamp(1, 4);
+        tries.rotate_left(first);
+
+        for Try { mv, weight, defences } in tries {
+            let share = effort * weight / total;
+            if share < LEAST_EFFORT && !defences.is_empty() {
+                continue;
+            }
+            let proven_steps = self.steps.len();
+            self.steps.push((position.key(), mv));
+            let mut child = *position;
+            self.search.play(&mut child, mv, None)?;
+            let succeeds = self.overcomes_every_reply(&child, &defences, share)?;
+            self.search.take_back();
+            if succeeds {
+                return Ok(true);
+            }
+            self.steps.truncate(proven_steps);
+        }
+        Ok(false)
+    }
+
+    fn overcomes_every_reply(
+        &mut self,
+        position: &Position,
+        defences: &[Move],
+        effort: f32,
+    ) -> Result<bool, Halt> {
+        let mut others = position.legal_moves();
+        if self.search.is_draw(position) || others.is_empty() {
+            return Ok(position.is_checkmate() || Score::DRAW >= self.goal);
+        }
+        others.retain(|mv| !defences.contains(mv));
+        for (index, &reply) in defences.iter().chain(&others).enumerate() {
+            let is_promising = index > 0 && !defences.is_empty();
+            let effort = if is_promising { effort * PROMISE_FACTOR } else { effort };
+            let proven_steps = self.steps.len();
+            let mut child = *position;
+            self.search.play(&mut child, reply, None)?;
+            let succeeds = self.attack(&child, effort)?;
+            self.search.take_back();
+            if !succeeds {
+                return Ok(false);
+            }
+            if self.steps.len() > proven_steps || index < defences.len() {
+                self.steps.push((position.key(), reply));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Finds the defences in `position`, which `mv` has just brought about.
+    fn weigh(&mut self, mv: Move, position: &Position, depth: Depth) -> Result<Try, Stopped> {
+        let replies = position.legal_moves();
+        let is_idle = replies.len() > FEW_MOVES && !self.has_threat(position, depth)?;
+        let defences =
+            if is_idle { replies[..1].to_vec() } else { self.defences(position, &replies, depth)? };
+        let count =
+            if is_idle || defences.len() >= MANY_DEFENCES { replies.len() } else { defences.len() };
+        let net = if position.is_cornered(position.side_to_move()) { CORNERED_FACTOR } else { 1.0 };
+        let is_minor_promotion = mv.promotion().is_some_and(|role| role != Role::Queen);
+        let rarity = if is_minor_promotion { UNDER_PROMOTION_FACTOR } else { 1.0 };
+        Ok(Try { mv, weight: net * rarity / (count.max(1) as f32).powi(2), defences })
+    }
+
+    /// Whether the attacker gives check, or would reach the goal with another move at once.
+    fn has_threat(&mut self, position: &Position, depth: Depth) -> Result<bool, Stopped> {
+        Ok(self
+            .search
+            .probe_after_pass(position, self.goal, depth)?
+            .is_none_or(|score| score >= self.goal))
+    }
+
+    fn defences(
+        &mut self,
+        position: &Position,
+        replies: &MoveList,
+        depth: Depth,
+    ) -> Result<Vec<Move>, Stopped> {
+        let mut defences = Vec::new();
+        for &reply in replies {
+            let mut child = *position;
+            self.search.play(&mut child, reply, None)?;
+            let score = self.search.probe(&child, self.goal, depth)?;
+            self.search.take_back();
+            if score < self.goal {
+                defences.push((score, reply));
+            }
+            if defences.len() >= MANY_DEFENCES {
+                break;
+            }
+        }
+        defences.sort_by_key(|&(score, _)| score);
+        Ok(defences.into_iter().map(|(_, reply)| reply).collect())
+    }
+}

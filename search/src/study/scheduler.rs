@@ -1,0 +1,97 @@
+//! Restarts the forcing search with a doubled node budget.
+
+use parking_lot::Mutex;
+use trebuchet_eval::Evaluator;
+
+use super::failure_cache::FailureCache;
+use super::forcing_search::{Attempt, ForcingSearch, NodeCost};
+use crate::alphabeta::{ForcedLines, Search};
+use crate::monitor::Stopped;
+use crate::{Report, Score};
+
+/// Shallower scores are too unsteady to set a goal by.
+const FIRST_DEPTH: i32 = 8;
+/// The effort of the first attempt at a goal, in nodes. Each later one has twice as much.
+const FIRST_EFFORT: f32 = 4000.0;
+const FIRST_MATING_NET_FACTOR: f32 = 8.0;
+/// One mating net must not keep alpha-beta waiting for long.
+const GREATEST_MATING_NET_FACTOR: f32 = 64.0;
+
+/// What the threads of one search share.
+#[derive(Default)]
+pub(super) struct Shared {
+    failures: FailureCache,
+    forced_lines: Mutex<ForcedLines>,
+}
+
+/// One thread's attempts to beat alpha-beta's score.
+pub(super) struct Scheduler<'a> {
+    shared: &'a Shared,
+    goal: Option<Score>,
+    effort: f32,
+    /// By how much effort is multiplied in a mating net.
+    mating_net_factor: f32,
+    /// The cost of the attempt under way.
+    cost: NodeCost,
+    /// The cost of all attempts.
+    nodes: u64,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(shared: &'a Shared) -> Self {
+        let (effort, mating_net_factor) = (FIRST_EFFORT, FIRST_MATING_NET_FACTOR);
+        Self { shared, goal: None, effort, mating_net_factor, cost: NodeCost::default(), nodes: 0 }
+    }
+
+    /// Goes on until there are lines for `search` to follow, or `total` nodes are spent in all.
+    pub fn advance<E: Evaluator>(
+        &mut self,
+        search: &mut Search<E>,
+        report: &Report,
+        total: u64,
+    ) -> Result<(), Stopped> {
+        let Some(goal) = next_goal(report.score()).filter(|_| report.depth >= FIRST_DEPTH) else {
+            return Ok(());
+        };
+        if self.goal.replace(goal) != Some(goal) {
+            self.effort = FIRST_EFFORT;
+        }
+        let (start, allowance) = (search.nodes(), total.saturating_sub(self.nodes));
+        let mut forcing =
+            ForcingSearch::new(search, &self.shared.failures, goal, report.depth, allowance);
+        loop {
+            match forcing.attempt(self.effort, self.mating_net_factor, &mut self.cost)? {
+                Attempt::Nothing if self.effort < 1e15 => self.double_effort(),
+                Attempt::Lines(lines) => break self.shared.forced_lines.lock().merge(lines),
+                Attempt::Nothing | Attempt::OutOfNodes => break,
+            }
+        }
+        self.nodes += search.nodes() - start;
+        search.follow(self.shared.forced_lines.lock().clone());
+        Ok(())
+    }
+
+    /// Mating nets should get half of the nodes, so the rarer they are, the more each gets.
+    fn double_effort(&mut self) {
+        let NodeCost { in_nets, elsewhere } = std::mem::take(&mut self.cost);
+        self.effort *= 2.0;
+        if in_nets > 0 {
+            self.mating_net_factor *= (elsewhere as f32 / in_nets as f32).clamp(0.25, 4.0).sqrt();
+            self.mating_net_factor = self.mating_net_factor.min(GREATEST_MATING_NET_FACTOR);
+        }
+    }
+}
+
+/// The next result that a study could ask for: a draw, a win, or at last a mate.
+fn next_goal(score: Score) -> Option<Score> {
+    const DRAW: i32 = -25;
+    const WIN: i32 = 250;
+    const ROUT: i32 = 700;
+    /// A goal nearer than this would be reached by the evaluator's noise alone.
+    const LEAST_GAIN: i32 = 75;
+    if score.is_decisive() {
+        return None;
+    }
+    let beyond = [DRAW, WIN, ROUT].into_iter().find(|goal| goal - score.centipawns() >= LEAST_GAIN);
+    Some(beyond.map_or(Score::LEAST_WIN, Score::from_centipawns))
+}

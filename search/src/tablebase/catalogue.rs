@@ -1,0 +1,291 @@
+//! The files of the tables: finding them, verifying them, and dropping those that are damaged.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Once, OnceLock, Weak};
+use std::thread;
+
+use parking_lot::Mutex;
+use shakmaty::Chess;
+use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
+use shakmaty_syzygy::{Material, Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
+
+use super::checksum;
+
+/// So many bytes of the smallest files are verified at once. That takes milliseconds, and covers
+/// all tables of up to four pieces.
+const VERIFIED_AT_ONCE: u64 = 8 << 20;
+/// The limit on open files that is asked for. All tables of up to seven pieces are 3,022 files.
+const WANTED_HANDLES: u64 = 4096;
+/// The open files that are left to the rest of the program.
+const SPARE_HANDLES: u64 = 64;
+
+pub(super) struct Catalogue {
+    /// Of two copies of a table, the later is used.
+    files: Vec<Arc<TableFile>>,
+    by_path: HashMap<PathBuf, usize>,
+    /// Only files up to this index are kept open.
+    handles: usize,
+    log: Arc<Log>,
+    /// Whether a probe waits for the checksum of its file.
+    is_for_proof: AtomicBool,
+    /// The queue of the thread that verifies files in the background.
+    verifier: OnceLock<Sender<Weak<TableFile>>>,
+}
+
+#[derive(Default)]
+struct Log {
+    /// The problems that are known, and those of them that are yet to be told.
+    problems: Mutex<(BTreeSet<String>, Vec<String>)>,
+    revision: AtomicUsize,
+    is_tainted: AtomicBool,
+}
+
+struct TableFile {
+    path: PathBuf,
+    /// The material, such as `KQvKR`.
+    name: String,
+    metric: Metric,
+    size: u64,
+    verification: Once,
+    is_in_use: AtomicBool,
+    is_dropped: AtomicBool,
+    log: Arc<Log>,
+}
+
+impl Catalogue {
+    pub fn new(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let (log, mut files) = (Arc::<Log>::default(), Vec::new());
+        for folder in folders {
+            let folder = folder.as_ref();
+            if let Err(error) = add_folder(folder, &mut files, &log) {
+                log.note(format!("cannot read the folder `{}`: {error}", folder.display()));
+            }
+        }
+        let mut paths = HashSet::new();
+        files.retain(|file| paths.insert(file.path.clone()));
+        files.sort_by_key(|file| file.size);
+        let mut total = 0;
+        for file in &files {
+            total += file.size;
+            if total <= VERIFIED_AT_ONCE {
+                file.verify();
+            }
+        }
+        let limit = rlimit::increase_nofile_limit(WANTED_HANDLES).unwrap_or(0);
+        Self {
+            by_path: files.iter().map(|file| file.path.clone()).zip(0..).collect(),
+            files,
+            handles: limit.min(WANTED_HANDLES).saturating_sub(SPARE_HANDLES) as usize,
+            log,
+            is_for_proof: AtomicBool::new(false),
+            verifier: OnceLock::new(),
+        }
+    }
+
+    /// The tables that are not known to be damaged.
+    pub fn tables(self: &Arc<Self>) -> Tablebase<Chess> {
+        let mut tables = Tablebase::with_filesystem(self.clone());
+        for file in self.sound_files() {
+            // Its name and size were accepted when it was found.
+            let _ = tables.add_file(&file.path);
+        }
+        tables
+    }
+
+    /// Changes whenever [`tables`](Self::tables) must be called again.
+    pub fn revision(&self) -> usize {
+        self.log.revision.load(SeqCst)
+    }
+
+    pub fn count(&self, metric: Metric) -> usize {
+        let files = self.sound_files().filter(|file| file.metric == metric);
+        files.map(|file| &file.name).collect::<HashSet<_>>().len()
+    }
+
+    pub fn insist_on_proof(&self) {
+        self.is_for_proof.store(true, SeqCst);
+        // Files that are already open must wait too.
+        self.log.revision.fetch_add(1, SeqCst);
+    }
+
+    pub fn is_for_proof(&self) -> bool {
+        self.is_for_proof.load(SeqCst)
+    }
+
+    pub fn take_problems(&self) -> Vec<String> {
+        std::mem::take(&mut self.log.problems.lock().1)
+    }
+
+    pub fn take_taint(&self) -> bool {
+        self.log.is_tainted.swap(false, SeqCst)
+    }
+
+    /// Names the table that a probe missed, or drops the one that it could not read.
+    pub fn note_failure(&self, failure: &SyzygyError) {
+        match failure {
+            SyzygyError::MissingTable { metric, material } => {
+                // A dropped table has been named already.
+                if self.copies(*metric, material).next().is_none() {
+                    self.log.note(format!("the {metric} table {material} is missing"));
+                }
+            }
+            SyzygyError::ProbeFailed { metric, material, error } => {
+                let cause = match &**error {
+                    ProbeError::Read { error } => error.to_string(),
+                    _ => "it cannot be decoded".to_owned(),
+                };
+                let used =
+                    self.copies(*metric, material).filter(|file| file.is_in_use.load(SeqCst));
+                used.for_each(|file| file.drop_for(&cause));
+            }
+            SyzygyError::Castling | SyzygyError::TooManyPieces => {}
+        }
+    }
+
+    fn copies(&self, metric: Metric, material: &Material) -> impl Iterator<Item = &Arc<TableFile>> {
+        let name = material.to_string();
+        self.files.iter().filter(move |file| {
+            let is_swapped = || file.name.rsplit('v').eq(name.split('v'));
+            file.metric == metric && (file.name == name || is_swapped())
+        })
+    }
+
+    fn sound_files(&self) -> impl Iterator<Item = &Arc<TableFile>> {
+        self.files.iter().filter(|file| !file.is_dropped.load(SeqCst))
+    }
+
+    fn index_of(&self, path: &Path) -> io::Result<usize> {
+        self.by_path.get(path).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn verify_later(&self, file: &Arc<TableFile>) {
+        let queue = self.verifier.get_or_init(|| {
+            let (queue, files) = mpsc::channel::<Weak<TableFile>>();
+            let work =
+                move || files.iter().flat_map(|file| file.upgrade()).for_each(|file| file.verify());
+            if let Err(error) = thread::Builder::new().spawn(work) {
+                self.log.note(format!("the larger tables cannot be verified: {error}"));
+            }
+            queue
+        });
+        let _ = queue.send(Arc::downgrade(file));
+    }
+}
+
+/// The library opens each file when it first needs it, which is the moment to verify it.
+impl Filesystem for Catalogue {
+    fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
+        Ok(self.files[self.index_of(path)?].size)
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
+        OsFilesystem::new().read_dir(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+        let index = self.index_of(path)?;
+        let file = &self.files[index];
+        if self.is_for_proof() {
+            file.verify();
+        }
+        if file.is_dropped.load(SeqCst) {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        if !file.is_in_use.swap(true, SeqCst) && !file.verification.is_completed() {
+            self.verify_later(file);
+        }
+        if index < self.handles {
+            OsFilesystem::new().open(path)
+        } else {
+            Ok(Box::new(Reopened(path.into())))
+        }
+    }
+}
+
+/// A file beyond the limit on open files, which is opened for each read.
+struct Reopened(PathBuf);
+
+impl RandomAccessFile for Reopened {
+    fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
+        // Many threads at once could exceed the limit after all.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock();
+        OsFilesystem::new().open(&self.0)?.read_at(buffer, offset, hint)
+    }
+}
+
+fn add_folder(folder: &Path, files: &mut Vec<Arc<TableFile>>, log: &Arc<Log>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        for (metric, kind) in [(Metric::Wdl, Chess::TBW), (Metric::Dtz, Chess::TBZ)] {
+            if path.extension().is_some_and(|extension| extension == kind.ext) {
+                match size_of_table(&path, kind.magic) {
+                    Ok(size) => files.push(Arc::new(TableFile::new(&path, metric, size, log))),
+                    Err(error) => log.note(format!("`{}` is left out: {error}", path.display())),
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An error unless the file has the beginning, the name and the size of a table.
+fn size_of_table(path: &Path, expected: [u8; 4]) -> io::Result<u64> {
+    let (metadata, mut magic) = (path.metadata()?, [0; 4]);
+    if metadata.is_file() {
+        File::open(path)?.read_exact(&mut magic)?;
+    }
+    if magic != expected {
+        return Err(io::Error::other("it is not a Syzygy table"));
+    }
+    Tablebase::<Chess>::new().add_file(path)?;
+    Ok(metadata.len())
+}
+
+impl TableFile {
+    fn new(path: &Path, metric: Metric, size: u64, log: &Arc<Log>) -> Self {
+        Self {
+            path: path.into(),
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            metric,
+            size,
+            verification: Once::new(),
+            is_in_use: AtomicBool::new(false),
+            is_dropped: AtomicBool::new(false),
+            log: Arc::clone(log),
+        }
+    }
+
+    fn verify(&self) {
+        self.verification.call_once(|| match checksum::is_intact(&self.path) {
+            Ok(true) => {}
+            Ok(false) => self.drop_for("its checksum is wrong"),
+            Err(error) => self.drop_for(&error.to_string()),
+        });
+    }
+
+    fn drop_for(&self, cause: &str) {
+        if !self.is_dropped.swap(true, SeqCst) {
+            self.log.is_tainted.fetch_or(self.is_in_use.load(SeqCst), SeqCst);
+            self.log.revision.fetch_add(1, SeqCst);
+            let (metric, name, path) = (self.metric, &self.name, self.path.display());
+            self.log.note(format!(
+                "the {metric} table {name} is damaged, and `{path}` is left out: {cause}"
+            ));
+        }
+    }
+}
+
+impl Log {
+    fn note(&self, problem: String) {
+        let (known, untold) = &mut *self.problems.lock();
+        if known.insert(problem.clone()) {
+            untold.push(problem);
+        }
+    }
+}

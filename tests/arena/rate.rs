@@ -1,0 +1,54 @@
+//! `trebuchet rate`, and the ratings of a match.
+
+use super::Line;
+use crate::support::{failure, file_with, json, run};
+
+fn games(results: &[(&str, &str, &str)]) -> String {
+    let game = |(white, black, result): &(&str, &str, &str)| {
+        format!(
+            "[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n1. e4 {result}\n\n"
+        )
+    };
+    results.iter().map(game).collect()
+}
+
+#[test]
+fn files_are_pooled_and_the_anchor_sets_the_scale() {
+    let first = file_with(".pgn", games(&[("Old (Hash=1)", "New", "0-1")]));
+    let second = file_with(".pgn", games(&[("New", "Old (Hash=1)", "1/2-1/2")]));
+    // A score of 75% is a lead of 191 Elo.
+    for (anchor, expected) in [("Old (Hash=1)=2000", 2191.0), ("Old (Hash=1)", 191.0)] {
+        let report = json(&["rate", first.name(), second.name(), "--anchor", anchor]);
+        assert_eq!(report["players"][0]["name"], "New");
+        assert_eq!(report["players"][0]["rating"].as_f64().unwrap().round(), expected);
+    }
+    assert!(failure(&["rate", first.name(), "--anchor", "Nobody"]).contains("`Nobody`"));
+}
+
+#[test]
+fn games_that_cannot_be_rated_are_named_and_counted() {
+    let bad = games(&[("A", "B", "*"), ("A", "A", "1-0"), ("?", "B", "1-0")]);
+    let file = file_with(".pgn", bad.clone() + &games(&[("A", "B", "1-0")]));
+    let warnings = String::from_utf8(run(&["rate", file.name()]).stderr).unwrap();
+    for cause in [":1: the game has no result", ":7: both players", ":13: a player has no name"] {
+        assert!(warnings.contains(cause), "{warnings}");
+    }
+    let report = json(&["rate", file.name()]);
+    assert_eq!([&report["games"], &report["unusable"]], [1, 3]);
+    assert!(report["players"][0]["rating"].is_null());
+    assert!(failure(&["rate", file_with(".pgn", bad).name()]).contains("no finished game"));
+}
+
+#[test]
+fn a_match_of_three_gives_the_ratings_of_its_games() {
+    let engines = ["name=A option.Worth=700", "name=B option.Worth=-700", "name=C"];
+    let line = Line::new("match --games 2 --nodes 1 --adjudicate --max-moves 5", &engines);
+    let played = line.json();
+    let rated = json(&["rate", line.path("games.pgn").to_str().unwrap()]);
+    for (in_match, in_file) in [(0, 0), (2, 1), (1, 2)] {
+        let pair = [&played["players"][in_match], &rated["players"][in_file]];
+        assert_eq!(pair[0]["name"], pair[1]["name"]);
+        let [one, other] = pair.map(|player| player["rating"].as_f64().unwrap());
+        assert!((one - other).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,102 @@
+//! Ending a game once the rest of it would teach nothing, and what the tablebases say of it.
+
+use rand::prelude::*;
+use trebuchet_movegen::{Color, Game, Move, Position};
+use trebuchet_search::Tablebases;
+
+use crate::data::Ply;
+
+/// Some games are played to the end, or the evaluator would never learn to convert.
+const PLAYED_OUT_SHARE: f64 = 0.12;
+const WINNING_SCORE: i32 = 750;
+const WINNING_PLIES: usize = 4;
+const DRAWN_SCORE: i32 = 12;
+const DRAWN_PLIES: usize = 10;
+const FIRST_DRAWN_PLY: usize = 40;
+/// After so many plies without a capture or a pawn move, the rest would teach nothing new.
+const STAGNANT_PLIES: u8 = 40;
+const LONGEST_GAME: usize = 600;
+/// The least label of a position that the tablebases call won.
+const TABLEBASE_WIN: i32 = 900;
+/// So many plies are played inside the tablebases, for the sake of their exact labels.
+pub(super) const TABLEBASE_PLIES: usize = 8;
+
+/// The tablebases' result for the side to move: 1, 0 or -1.
+#[derive(Clone, Copy)]
+pub(super) struct Known(i32);
+
+impl Known {
+    pub fn of(position: &Position, tablebases: &Tablebases) -> Option<Self> {
+        tablebases.wdl(position).map(Self)
+    }
+
+    /// The moves that keep the result, so that later labels agree with this one.
+    pub fn best_moves(position: &Position, tablebases: &Tablebases) -> Vec<Move> {
+        let result = |&mv: &Move| tablebases.wdl(&position.play(mv)).map(|theirs| -theirs);
+        let results: Vec<_> = position.legal_moves().iter().map(|mv| (*mv, result(mv))).collect();
+        let best = results.iter().map(|&(_, result)| result).max();
+        results.into_iter().filter(|&(_, result)| Some(result) == best).map(|(mv, _)| mv).collect()
+    }
+
+    /// The search's score, as far as the result allows it. Among wins it still shows progress.
+    pub fn label(self, score: i32) -> i32 {
+        self.0 * (self.0 * score).max(TABLEBASE_WIN)
+    }
+
+    fn winner(self, mover: Color) -> Option<Color> {
+        (self.0 != 0).then_some(if self.0 > 0 { mover } else { !mover })
+    }
+}
+
+/// Decides when one game is over.
+#[derive(Clone, Copy)]
+pub(super) struct Adjudicator {
+    plays_out: bool,
+    tablebase_plies: usize,
+}
+
+impl Adjudicator {
+    pub fn random(rng: &mut impl Rng) -> Self {
+        Self { plays_out: rng.random_bool(PLAYED_OUT_SHARE), tablebase_plies: 0 }
+    }
+
+    /// `Some` if the game ends before the next move, with the winner unless it is drawn.
+    pub fn winner(
+        &mut self,
+        game: &Game,
+        plies: &[Ply],
+        known: Option<Known>,
+    ) -> Option<Option<Color>> {
+        let (position, outcome) = (game.position(), game.outcome());
+        let mover = position.side_to_move();
+        // Rules, and not the network, evaluate a won game against a bare king.
+        let is_bare = |side| position.by_color(side).len() == 1;
+        if let Some(known) = known {
+            self.tablebase_plies += 1;
+            let is_trivial = position.occupied().len() <= 3
+                || known.winner(mover).is_some_and(|winner| is_bare(!winner));
+            let is_over = outcome.is_some() || is_trivial || self.tablebase_plies > TABLEBASE_PLIES;
+            return is_over.then(|| known.winner(mover));
+        }
+        if let Some(outcome) = outcome {
+            return Some(outcome.winner());
+        }
+        if (!self.plays_out || is_bare(mover)) && is_won(plies) {
+            return Some(Some(!mover));
+        }
+        let is_dead = is_drawn(plies) || position.halfmove_clock() >= STAGNANT_PLIES;
+        (is_dead && !self.plays_out || plies.len() >= LONGEST_GAME).then_some(None)
+    }
+}
+
+/// Whether both sides have agreed for some time that the last mover wins.
+fn is_won(plies: &[Ply]) -> bool {
+    let mut scores = plies.iter().rev().zip([1, -1].into_iter().cycle()).take(WINNING_PLIES);
+    plies.len() >= WINNING_PLIES
+        && scores.all(|(ply, sign)| sign * i32::from(ply.score) >= WINNING_SCORE)
+}
+
+fn is_drawn(plies: &[Ply]) -> bool {
+    let mut scores = plies.iter().rev().take(DRAWN_PLIES).map(|ply| i32::from(ply.score));
+    plies.len() >= FIRST_DRAWN_PLY && scores.all(|score| score.abs() <= DRAWN_SCORE)
+}

@@ -1,0 +1,53 @@
+//! Where self-play's games come from, and what the tablebases do to them.
+
+use trebuchet_movegen::Position;
+use trebuchet_search::EvaluatorKind;
+
+use super::adjudication::TABLEBASE_PLIES;
+use super::*;
+
+fn sets(tablebases: &Tablebases, count: u32) -> Vec<Vec<GameRecord>> {
+    let evaluator = BuiltIn::from(EvaluatorKind::default());
+    let mut self_play = SelfPlay::new(&Plan::new(0, 60, 5, 1), &evaluator, tablebases);
+    let games = |set| self_play.play_set(GAMES_IN_A_SET * set).into_iter().map(|(game, _)| game);
+    (0..count).map(games).map(Iterator::collect).collect()
+}
+
+#[test]
+fn the_last_game_of_a_set_starts_off_the_path_of_the_others() {
+    let pieces_moved = |one: &Position, other: &Position| (one.occupied() ^ other.occupied()).len();
+    let is_branch = |set: &&Vec<GameRecord>| {
+        let start = &set[2].start;
+        let played: Vec<_> = set[..2].iter().flat_map(GameRecord::replay).collect();
+        let is_near = |position: &Position| {
+            let plies = start.fullmove_number().wrapping_sub(position.fullmove_number());
+            plies <= 3 && pieces_moved(start, position) <= 12
+        };
+        start.fullmove_number() > 9
+            && played.iter().any(|(position, _)| is_near(position))
+            && played.iter().all(|(position, _)| position.key() != start.key())
+    };
+    // No opening is so long, and some branches come earlier.
+    let branches = sets(&Tablebases::default(), 20).iter().filter(is_branch).count();
+    assert!(branches >= 10, "{branches}");
+}
+
+#[test]
+#[ignore = "needs the tables in TREBUCHET_DATA"]
+fn tablebases_label_and_end_the_games_that_reach_them() {
+    let mut tablebases = Tablebases::default();
+    tablebases.open([Path::new(&std::env::var("TREBUCHET_DATA").unwrap()).join("syzygy")]);
+    let mut labels = [0; 3];
+    for game in sets(&tablebases, 150).concat() {
+        let known = |(position, ply)| Some((position, ply, tablebases.wdl(&position)?));
+        let inside: Vec<_> = game.replay().filter_map(known).collect();
+        assert!(inside.len() <= TABLEBASE_PLIES);
+        for (position, ply, result) in inside {
+            let mover = position.side_to_move();
+            assert_eq!(i32::from(ply.score.signum()), result, "{position}");
+            assert_eq!(game.winner, [Some(!mover), None, Some(mover)][(result + 1) as usize]);
+            labels[(result + 1) as usize] += 1;
+        }
+    }
+    assert!(labels.iter().all(|&count| count > 5), "{labels:?}");
+}

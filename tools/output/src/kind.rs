@@ -1,0 +1,138 @@
+//! The kinds of file that Trebuchet writes, and how each is recognised.
+//!
+//! A signature must fit the files of earlier releases too, and no other program's.
+
+use std::fmt;
+use std::io::{self, Read, Seek, SeekFrom};
+
+/// How much of each end of a file is looked at.
+const SAMPLE_BYTES: u64 = 1 << 16;
+
+const PAGE_START: &str = r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#;
+const PAGE_POLICY: &str = r#"content="default-src 'none'; img-src data:;"#;
+const PAGE_FOOTER: &str = "<footer>Trebuchet ";
+const SVG_START: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" "#;
+const DRAWING_TITLE: &str = r##"font-size="14" fill="#22262b"><title>"##;
+const LOSS_CURVE_TITLE: &str = r#"font-size="12"><title>Loss by epoch</title>"#;
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Self-play games, `TBGM`.
+    Games,
+    /// A network, `TBNN`.
+    Network,
+    /// The network trainer's checkpoint, `TBCP`.
+    Checkpoint,
+    /// The network trainer's loss curve, in SVG.
+    LossCurve,
+    /// Positions for the bullet trainer. The format has no header that would show who wrote a
+    /// file, so none is ever replaced.
+    Bulletformat,
+    /// The tree search's policy, `TBPO`.
+    Policy,
+    /// The tree search's model of the moves left, `TBML`.
+    MovesLeft,
+    /// The classical evaluator's weights, as text.
+    Weights,
+    /// A report of `solve` or `analyse`, in HTML.
+    Page,
+    /// A tree of analysed moves, in PGN.
+    AnalysedGames,
+    /// A drawing of `pawns`, in SVG.
+    Drawing,
+    /// The games of `match` or `spsa`, in PGN.
+    MatchGames,
+    /// The state of `spsa`, in JSON.
+    SpsaCheckpoint,
+    /// The report of a finished `generation`, in JSON.
+    GenerationReport,
+}
+
+impl Kind {
+    pub(crate) fn is_appended(self) -> bool {
+        matches!(self, Self::Games | Self::MatchGames)
+    }
+
+    /// Whether Trebuchet wrote `file` as one of this kind. It may have been damaged since.
+    pub(crate) fn is_held_by(self, mut file: impl Read + Seek) -> io::Result<bool> {
+        let head = sample(&mut file, 0)?;
+        let length = file.seek(SeekFrom::End(0))?;
+        let tail = sample(&mut file, length.saturating_sub(SAMPLE_BYTES))?;
+
+        // A version follows the magic number, and no text has so low a byte.
+        let has_magic =
+            |magic: &[u8]| matches!(head.strip_prefix(magic), Some([..b'\t', ..] | [_, 0, ..]));
+        let (head, tail) = (String::from_utf8_lossy(&head), String::from_utf8_lossy(&tail));
+        let head = head.trim_start_matches('\u{feff}').trim_start();
+        let is_svg_with = |title: &str| {
+            head.starts_with(SVG_START)
+                && head.lines().take(2).collect::<String>().contains(title)
+                && tail.trim_end().ends_with("</svg>")
+        };
+        let is_json_of = |command: &str| {
+            let compact: String = head.split_whitespace().collect();
+            compact.starts_with(&format!(r#"{{"format":"trebuchet{command}"#))
+        };
+        Ok(match self {
+            Self::Games => has_magic(b"TBGM"),
+            Self::Network => has_magic(b"TBNN"),
+            Self::Checkpoint => has_magic(b"TBCP"),
+            Self::Policy => has_magic(b"TBPO"),
+            Self::MovesLeft => has_magic(b"TBML"),
+            Self::Bulletformat => false,
+            Self::LossCurve => is_svg_with(LOSS_CURVE_TITLE),
+            Self::Drawing => is_svg_with(DRAWING_TITLE),
+            Self::Page => {
+                head.starts_with(PAGE_START)
+                    && head.contains(PAGE_POLICY)
+                    && tail.contains(PAGE_FOOTER)
+                    && tail.trim_end().ends_with("</html>")
+            }
+            Self::Weights => {
+                let mut lines = head.lines().filter_map(|line| line.split('#').next());
+                let header = lines.find(|line| !line.trim().is_empty());
+                let version =
+                    header.and_then(|line| line.trim().strip_prefix("trebuchet weights "));
+                version.is_some_and(|version| version.parse::<u16>().is_ok())
+            }
+            Self::AnalysedGames => {
+                let mut tags = head.lines().take_while(|line| line.starts_with('['));
+                tags.any(|tag| tag == r#"[AnalysedBy "Trebuchet"]"#)
+            }
+            Self::MatchGames => head.starts_with(r#"[Event "Trebuchet match"]"#),
+            Self::SpsaCheckpoint => is_json_of("spsa"),
+            Self::GenerationReport => is_json_of("generation"),
+        })
+    }
+}
+
+fn sample(file: &mut (impl Read + Seek), start: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    file.take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// As it follows "it holds something else, not".
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Games => "a file of Trebuchet's games",
+            Self::Network => "a network of Trebuchet's",
+            Self::Checkpoint => "a checkpoint of `trebuchet train`",
+            Self::LossCurve => "a loss curve of `trebuchet train`",
+            Self::Bulletformat => "provably an earlier export, since bulletformat has no header",
+            Self::Policy => "a policy of Trebuchet's",
+            Self::MovesLeft => "a moves-left model of Trebuchet's",
+            Self::Weights => "weights of `trebuchet tune`",
+            Self::Page => "a page of `trebuchet solve` or `analyse`",
+            Self::AnalysedGames => "a PGN that `--pgn` wrote",
+            Self::Drawing => "a drawing of `trebuchet pawns`",
+            Self::MatchGames => "games of `trebuchet match` or `spsa`",
+            Self::SpsaCheckpoint => "a checkpoint of `trebuchet spsa`",
+            Self::GenerationReport => "a report of `trebuchet generation`",
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! A game with a score for every move, and its errors marked.
+
+use std::fmt;
+
+use serde::Serialize;
+use trebuchet_movegen::Color;
+use trebuchet_search::{Line, Request, Score};
+
+use crate::finding::Finding;
+use crate::score::{describe, seen_from};
+use crate::table::win_probability;
+use crate::tree::{NodeId, ROOT, Tree};
+use crate::variation::wrap;
+use crate::{AnalysisRoot, Session, SolveOptions};
+
+/// The least loss in expected points that makes each error, the worst first.
+const ERRORS: [(f64, Finding); 3] =
+    [(0.2, Finding::Blunder), (0.12, Finding::Mistake), (0.06, Finding::Inaccuracy)];
+/// The plies shown of a better line, unless it mates.
+const BETTER_LINE: usize = 8;
+
+/// A game's own tree of moves, with scores, errors and better lines added.
+#[derive(Clone, Debug, Serialize)]
+pub struct Annotation {
+    #[serde(flatten)]
+    pub(crate) root: AnalysisRoot,
+    #[serde(skip)]
+    pub(crate) tree: Tree,
+    moves: Vec<Row>,
+    pub(crate) remarks: Vec<String>,
+}
+
+/// A move of the main line. Its score is from White's side.
+#[derive(Clone, Debug, Serialize)]
+struct Row {
+    #[serde(rename = "move")]
+    san: String,
+    cp: Option<i32>,
+    mate_in: Option<i32>,
+    findings: Vec<&'static str>,
+    better: Option<String>,
+    #[serde(skip)]
+    text: String,
+}
+
+impl Annotation {
+    /// Annotates the main line of the root's record, or returns `None` if it has no moves. The
+    /// limits of `options` apply to each position.
+    pub fn new(
+        session: &mut Session<'_>,
+        root: AnalysisRoot,
+        options: &SolveOptions,
+    ) -> Option<Self> {
+        let mut tree = root.tree();
+        tree.next(ROOT)?;
+        session.begin_report();
+        let (mut moves, mut score_after) = (Vec::new(), None);
+        // From the end, so that the hash table knows how the game went on.
+        for node in tree.line(ROOT).collect::<Vec<_>>().into_iter().rev() {
+            let mut request = Request::new(tree.game_at(node), options.limits);
+            (request.algorithm, request.seed) = (options.algorithm, options.seed);
+            let run = session.run_until(&format!("Ply {}", tree[node].ply), &request, |_, _| false);
+            let Some(best) = run.result.lines.first().filter(|_| !session.is_interrupted()) else {
+                break;
+            };
+            if let (Some(played), Some(after)) = (tree.next(node), score_after.replace(best.score))
+            {
+                moves.extend(grade(&mut tree, played, seen_from(after, 1), best));
+            }
+        }
+        moves.reverse();
+        let remarks = Finding::Interrupted.remark().filter(|_| session.is_interrupted());
+        Some(Self { root, tree, moves, remarks: remarks.into_iter().collect() })
+    }
+
+    pub(crate) fn headline(&self) -> String {
+        let count = |side: Color, error| {
+            let moves = self.tree.line(ROOT).map(|node| &self.tree[node]);
+            moves.filter(|node| node.position.side_to_move() != side && node.has(error)).count()
+        };
+        let sides = Color::ALL.map(|side| {
+            let [blunders, mistakes, inaccuracies] = ERRORS.map(|(_, error)| count(side, error));
+            format!(
+                "{side}: inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}."
+            )
+        });
+        sides.join(" ")
+    }
+}
+
+/// Compares a move that has this score with the best line in its place.
+fn grade(tree: &mut Tree, played: NodeId, score: Score, best: &Line) -> Option<Row> {
+    let (parent, mv, &best_move) = (tree[played].parent, tree[played].mv?, best.moves.first()?);
+    tree[played].score = Some(score);
+    if mv != best_move {
+        let loss = win_probability(best.score) - win_probability(score);
+        let error = ERRORS.iter().find(|&&(least, _)| loss >= least).map(|&(_, error)| error);
+        let misses_mate = best.score.mate_in() > Some(0) && !score.is_win();
+        tree[played]
+            .findings
+            .extend(error.into_iter().chain(misses_mate.then_some(Finding::MissedMate)));
+    }
+    let (position, is_error) = (tree[parent].position, !tree[played].findings.is_empty());
+    let length = if best.score.is_win() { usize::MAX } else { BETTER_LINE };
+    let better = is_error.then(|| &best.moves[..length.min(best.moves.len())]);
+    // A variation that the game already has is left as it is.
+    if let Some(better) = better
+        && tree[parent].children.iter().all(|&known| tree[known].mv != Some(best_move))
+    {
+        better.iter().fold(parent, |node, &mv| tree.add(node, Some(mv)));
+        let first = tree.add(parent, Some(best_move));
+        tree[first].score = Some(best.score);
+    }
+    let (san, score) = (position.san_line(&[mv]), tree.score_for_white(played)?);
+    let shown = if tree[played].position.is_checkmate() { String::new() } else { describe(score) };
+    Some(Row {
+        text: format!("{:<14}{shown:>7}", format!("{san}{}", tree[played].glyph())),
+        san,
+        cp: score.mate_in().is_none().then_some(score.centipawns()),
+        mate_in: score.mate_in(),
+        findings: tree[played].findings.iter().filter_map(|finding| finding.label()).collect(),
+        better: better.map(|moves| position.san_line(moves)),
+    })
+}
+
+impl fmt::Display for Annotation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root.title.iter().try_for_each(|title| writeln!(f, "{title}\n"))?;
+        writeln!(f, "Scores are from White's side.\n")?;
+        for Row { text, findings, better, .. } in &self.moves {
+            writeln!(f, "{}", format!("{text}  {}", findings.join(", ")).trim_end())?;
+            better
+                .iter()
+                .try_for_each(|line| writeln!(f, "{}", wrap("    ", &format!("Better: {line}"))))?;
+        }
+        writeln!(f, "\n{}", self.headline())?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "\n{remark}"))
+    }
+}

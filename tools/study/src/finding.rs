@@ -1,0 +1,109 @@
+//! What analysis can find out about a move, or about the root of a tree.
+
+use trebuchet_movegen::Color;
+use trebuchet_search::{Depth, Proof};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    /// Of the root: its FEN has no castling field, and the composers' convention adds a right.
+    CastlingAssumed,
+    /// Of the root: the work was cut short.
+    Interrupted,
+    /// Of the root: this side would win without the fifty-move rule.
+    FiftyMoveRule(Color),
+    /// Of the root: how far the exhaustive search for a mate came.
+    Exhausted(Proof),
+    /// Of the root: other first moves were searched to this depth, and so many score as well as
+    /// the key but could not be confirmed.
+    OtherMovesSearched { depth: Depth, unconfirmed: usize },
+    /// The move's line scores as a win for one side, but makes no progress.
+    NoProgress,
+    /// The move is proved to draw.
+    ProvedDraw(DrawReason),
+    /// No other move was found to keep the result.
+    OnlyMove,
+    /// A tempting move that fails. Its line is the refutation.
+    Try,
+    /// A second first move that meets the stipulation.
+    Cook,
+    /// A second way, later in the main line.
+    Dual,
+    /// A second way that loses time, transposes, or promotes to another piece.
+    MinorDual,
+    /// A move of the solution after which the stipulation is defeated.
+    Refuted,
+    /// A move of the solution that the search can neither follow nor better.
+    Doubtful,
+    /// The defence that defeats the move before it.
+    Refutation,
+    /// The move's other findings rest on mates or the endgame tables alone.
+    Proved,
+    /// A move of a game that loses a few expected points.
+    Inaccuracy,
+    /// One that loses more.
+    Mistake,
+    /// One that loses many.
+    Blunder,
+    /// A move of a game that lets a forced mate go.
+    MissedMate,
+    /// Of a null move: its children are the defences to which a mate is ready before the key.
+    SetPlay,
+    /// The move mates sooner than the problem asks.
+    ShortMate,
+    /// Of a null move: its children are what the move before it threatens.
+    Threat,
+    /// The move threatens no mate in time, yet every reply allows one.
+    Zugzwang,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DrawReason {
+    Tables,
+    InsufficientMaterial,
+}
+
+impl Finding {
+    /// The glyph of PGN that the finding earns its move.
+    pub fn nag(self) -> Option<u8> {
+        Some(match self {
+            Self::OnlyMove | Self::Refutation => 1,
+            Self::Try | Self::Refuted | Self::Mistake => 2,
+            Self::Blunder => 4,
+            Self::Inaccuracy => 6,
+            _ => return None,
+        })
+    }
+
+    /// The words that go with the move wherever it is shown.
+    pub fn label(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Cook => "cook",
+            Self::Dual => "dual",
+            Self::MinorDual => "minor dual",
+            Self::Refuted => "refuted",
+            Self::Doubtful => "not confirmed",
+            Self::SetPlay => "set play",
+            Self::ShortMate => "short mate",
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+            Self::MissedMate => "missed mate",
+            Self::Threat => "threat",
+            Self::Zugzwang => "zugzwang",
+            _ => return None,
+        })
+    }
+
+    /// The sentence with which a report mentions a finding on its root.
+    pub fn remark(self) -> Option<String> {
+        Some(match self {
+            Self::CastlingAssumed => "The FEN has no castling field, so it is ambiguous. As in \
+                composed chess, castling is allowed where king and rook are at home. A `-` there \
+                forbids it."
+                .into(),
+            Self::Interrupted => "Interrupted: this is the best so far.".into(),
+            Self::FiftyMoveRule(side) => format!("{side} would win but for the fifty-move rule."),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! The position to analyse, with what its record says of it.
+
+use std::fmt;
+
+use serde::Serialize;
+use trebuchet_movegen::notation::pgn;
+use trebuchet_movegen::notation::starts::Start;
+use trebuchet_movegen::{Game, Outcome, Position, Role};
+
+use crate::tree::{ROOT, Tree};
+
+const LONGEST_TITLE: usize = 200;
+
+/// A position with its history, its title and the moves that a PGN gives from it. It displays as a diagram.
+#[derive(Clone, Debug, Serialize)]
+pub struct AnalysisRoot {
+    pub(crate) title: Option<String>,
+    fen: String,
+    side_to_move: String,
+    #[serde(skip)]
+    pub(crate) game: Game,
+    #[serde(skip)]
+    pub(crate) chess960: bool,
+    #[serde(skip)]
+    is_castling_unstated: bool,
+    /// The record, with only the moves that follow the position.
+    #[serde(skip)]
+    pub(crate) record: pgn::Game,
+}
+
+impl AnalysisRoot {
+    /// The present position of `game`.
+    pub fn new(game: Game) -> Self {
+        let position = game.position();
+        Self {
+            title: None,
+            fen: position.to_string(),
+            side_to_move: position.side_to_move().to_string().to_lowercase(),
+            chess960: position.has_chess960_castling(),
+            is_castling_unstated: false,
+            record: pgn::Game::new(*position),
+            game,
+        }
+    }
+
+    /// A record after so many plies of its main line, or at its end if it has fewer.
+    pub fn from_start(start: Start, plies: usize) -> Self {
+        let (plies, mut root) = (plies.min(start.plies()), Self::new(start.game_after(plies)));
+        let printable = |title: String| {
+            title.replace(char::is_control, " ").chars().take(LONGEST_TITLE).collect()
+        };
+        root.title = start.title.map(printable);
+        root.chess960 |= start.chess960;
+        root.is_castling_unstated = plies == 0 && !start.has_castling_field;
+        if let Some(mut record) = start.pgn {
+            record.main_line.plies.drain(..plies);
+            root.record = *record;
+        }
+        root
+    }
+
+    /// The record's moves from here, with their variations and annotations.
+    pub(crate) fn tree(&self) -> Tree {
+        let (mut tree, moves) = (Tree::new(self.game.clone()), &self.record.main_line);
+        tree[ROOT].notes.after.clone_from(&moves.comment);
+        tree.add_pgn(ROOT, "", &moves.plies);
+        tree
+    }
+
+    /// If the FEN has no castling field, allows castling wherever king and rook are at home, as
+    /// composers do. Returns whether that added a right.
+    pub(crate) fn assume_castling(&mut self) -> bool {
+        let mut setup = self.position().to_setup();
+        setup.castling_rooks = self.position().by_role(Role::Rook);
+        let assumed = Position::try_from(&setup).ok().map(Position::with_standard_castling);
+        let is_news =
+            |position: &Position| self.is_castling_unstated && position != self.position();
+        let Some(position) = assumed.filter(is_news) else { return false };
+        (self.fen, self.game) = (position.to_string(), Game::new(position));
+        true
+    }
+
+    /// The position.
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    /// Checkmate or stalemate. Where a draw can only be claimed, there is still play to study.
+    pub(crate) fn outcome_without_moves(&self) -> Option<Outcome> {
+        self.game.outcome().filter(|_| self.position().count_moves() == 0)
+    }
+}
+
+impl fmt::Display for AnalysisRoot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(title) = &self.title {
+            writeln!(f, "{title}\n")?;
+        }
+        let position = self.position();
+        writeln!(f, "{}\n\n{} to move: {position}", position.diagram(), position.side_to_move())
+    }
+}

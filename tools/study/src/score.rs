@@ -1,0 +1,70 @@
+//! What a score means, and how it is written.
+
+use serde::Serialize;
+use trebuchet_movegen::{Color, Position, Role};
+use trebuchet_search::Score;
+
+/// What the side to move can expect, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Prospect {
+    /// A mate was asked for and not found, however good the position.
+    NoMate,
+    Loss,
+    Worse,
+    Draw,
+    Better,
+    Win,
+}
+
+impl Prospect {
+    pub fn of(score: Score) -> Self {
+        match score.centipawns() {
+            ..-150 => Self::Loss,
+            -150..-50 => Self::Worse,
+            -50..=50 => Self::Draw,
+            51..=150 => Self::Better,
+            151.. => Self::Win,
+        }
+    }
+
+    pub fn is_decided(self) -> bool {
+        matches!(self, Self::Win | Self::Loss)
+    }
+}
+
+/// In pawns or moves to mate, or as the endgame tables have it.
+pub(crate) fn describe(score: Score) -> String {
+    match score.mate_in() {
+        None if score.is_win() => "won".into(),
+        None if score.is_loss() => "lost".into(),
+        _ => score.to_string(),
+    }
+}
+
+/// The same score for the side that was to move so many plies earlier, with a mate counted from
+/// there.
+pub(crate) fn seen_from(score: Score, plies_earlier: usize) -> Score {
+    let score = if plies_earlier.is_multiple_of(2) { score } else { -score };
+    match score.plies_to_mate().map(|plies| plies as usize + plies_earlier) {
+        Some(plies) if score.is_win() => Score::mating_in(plies),
+        Some(plies) => Score::mated_in(plies),
+        None => score,
+    }
+}
+
+/// The score of a best line for the side to move so many plies into it.
+pub(crate) fn seen_after(score: Score, plies: usize) -> Score {
+    let score = match score.plies_to_mate().map(|all| (all as usize).saturating_sub(plies)) {
+        Some(left) if score.is_win() => Score::mating_in(left),
+        Some(left) => Score::mated_in(left),
+        None => score,
+    };
+    if plies.is_multiple_of(2) { score } else { -score }
+}
+
+/// In centipawns.
+pub(crate) fn material_lead(position: &Position, side: Color) -> i32 {
+    let count = |color, role| position.pieces(color, role).len() as i32;
+    Role::ALL.iter().map(|&role| role.value() * (count(side, role) - count(!side, role))).sum()
+}

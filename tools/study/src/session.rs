@@ -1,0 +1,130 @@
+//! The session in which every command runs its searches.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::HumanCount;
+use serde::Serialize;
+use trebuchet_search::{Control, Depth, Event, Proof, Report, Request, Searcher, Stats};
+
+use crate::score::describe;
+
+/// A searcher that reports its progress and can be interrupted.
+pub struct Session<'a> {
+    pub(crate) searcher: Searcher,
+    interrupt: &'a AtomicBool,
+    progress: Box<dyn FnMut(&str) + 'a>,
+}
+
+/// One search.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub result: Report,
+    /// Every iteration, and then the result.
+    pub history: Vec<Report>,
+    pub proof: Proof,
+}
+
+impl Run {
+    pub fn effort(&self) -> Effort {
+        Effort::new(self.result.depth, self.result.stats)
+    }
+}
+
+impl<'a> Session<'a> {
+    /// Once `interrupt` is raised, a report is made from what is known. `progress` gets a line of
+    /// text several times a second.
+    pub fn new(
+        searcher: Searcher,
+        interrupt: &'a AtomicBool,
+        progress: impl FnMut(&str) + 'a,
+    ) -> Self {
+        Self { searcher, interrupt, progress: Box::new(progress) }
+    }
+
+    /// The endgame tables that were found missing or damaged since the last call.
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.searcher.tablebases_mut().take_problems()
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// Empties the hash table. Reports claim proofs, so they use only verified endgame tables.
+    pub(crate) fn begin_report(&mut self) {
+        self.searcher.clear();
+        self.searcher.tablebases_mut().insist_on_proof();
+    }
+
+    /// A finished search, or `None` if it was interrupted.
+    pub(crate) fn run(&mut self, task: &str, request: &Request) -> Option<Run> {
+        let run = (!self.is_interrupted()).then(|| self.run_until(task, request, |_, _| false))?;
+        (!self.is_interrupted() && run.result.depth > 0).then_some(run)
+    }
+
+    /// Searches until a limit, an interruption, or `is_done`, which gets each event and the
+    /// iterations so far.
+    pub(crate) fn run_until(
+        &mut self,
+        task: &str,
+        request: &Request,
+        mut is_done: impl FnMut(Event<'_>, &[Report]) -> bool,
+    ) -> Run {
+        let (control, mut history, mut proof) = (Control::new(), Vec::new(), Proof::default());
+        let result = self.searcher.search(request, &control, |event| {
+            match event {
+                Event::Iteration(report) => history.push(report.clone()),
+                Event::Proof(newer) => proof = newer,
+                Event::Progress(stats) => {
+                    let latest = history.last().cloned().unwrap_or_default();
+                    let (effort, score) = (Effort::new(latest.depth, stats), latest.score());
+                    let line = request.game.position().san_line(latest.best_line());
+                    (self.progress)(&format!("{task}: {effort}  {} {line}", describe(score)));
+                }
+                _ => {}
+            }
+            if is_done(event, &history) || self.interrupt.load(Ordering::Relaxed) {
+                control.stop();
+            }
+        });
+        history.push(result.clone());
+        Run { result, history, proof }
+    }
+}
+
+/// An amount of searching. Over a puzzle's moves it is the greatest depth, and the sums.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Effort {
+    /// The depth in plies.
+    pub depth: u32,
+    /// Positions visited.
+    pub nodes: u64,
+    /// The time.
+    pub seconds: f64,
+}
+
+impl Effort {
+    pub(crate) fn new(depth: Depth, stats: Stats) -> Self {
+        Self {
+            depth: depth.unsigned_abs(),
+            nodes: stats.nodes,
+            seconds: stats.elapsed.as_secs_f64(),
+        }
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            nodes: self.nodes.saturating_add(other.nodes),
+            seconds: self.seconds + other.seconds,
+        }
+    }
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "depth {}, {} nodes, {:.2} s", self.depth, HumanCount(self.nodes), self.seconds)
+    }
+}

@@ -1,0 +1,238 @@
+//! The tree of moves that holds all that is known of a position. Reports only render it.
+
+use std::iter::successors;
+use std::ops::{Index, IndexMut};
+
+use trebuchet_movegen::notation::pgn;
+use trebuchet_movegen::{Color, Game, Move, Position};
+use trebuchet_search::{Line, Score};
+
+use crate::finding::{DrawReason, Finding};
+use crate::score::{Prospect, describe, seen_after, seen_from};
+use crate::variation::{Variation, reliable_moves};
+
+pub(crate) type NodeId = usize;
+pub(crate) const ROOT: NodeId = 0;
+
+/// The nodes lie in one list, so that no length of game can overflow the stack.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    game: Game,
+    nodes: Vec<Node>,
+}
+
+/// A move and the position after it.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// `None` for a null move, and at the root.
+    pub mv: Option<Move>,
+    pub position: Position,
+    pub parent: NodeId,
+    /// The distance from the root.
+    pub ply: usize,
+    /// The main line first.
+    pub children: Vec<NodeId>,
+    /// What a search made of the move, for the side that plays it.
+    pub score: Option<Score>,
+    pub findings: Vec<Finding>,
+    /// The annotations that it has in the user's PGN.
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub before: String,
+    pub nags: Vec<u8>,
+    pub after: String,
+}
+
+impl Node {
+    fn new(mv: Option<Move>, position: Position, parent: NodeId, ply: usize) -> Self {
+        let (children, findings, notes) = Default::default();
+        Self { mv, position, parent, ply, children, score: None, findings, notes }
+    }
+
+    /// The user's glyphs, and that of a finding unless the user has judged the move.
+    pub fn nags(&self) -> Vec<u8> {
+        let is_judged = self.notes.nags.iter().any(|nag| (1..=6).contains(nag));
+        let ours = self.findings.iter().find_map(|finding| finding.nag()).filter(|_| !is_judged);
+        ours.into_iter().chain(self.notes.nags.iter().copied()).collect()
+    }
+
+    /// The sign that follows the move, such as `!`.
+    pub fn glyph(&self) -> &'static str {
+        let glyph = |nag: u8| ["", "!", "?", "!!", "??", "!?", "?!"].get(usize::from(nag));
+        self.nags().into_iter().find_map(glyph).map_or("", |glyph| glyph)
+    }
+
+    pub fn has(&self, finding: Finding) -> bool {
+        self.findings.contains(&finding)
+    }
+}
+
+impl Tree {
+    /// The present position of `game`, with no move.
+    pub fn new(game: Game) -> Self {
+        Self { nodes: vec![Node::new(None, *game.position(), ROOT, 0)], game }
+    }
+
+    /// Adds moves as a PGN has them, with their variations and annotations.
+    pub fn add_pgn(&mut self, mut parent: NodeId, comment: &str, plies: &[pgn::Ply]) {
+        for (index, ply) in plies.iter().enumerate() {
+            let node = self.push(parent, ply.mv);
+            let before = if index == 0 { comment } else { "" }.into();
+            self[node].notes = Notes { before, nags: ply.nags.clone(), after: ply.comment.clone() };
+            ply.variations.iter().for_each(|line| self.add_pgn(parent, &line.comment, &line.plies));
+            parent = node;
+        }
+    }
+
+    /// The child with this move, which is added last if it is new.
+    pub fn add(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
+        let known = self[parent].children.iter().copied().find(|&child| self[child].mv == mv);
+        known.unwrap_or_else(|| self.push(parent, mv))
+    }
+
+    fn push(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
+        let (before, id) = (self[parent].position, self.nodes.len());
+        let after = mv.map_or_else(|| before.pass().unwrap_or(before), |mv| before.play(mv));
+        self.nodes.push(Node::new(mv, after, parent, self[parent].ply + 1));
+        self[parent].children.push(id);
+        id
+    }
+
+    /// Adds the result of a search of `parent`, and returns its first move.
+    pub fn add_line(&mut self, parent: NodeId, line: &Line) -> Option<NodeId> {
+        let (&mv, rest) = reliable_moves(line, self[parent].ply).split_first()?;
+        let first = self.add(parent, Some(mv));
+        rest.iter().fold(first, |node, &mv| self.add(node, Some(mv)));
+        self[first].score = Some(line.score);
+        if line.is_proved_draw {
+            self[first].findings.push(Finding::ProvedDraw(DrawReason::Tables));
+        } else if self[parent].position.has_insufficient_material() {
+            self[first].findings.push(Finding::ProvedDraw(DrawReason::InsufficientMaterial));
+        }
+        Some(first)
+    }
+
+    /// Puts a move first among its siblings.
+    pub fn promote(&mut self, node: NodeId) {
+        let parent = self[node].parent;
+        self[parent].children.sort_by_key(|&child| child != node);
+    }
+
+    /// Ends the line from `first` after so many moves.
+    pub fn truncate(&mut self, first: NodeId, plies: usize) {
+        let last = self.line(first).take(plies).last().unwrap_or(first);
+        self[last].children.clear();
+    }
+
+    /// Every move that was added, each after its parent.
+    pub fn moves(&self) -> impl Iterator<Item = NodeId> + use<> {
+        1..self.nodes.len()
+    }
+
+    pub fn next(&self, node: NodeId) -> Option<NodeId> {
+        self[node].children.first().copied()
+    }
+
+    /// `first`, and the main line after it.
+    pub fn line(&self, first: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(Some(first), |&node| self.next(node))
+    }
+
+    /// The other moves in place of `node`, if it is the main one.
+    pub fn alternatives(&self, node: NodeId) -> &[NodeId] {
+        self[self[node].parent].children.strip_prefix(&[node]).unwrap_or_default()
+    }
+
+    /// The moves from the root up to and including `node`.
+    pub fn path(&self, node: NodeId) -> Vec<NodeId> {
+        let ancestors = successors(Some(node), |&node| Some(self[node].parent));
+        let mut path: Vec<_> = ancestors.take(self[node].ply).collect();
+        path.reverse();
+        path
+    }
+
+    /// The game up to and including `node`.
+    pub fn game_at(&self, node: NodeId) -> Game {
+        let mut game = self.game.clone();
+        for node in self.path(node) {
+            match self[node].mv {
+                Some(mv) => game.play(mv),
+                None => _ = game.pass(),
+            }
+        }
+        game
+    }
+
+    /// The score of a move for the side to move at the root.
+    pub fn score(&self, node: NodeId) -> Option<Score> {
+        Some(seen_from(self[node].score?, self[node].ply.saturating_sub(1)))
+    }
+
+    /// The score of the position after a move, from White's side.
+    pub fn score_for_white(&self, node: NodeId) -> Option<Score> {
+        let score = seen_after(self[node].score?, 1);
+        let is_white = self[node].position.side_to_move() == Color::White;
+        Some(match score.plies_to_mate() {
+            _ if is_white => score,
+            // White's score counts Black's mating moves as if White were to move.
+            Some(plies) if score.is_win() => Score::mated_in(plies as usize + 1),
+            _ => -score,
+        })
+    }
+
+    /// The move on whose score the result of `first` rests: `first` itself, unless a defence
+    /// along its line has a worse result.
+    pub fn back_up(&self, first: NodeId) -> NodeId {
+        let defences = self.line(first).step_by(2).flat_map(|node| &self[node].children);
+        let result = |node| Some((self.score(node).map(Prospect::of)?, node));
+        let results = [first].into_iter().chain(defences.copied()).filter_map(result);
+        results.min_by_key(|&(result, _)| result).map_or(first, |(_, node)| node)
+    }
+
+    /// The line from `first` in algebraic notation with glyphs, and with the score of that move.
+    pub fn text(&self, first: NodeId) -> String {
+        let mut words = Vec::new();
+        for (id, node) in self.line(first).map(|id| (id, &self[id])) {
+            let (before, Some(mv)) = (&self[node.parent].position, node.mv) else { break };
+            let has_number = words.is_empty() || before.side_to_move() == Color::White;
+            words.push(
+                if has_number { before.san_line(&[mv]) } else { before.san(mv) } + node.glyph(),
+            );
+            words.extend(node.has(Finding::ShortMate).then(|| "(short mate)".into()));
+            let duals =
+                self.alternatives(id).iter().filter(|&&other| self[other].has(Finding::Dual));
+            let duals = duals.filter_map(|&dual| Some(before.san_line(&[self[dual].mv?])));
+            words.extend(duals.map(|dual| format!("(dual {dual})")));
+        }
+        words.extend(self.score(first).map(|score| format!("({})", describe(score))));
+        words.join(" ")
+    }
+
+    /// The line from `first` with the score of that move.
+    pub fn variation(&self, first: NodeId, chess960: bool) -> Variation {
+        let before = &self[self[first].parent];
+        let moves = self.line(first).map_while(|node| self[node].mv).collect();
+        let mut line =
+            Variation::new(before.position, before.ply, moves, self.score(first), chess960);
+        let duals = self[first].children.iter().filter(|&&node| self[node].has(Finding::Dual));
+        line.duals = duals.filter_map(|&node| Some(self[node].mv?.to_uci(chess960))).collect();
+        line
+    }
+}
+
+impl Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
+impl IndexMut<NodeId> for Tree {
+    fn index_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node]
+    }
+}

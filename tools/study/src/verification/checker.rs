@@ -1,0 +1,279 @@
+//! The searches that check a solution. They go from the ends of its lines back to the diagram, so
+//! that the composer's ideas need not be found again.
+
+use trebuchet_movegen::notation::pgn::GameResult;
+use trebuchet_movegen::{Color, Game, Move};
+use trebuchet_search::{Limits, Line, Request, Score};
+
+use super::{Stipulation, Task};
+use crate::conversion::converts;
+use crate::finding::Finding;
+use crate::progress::makes_no_progress;
+use crate::score::{Prospect, material_lead, seen_from};
+use crate::tree::{NodeId, ROOT, Tree};
+use crate::variation::joins;
+use crate::{Session, SolveOptions};
+
+/// An evaluation counts as a win from so many centipawns, if its line makes progress.
+const CLEAR_WIN: i32 = 250;
+/// The attacker's nodes for each move, when a second way to win is played out.
+const NODES_PER_MOVE: u64 = 5_000;
+
+pub(super) struct Verifier<'a, 'b> {
+    session: &'a mut Session<'b>,
+    options: &'a SolveOptions,
+    tree: Tree,
+    stipulation: Stipulation,
+    /// The composer's main line.
+    main_line: Vec<NodeId>,
+}
+
+/// A search's best line, and its result for the side to move if that is clear.
+struct Answer {
+    line: Line,
+    result: Option<Prospect>,
+    is_proved: bool,
+}
+
+/// A move of the solution that is seen to fail.
+#[derive(Clone, Copy)]
+struct Failure {
+    score: Score,
+    is_proved: bool,
+    /// The move of the solution at which the failure first showed.
+    origin: NodeId,
+}
+
+impl<'a, 'b> Verifier<'a, 'b> {
+    pub fn verify(
+        session: &'a mut Session<'b>,
+        options: &'a SolveOptions,
+        tree: Tree,
+        result: GameResult,
+        asked: Option<Stipulation>,
+    ) -> (Task, Tree) {
+        let main_line = tree.line(ROOT).skip(1).collect();
+        let mut verifier =
+            Self { session, options, tree, stipulation: Stipulation::Win, main_line };
+        let task = verifier.task(result, asked);
+        verifier.stipulation = task.stipulation;
+        verifier.check(task.solver);
+        (task, verifier.tree)
+    }
+
+    /// A study that begins with Black's move is White's to solve if White wins it, or must draw it
+    /// with less material.
+    fn task(&mut self, result: GameResult, asked: Option<Stipulation>) -> Task {
+        let (winner, stipulation_from) = match (asked, result) {
+            (Some(Stipulation::Draw), _) => (None, "request"),
+            (Some(_), GameResult::Win(side)) => (Some(side), "request"),
+            (Some(_), _) => (
+                self.winner_at_the_end().or(Some(self.tree[ROOT].position.side_to_move())),
+                "request",
+            ),
+            (None, GameResult::Win(side)) => (Some(side), "the result tag"),
+            (None, GameResult::Draw) => (None, "the result tag"),
+            (None, GameResult::Unknown) => (self.winner_at_the_end(), "the end of the main line"),
+        };
+        let start = &self.tree[ROOT].position;
+        let is_white =
+            start.side_to_move() == Color::White || material_lead(start, Color::White) < 0;
+        let solver = winner.unwrap_or(if is_white { Color::White } else { Color::Black });
+        let stipulation = if winner.is_some() { Stipulation::Win } else { Stipulation::Draw };
+        Task { solver, stipulation, stipulation_from }
+    }
+
+    fn winner_at_the_end(&mut self) -> Option<Color> {
+        let game = self.tree.game_at(*self.main_line.last()?);
+        let (mover, score) = (game.position().side_to_move(), self.search(game, &[])?.line.score);
+        let leader = if score > Score::DRAW { mover } else { !mover };
+        // Black's plus at the end of a study that White begins is a fortress, or an error.
+        let may_solve = leader == Color::White || self.tree[ROOT].position.side_to_move() == leader;
+        (Prospect::of(score).is_decided() && may_solve).then_some(leader)
+    }
+
+    fn check(&mut self, solver: Color) {
+        let moves = self.solvers_moves(solver);
+        let mut failures: Vec<(NodeId, Failure)> = Vec::new();
+        for &node in moves.iter().rev() {
+            let (parent, tree) = (self.tree[node].parent, &self.tree);
+            let is_next = |&(later, _): &(NodeId, Failure)| tree[tree[later].parent].parent == node;
+            let (later, rest): (Vec<_>, _) = failures.into_iter().partition(is_next);
+            failures = rest;
+            let inherited = later.iter().max_by_key(|(_, failure)| failure.is_proved).copied();
+            let inherited = inherited.map(|(later, failure)| {
+                let score = seen_from(failure.score, 2);
+                (Some(self.tree[later].parent), Failure { score, ..failure })
+            });
+            let Some((defence, failure)) = inherited.or_else(|| self.refute(node, &moves)) else {
+                if self.main_line.contains(&node) {
+                    self.find_dual(node, node == moves[0]);
+                }
+                continue;
+            };
+            self.tree[node].score = Some(failure.score);
+            defence.into_iter().for_each(|it| self.tree[it].findings.push(Finding::Refutation));
+            // The error lies where there was still a way.
+            if self.other_way(parent, &Vec::from_iter(self.tree[node].mv)).is_some() {
+                self.mark(node, Finding::Refuted, failure.is_proved);
+            } else {
+                failures.push((node, failure));
+            }
+        }
+        // With no way at any move, an evaluation is more likely to be wrong than the composer.
+        for (_, Failure { origin, is_proved, .. }) in failures {
+            self.mark(
+                origin,
+                if is_proved { Finding::Refuted } else { Finding::Doubtful },
+                is_proved,
+            );
+        }
+    }
+
+    /// The solver's moves in the main line and after every defence, each after those that lead to
+    /// it. The solver's alternatives, and moves that the composer marks as bad, are tries.
+    fn solvers_moves(&self, solver: Color) -> Vec<NodeId> {
+        let (tree, mut moves, mut open) = (&self.tree, Vec::new(), vec![ROOT]);
+        while let Some(node) = open.pop() {
+            let mut children = tree[node].children.iter().filter(|&&it| tree[it].mv.is_some());
+            if tree[node].position.side_to_move() != solver {
+                open.extend(children.rev());
+            } else if let Some(&mv) = children.find(|&&it| !matches!(tree[it].glyph(), "?" | "??"))
+            {
+                moves.push(mv);
+                open.push(mv);
+            }
+        }
+        moves
+    }
+
+    /// Looks for a defence that the solution does not answer, and that defeats the stipulation.
+    fn refute(&mut self, node: NodeId, solution: &[NodeId]) -> Option<(Option<NodeId>, Failure)> {
+        let tree = &self.tree;
+        let is_answered = |&&it: &&NodeId| tree[it].children.iter().any(|mv| solution.contains(mv));
+        let answered = tree[node].children.iter().filter(is_answered).filter_map(|&it| tree[it].mv);
+        let answer = self.search(tree.game_at(node), &answered.collect::<Vec<_>>())?;
+        let needed =
+            if self.stipulation == Stipulation::Win { Prospect::Draw } else { Prospect::Win };
+        if answer.result? < needed {
+            return None;
+        }
+        let defence = self.tree.add_line(node, &answer.line);
+        let (mut score, mut is_proved) = (seen_from(answer.line.score, 1), answer.is_proved);
+        // The solver's reply gets a search of its own.
+        if let Some(defence) = defence.filter(|_| !is_proved) {
+            let reply = self.search(self.tree.game_at(defence), &[])?;
+            (score, is_proved) = (seen_from(reply.line.score, 2), reply.is_proved);
+            if reply.result.is_none_or(|result| result >= self.aim()) {
+                return None;
+            }
+        }
+        Some((defence, Failure { score, is_proved, origin: node }))
+    }
+
+    fn find_dual(&mut self, node: NodeId, is_key: bool) -> Option<()> {
+        let (parent, mut known) = (self.tree[node].parent, vec![self.tree[node].mv?]);
+        // A minor dual may hide a real one.
+        for _ in 0..2 {
+            let answer = self.other_way(parent, &known)?;
+            let is_slower = answer.line.score.mate_in() != Some(1);
+            if self.tree[node].position.is_checkmate() && is_slower {
+                return None;
+            }
+            let is_minor = self.is_minor(node, &answer.line)?;
+            if !is_minor && !answer.is_proved && !self.is_confirmed(parent, &answer.line)? {
+                return None;
+            }
+            let other = self.tree.add_line(parent, &answer.line)?;
+            if !is_minor {
+                self.mark(
+                    other,
+                    if is_key { Finding::Cook } else { Finding::Dual },
+                    answer.is_proved,
+                );
+                break;
+            }
+            self.mark(other, Finding::MinorDual, answer.is_proved);
+            known.extend(self.tree[other].mv);
+        }
+        Some(())
+    }
+
+    /// A move that is not `known`, and meets the stipulation in a second search too.
+    fn other_way(&mut self, parent: NodeId, known: &[Move]) -> Option<Answer> {
+        let mut game = self.tree.game_at(parent);
+        let answer = self.search(game.clone(), known).filter(|it| it.result >= Some(self.aim()))?;
+        game.play(*answer.line.moves.first()?);
+        let most =
+            if self.stipulation == Stipulation::Win { Prospect::Loss } else { Prospect::Draw };
+        (answer.is_proved || self.search(game, &[])?.result? <= most).then_some(answer)
+    }
+
+    /// An evaluated win must also be converted in play.
+    fn is_confirmed(&mut self, parent: NodeId, line: &Line) -> Option<bool> {
+        let mut request = Request::new(self.tree.game_at(parent), Limits::nodes(NODES_PER_MOVE));
+        request.game.play(*line.moves.first()?);
+        Some(
+            self.stipulation == Stipulation::Draw
+                || converts(self.session, request, line.score.centipawns())?,
+        )
+    }
+
+    /// Whether a line in place of `node` only promotes to another piece, or must come back to the
+    /// main line.
+    fn is_minor(&mut self, node: NodeId, line: &Line) -> Option<bool> {
+        let (tree, &other) = (&self.tree, line.moves.first()?);
+        let squares = |mv: Move| (mv.from(), mv.landing_square());
+        let keys = [ROOT].iter().chain(&self.main_line).map(|&node| tree[node].position.key());
+        let (keys, start): (Vec<_>, _) = (keys.collect(), tree[tree[node].parent].position);
+        if squares(tree[node].mv?) == squares(other)
+            || joins(start, &line.moves, 2, |key| keys.contains(&key))
+        {
+            return Some(true);
+        }
+        // Some defence may leave no other way than a move that joins the main line.
+        let mut game = tree.game_at(tree[node].parent);
+        game.play(other);
+        Some(game.position().legal_moves().into_iter().any(|defence| {
+            let mut game = game.clone();
+            game.play(defence);
+            let at = *game.position();
+            let mut back = at.legal_moves();
+            back.retain(|mv| keys.contains(&at.play(*mv).key()));
+            !back.is_empty()
+                && self.search(game, &back).is_none_or(|it| it.result < Some(self.aim()))
+        }))
+    }
+
+    fn aim(&self) -> Prospect {
+        if self.stipulation == Stipulation::Win { Prospect::Win } else { Prospect::Draw }
+    }
+
+    fn mark(&mut self, node: NodeId, finding: Finding, is_proved: bool) {
+        self.tree[node].findings.push(finding);
+        self.tree[node].findings.extend(is_proved.then_some(Finding::Proved));
+    }
+
+    /// The best of the moves that are not `excluded`, unless that is all of them.
+    fn search(&mut self, game: Game, excluded: &[Move]) -> Option<Answer> {
+        let (position, is_over) = (*game.position(), game.outcome().is_some());
+        let mut moves = position.legal_moves().to_vec();
+        moves.retain(|mv| !excluded.contains(mv));
+        if moves.is_empty() && !excluded.is_empty() || self.session.is_interrupted() {
+            return None;
+        }
+        let mut request = Request::new(game, self.options.limits);
+        (request.algorithm, request.seed) = (self.options.algorithm, self.options.seed);
+        request.root_moves = (!excluded.is_empty()).then_some(moves);
+        let run = self.session.run_until("Verifying", &request, |_, history| {
+            history.last().is_some_and(|report| report.score().is_decisive())
+        });
+        let line = run.result.lines.first().filter(|_| !self.session.is_interrupted())?.clone();
+        let is_proved = is_over || line.score.is_decisive() || line.is_proved_draw;
+        let is_clear = |result: &Prospect| {
+            let is_won = line.score.centipawns().abs() >= CLEAR_WIN;
+            *result == Prospect::Draw || is_won && !makes_no_progress(&position, &line, &run)
+        };
+        Some(Answer { result: Some(Prospect::of(line.score)).filter(is_clear), is_proved, line })
+    }
+}
