@@ -95,6 +95,13 @@ fn a_win_by_evaluation_is_not_called_proved_and_wins_that_convert_are_second_sol
 }
 
 #[test]
+fn a_level_score_is_not_called_a_draw_without_proof() {
+    let verdict = |fen| solve(fen, "--depth 6")["verdict"].take();
+    assert_eq!(verdict("r3k3/8/8/8/8/8/8/1R2K3 w -"), "The position is level");
+    assert_eq!(verdict("4k3/8/8/8/8/8/8/1N2K3 w -"), "Neither side wins");
+}
+
+#[test]
 fn a_win_that_the_fifty_move_rule_takes_away_is_named() {
     for (clock, is_too_late) in [(96, true), (40, false)] {
         let solution = solve(&format!("8/8/8/3k4/8/8/8/R3K3 w - - {clock} 90"), "--depth 10");

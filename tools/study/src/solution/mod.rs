@@ -92,7 +92,7 @@ impl Solution {
         findings.splice(..0, is_castling_assumed.then_some(Finding::CastlingAssumed));
         findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
 
-        let verdict = Verdict::new(&tree, asked, all.result.depth);
+        let verdict = Verdict::new(&tree, asked);
         let has_key = tree.next(ROOT).is_some() && verdict.result != Prospect::NoMate;
         let key = all.result.lines.first().filter(|_| has_key);
         Self {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use trebuchet_movegen::{Outcome, Position};
-use trebuchet_search::{Depth, Proof, Score};
+use trebuchet_search::{Proof, Score};
 
 use crate::finding::{DrawReason, Finding};
 use crate::score::{Prospect, material_lead};
@@ -29,12 +29,12 @@ pub(crate) enum Basis {
     NoMateExists,
     IsMated,
     NoMateFound { moves: u32 },
-    Evaluation { depth: Depth, makes_progress: bool },
+    Evaluation { makes_progress: bool },
 }
 
 impl Verdict {
-    /// For a study, or for a mate in `asked` moves. `depth` is that of the key's search.
-    pub(super) fn new(tree: &Tree, asked: Option<u32>, depth: Depth) -> Self {
+    /// For a study, or for a mate in `asked` moves.
+    pub(super) fn new(tree: &Tree, asked: Option<u32>) -> Self {
         let node = tree.next(ROOT).map_or(ROOT, |key| tree.back_up(key));
         let score = tree.score(node).unwrap_or(Score::DRAW);
         let (mut proof, mut draw, mut makes_progress) = (Proof::default(), None, true);
@@ -62,7 +62,7 @@ impl Verdict {
                     (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
                     _ if score.is_decisive() => Basis::Tables,
                     (_, Some(reason)) => Basis::Draw(reason),
-                    _ => Basis::Evaluation { depth, makes_progress },
+                    _ => Basis::Evaluation { makes_progress },
                 }
             };
         let result = match basis {
@@ -88,7 +88,8 @@ impl Verdict {
             (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
             (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
             _ if material_lead(position, mover) < 0 => format!("{mover} holds the draw"),
-            _ => "Neither side wins".into(),
+            _ if self.is_proved() => "Neither side wins".into(),
+            _ => "The position is level".into(),
         }
     }
 }
@@ -108,10 +109,8 @@ impl fmt::Display for Basis {
             Self::NoMateFound { moves } => {
                 return write!(f, "Not proved: the exhaustive search only reached {moves} moves.");
             }
-            Self::Evaluation { depth, makes_progress } => {
-                write!(f, "Evaluated at depth {depth}, not proved.")?;
-                if makes_progress { "" } else { " The best line makes no progress." }
-            }
+            Self::Evaluation { makes_progress: true } => "Evaluated, not proved.",
+            Self::Evaluation { .. } => "Evaluated, not proved. The best line makes no progress.",
         };
         f.write_str(sentence)
     }
