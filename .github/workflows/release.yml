@@ -17,11 +17,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux gives the binary that runs on the most systems.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest, macos-15-intel]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
+    # A binary runs only where glibc is at least as new as where it was linked.
+    container: ${{ startsWith(matrix.os, 'ubuntu') && 'quay.io/pypa/manylinux_2_28' || '' }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - name: Install rustup in the container
+        if: runner.os == 'Linux'
+        run: |
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup update stable && rustup default stable
       - name: Install make, and link the C runtime into the program
         if: runner.os == 'Windows'
@@ -32,7 +38,7 @@ jobs:
       - name: Note the node count
         run: |
           target/release/trebuchet bench | tail -n 1 | cut -d ' ' -f 1 > "dist/${{ matrix.os }}.nodes"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: dist/
@@ -43,7 +49,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Every platform searches the same tree
