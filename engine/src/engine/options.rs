@@ -11,6 +11,7 @@ use super::handicap::Handicap;
 const MAX_HASH: usize = 1 << 25;
 const MAX_LINES: usize = 256;
 const MAX_OVERHEAD_MS: usize = 10_000;
+const MAX_PROBE_DEPTH: usize = 100;
 const MAX_SEED: usize = i32::MAX as usize;
 /// How UCI writes a string that is not there.
 pub(crate) const EMPTY: &str = "<empty>";
@@ -49,6 +50,9 @@ pub(crate) fn declarations() -> Vec<Declaration> {
     let probe_limit = spin(max_pieces, 0, max_pieces, |engine, pieces| {
         engine.set_probing(pieces as u32, |tables| &mut tables.probe_limit);
     });
+    let probe_depth = spin(1, 1, MAX_PROBE_DEPTH, |engine, depth| {
+        engine.set_probing(depth as i32, |tables| &mut tables.probe_depth);
+    });
     let fifty_move_rule =
         check(true, |engine, on| engine.set_probing(on, |tables| &mut tables.fifty_move_rule));
     let elo =
@@ -67,6 +71,7 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         ("EvalFile", Kind::Path(Engine::set_network)),
         ("Search", searches),
         ("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
+        ("SyzygyProbeDepth", probe_depth),
         ("SyzygyProbeLimit", probe_limit),
         ("Syzygy50MoveRule", fifty_move_rule),
         ("OwnBook", check(false, |engine, on| engine.uses_book = on)),

@@ -25,6 +25,9 @@ impl Known {
 impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     pub(super) fn probe_tablebases(&self, node: &Node) -> Option<Known> {
+        if !self.job.tablebases.is_worth_probing(node.position, node.depth) {
+            return None;
+        }
         let score = self.job.tablebases.probe(node.position, self.path.ply())?;
         node.excluded.is_none().then_some(Known(score))
     }

@@ -12,7 +12,7 @@ use std::thread;
 use parking_lot::Mutex;
 use shakmaty::Chess;
 use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
-use shakmaty_syzygy::{Material, Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
+use shakmaty_syzygy::{Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
 
 use super::checksum;
 
@@ -102,9 +102,10 @@ impl Catalogue {
         self.log.revision.load(SeqCst)
     }
 
-    pub fn count(&self, metric: Metric) -> usize {
+    /// The endings, such as `KQvKR`, that have a sound table.
+    pub fn names(&self, metric: Metric) -> HashSet<&str> {
         let files = self.sound_files().filter(|file| file.metric == metric);
-        files.map(|file| &file.name).collect::<HashSet<_>>().len()
+        files.map(|file| file.name.as_str()).collect()
     }
 
     pub fn insist_on_proof(&self) {
@@ -129,26 +130,29 @@ impl Catalogue {
     pub fn note_failure(&self, failure: &SyzygyError) {
         match failure {
             SyzygyError::MissingTable { metric, material } => {
-                // A dropped table has been named already.
-                if self.copies(*metric, material).next().is_none() {
-                    self.log.note(format!("the {metric} table {material} is missing"));
-                }
+                self.note_missing(*metric, &material.to_string());
             }
             SyzygyError::ProbeFailed { metric, material, error } => {
                 let cause = match &**error {
                     ProbeError::Read { error } => error.to_string(),
                     _ => "it cannot be decoded".to_owned(),
                 };
-                let used =
-                    self.copies(*metric, material).filter(|file| file.is_in_use.load(SeqCst));
+                let name = material.to_string();
+                let used = self.copies(*metric, &name).filter(|file| file.is_in_use.load(SeqCst));
                 used.for_each(|file| file.drop_for(&cause));
             }
             SyzygyError::Castling | SyzygyError::TooManyPieces => {}
         }
     }
 
-    fn copies(&self, metric: Metric, material: &Material) -> impl Iterator<Item = &Arc<TableFile>> {
-        let name = material.to_string();
+    pub fn note_missing(&self, metric: Metric, name: &str) {
+        // A dropped table has been named already.
+        if self.copies(metric, name).next().is_none() {
+            self.log.note(format!("the {metric} table {name} is missing"));
+        }
+    }
+
+    fn copies(&self, metric: Metric, name: &str) -> impl Iterator<Item = &Arc<TableFile>> {
         self.files.iter().filter(move |file| {
             let is_swapped = || file.name.rsplit('v').eq(name.split('v'));
             file.metric == metric && (file.name == name || is_swapped())

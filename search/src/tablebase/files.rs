@@ -9,10 +9,12 @@ use shakmaty_syzygy::{Dtz, MaybeRounded, Metric, SyzygyError, Tablebase, Wdl};
 use trebuchet_movegen::{Color, Position, Role};
 
 use super::catalogue::Catalogue;
+use super::missing::{Missing, MissingTables};
 
 /// Files are read and not mapped, so that a failing disk is an error and not a crash.
 pub(super) struct Files {
     catalogue: Arc<Catalogue>,
+    missing: MissingTables,
     /// The library cannot forget one table, so it is set up again for each revision of the
     /// catalogue.
     tables: RwLock<(usize, Tablebase<Chess>)>,
@@ -21,7 +23,8 @@ pub(super) struct Files {
 impl Files {
     pub fn open(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let catalogue = Arc::new(Catalogue::new(folders));
-        Self { tables: RwLock::new((catalogue.revision(), catalogue.tables())), catalogue }
+        let missing = MissingTables::new(&catalogue.names(Metric::Wdl));
+        Self { tables: RwLock::new((catalogue.revision(), catalogue.tables())), missing, catalogue }
     }
 
     pub fn catalogue(&self) -> &Catalogue {
@@ -29,11 +32,20 @@ impl Files {
     }
 
     pub fn counts(&self) -> (usize, usize) {
-        (self.catalogue.count(Metric::Wdl), self.catalogue.count(Metric::Dtz))
+        (self.catalogue.names(Metric::Wdl).len(), self.catalogue.names(Metric::Dtz).len())
     }
 
     pub fn largest(&self) -> u32 {
         self.current().1.max_pieces() as u32
+    }
+
+    /// Whether the set was opened without a table for the result of `position`.
+    pub fn lacks(&self, position: &Position) -> bool {
+        let missing = self.missing.get(position);
+        if let Some(Missing::New(name)) = &missing {
+            self.catalogue.note_missing(Metric::Wdl, name);
+        }
+        missing.is_some()
     }
 
     /// The result for the side to move, if the fifty-move count were zero.

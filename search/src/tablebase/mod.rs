@@ -5,6 +5,7 @@ mod catalogue;
 mod checksum;
 mod fifty_moves;
 mod files;
+mod missing;
 mod root;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use shakmaty_syzygy::Wdl;
 use trebuchet_movegen::Position;
 
-use crate::{Request, Score};
+use crate::{Depth, Request, Score};
 use files::Files;
 use root::Ranking;
 
@@ -24,6 +25,8 @@ pub struct Tablebases {
     files: Option<Arc<Files>>,
     /// Positions with more pieces than this are not looked up.
     pub probe_limit: u32,
+    /// Alpha-beta looks up the largest positions only with this much depth left, to spare the disk.
+    pub probe_depth: Depth,
     /// Whether a win that takes too long for the fifty-move rule counts as a draw.
     pub fifty_move_rule: bool,
 }
@@ -96,7 +99,7 @@ impl Tablebases {
 
 impl Default for Tablebases {
     fn default() -> Self {
-        Self { files: None, probe_limit: Self::MAX_MEN, fifty_move_rule: true }
+        Self { files: None, probe_limit: Self::MAX_MEN, probe_depth: 1, fifty_move_rule: true }
     }
 }
 
@@ -135,13 +138,20 @@ impl Probing {
         self.look_up(position, ply)
     }
 
+    /// Whether a look-up is worth its cost with so much depth left.
+    #[inline(always)]
+    pub fn is_worth_probing(&self, position: &Position, depth: Depth) -> bool {
+        depth >= self.tables.probe_depth || position.occupied().len() < self.pieces
+    }
+
     #[cold]
     #[inline(never)]
     fn look_up(&self, position: &Position, ply: usize) -> Option<Score> {
         if position.is_checkmate() {
             return None;
         }
-        let wdl = self.tables.files.as_ref()?.wdl(position)?;
+        let wdl =
+            self.tables.files.as_ref().filter(|files| !files.lacks(position))?.wdl(position)?;
         self.hits.fetch_add(1, Relaxed);
         Some(Score::from_tablebase(self.tables.result(wdl), ply))
     }
