@@ -4,6 +4,7 @@ mod arena;
 mod eval;
 mod games;
 mod generation;
+mod import;
 mod learning;
 mod outputs;
 mod pawns;

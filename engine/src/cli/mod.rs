@@ -7,10 +7,12 @@ mod datagen;
 mod eval;
 mod evaluator_args;
 mod generation;
+mod import;
 mod learning;
 mod r#match;
 mod pawns;
 mod perft;
+mod pgn_files;
 mod rate;
 mod reports;
 mod root_args;
@@ -55,6 +57,7 @@ enum Command {
     Annotate(annotate::Arguments),
     Suite(suite::Arguments),
     Datagen(datagen::Arguments),
+    Import(import::Arguments),
     Eval(eval::Arguments),
     Pawns(pawns::Arguments),
     Tune(tune::Arguments),
@@ -94,6 +97,7 @@ fn run() -> anyhow::Result<()> {
         Command::Annotate(arguments) => annotate::run(arguments),
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
+        Command::Import(arguments) => import::run(&arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Pawns(arguments) => pawns::run(arguments),
         Command::Train(arguments) => train::run(arguments),

@@ -1,18 +1,15 @@
 //! `trebuchet rate`: ratings for the players of any PGN.
 
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
-use indicatif::ProgressBar;
 use serde::Serialize;
 use trebuchet_arena::rating::{Crosstable, Ratings};
 use trebuchet_movegen::Color;
-use trebuchet_movegen::notation::pgn::{Game, GameResult, Reader};
-use trebuchet_movegen::notation::text::{Lines, ReadError};
+use trebuchet_movegen::notation::pgn::{Game, GameResult};
 
-use super::terminal::{Format, interrupt_flag, warn};
+use super::pgn_files::{PgnFiles, Rejection};
+use super::terminal::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,9 +20,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// PGN files, or - for standard input
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    files: PgnFiles,
     /// Give this player this rating, or 0 [default: the ratings have a mean of 0]
     #[arg(long, value_name = "NAME[=RATING]")]
     anchor: Option<String>,
@@ -51,33 +47,9 @@ impl fmt::Display for Report {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (mut crosstable, mut unusable) = (Crosstable::default(), 0);
-    let is_interrupted = || interrupt_flag().load(Ordering::Relaxed);
-    let progress = ProgressBar::new_spinner();
-    for path in &arguments.files {
-        let lines = Lines::open(path)?;
-        let name = lines.name().to_owned();
-        progress.set_message(name.clone());
-        for record in Reader::new(lines).take_while(|_| !is_interrupted()) {
-            progress.inc(1);
-            let added = record.and_then(|record| {
-                add(&mut crosstable, &record.game)
-                    .map_err(|cause| ReadError::new(&name, record.line, cause))
-            });
-            match added {
-                Ok(()) => {}
-                Err(error) if error.is_fatal() => return Err(error.into()),
-                Err(error) => {
-                    unusable += 1;
-                    progress.suspend(|| warn(error));
-                }
-            }
-        }
-    }
-    progress.finish_and_clear();
-    if is_interrupted() {
-        warn("interrupted; only the games read so far are rated");
-    }
+    let mut crosstable = Crosstable::default();
+    let unusable =
+        arguments.files.read(|game| add(&mut crosstable, game).map_err(Rejection::of_game))?;
     ensure!(!crosstable.is_empty(), "there is no finished game between two named players");
     let ratings = match arguments.anchor.as_deref().map(name_and_rating) {
         Some((name, rating)) => crosstable.anchored_ratings(name, rating)?,

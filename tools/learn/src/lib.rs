@@ -3,6 +3,7 @@
 mod adam;
 pub mod data;
 pub mod datagen;
+pub mod import;
 pub mod policy;
 pub mod train;
 pub mod tune;

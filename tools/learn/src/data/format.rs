@@ -13,7 +13,7 @@ const CHECKSUM: usize = 4;
 pub(super) const LONGEST_RECORD: usize = HEADER + u16::MAX as usize + CHECKSUM;
 const NO_SQUARE: u8 = 64;
 
-/// `None` if the game is too long for a record, beyond 16,000 plies.
+/// `None` if the game is too long for a record.
 pub(super) fn encode(game: &GameRecord) -> Option<Vec<u8>> {
     let mut body = Vec::new();
     body.extend(game.seed.to_le_bytes());

@@ -18,13 +18,15 @@ pub use reader::GameReader;
 pub(crate) use reader::read_stretch;
 pub use writer::GameWriter;
 
+/// So many plies always fit a record.
+pub const MAX_PLIES: usize = 16_000;
 /// Scores beyond this are mates, whose distance says nothing that an evaluator could learn.
 const LARGEST_USABLE_SCORE: i16 = 10_000;
 
 /// One game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameRecord {
-    /// The seed of the run that played it.
+    /// The seed of the run that played it, or a hash of the moves if it was imported.
     pub seed: u64,
     /// Its number in that run.
     pub index: u32,
