@@ -1,8 +1,6 @@
 # Cargo builds Trebuchet. This file serves OpenBench, and makes the archives of a release.
 
 EXE ?= trebuchet
-# For a tuner, FEATURES=tune declares the search's parameters as UCI options.
-FEATURES ?=
 # The network to embed instead of the one that ships.
 EVALFILE ?=
 
@@ -18,6 +16,8 @@ BINARY := $(TARGET_DIR)/release/trebuchet$(SUFFIX)
 
 .PHONY: engine release dist
 
+# OpenBench passes no features, and its runner sets only the options that an engine declares.
+engine: FEATURES ?= tune
 engine: release
 	cp "$(BINARY)" "$(EXE:.exe=)$(SUFFIX)"
 

@@ -1,4 +1,4 @@
-//! What OpenBench runs: `bench` and `genfens`.
+//! What OpenBench runs: `bench` and `genfens`, and the input for its tuner.
 
 use std::collections::HashSet;
 
@@ -50,4 +50,21 @@ fn genfens_plays_on_from_a_book() {
     assert_eq!(positions.len(), 3);
     assert!(positions.iter().all(|position| position.by_role(Role::Queen).is_empty()));
     assert!(stdout(&["genfens 3 seed 1 book missing.epd", "quit"]).contains("missing.epd"));
+}
+
+#[test]
+fn genfens_draws_from_all_over_a_book_that_is_too_large_to_keep() {
+    let line = |number| format!("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - 0 {number}\n");
+    let book = file_with(".epd", line(1).repeat(100_000) + &line(500).repeat(100_000));
+    let positions = openings(&format!("20 seed 1 book {}", book.name()));
+    let late = positions.iter().filter(|position| position.fullmove_number() > 400).count();
+    assert!((4..=16).contains(&late), "{late}");
+}
+
+#[test]
+fn the_input_for_spsa_has_the_seven_fields_that_openbench_reads() {
+    let one = stdout(&["spsa", "--openbench", "--parameter", "A,5,-9,9,2", "--games", "20000"]);
+    assert_eq!(one, "A, int, 5, -9, 9, 2, 0.006\n");
+    let all = stdout(&["spsa", "--openbench"]);
+    assert_eq!(all.lines().count(), trebuchet_search::Params::SPECS.len());
 }

@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// The final learning rate, in steps for each game won [default: by the number of games]
     #[arg(long, value_name = "RATE")]
     rate: Option<f64>,
+    /// Play nothing, and print the input for the same tuning on OpenBench
+    #[arg(long, conflicts_with = "json")]
+    openbench: bool,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -55,6 +58,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut tuning = Tuning::new(player, parameters, arguments.games);
     tuning.declared = declared;
     tuning.rate = arguments.rate;
+    if arguments.openbench {
+        return Ok(writeln!(io::stdout(), "{}", tuning.openbench_input()?)?);
+    }
     tuning.seed = arguments.conditions.seed;
     tuning.checkpoint = Some(arguments.checkpoint.clone());
     tuning.conditions = arguments.conditions.conditions(arguments.games)?;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use rand::rngs::StdRng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use trebuchet_movegen::notation::starts;
 use trebuchet_movegen::{Game, Position, random_opening};
@@ -81,6 +81,5 @@ fn sample_book(path: &str, rng: &mut StdRng) -> io::Result<Vec<Position>> {
         Err(error) => return tell(error).map(|()| Vec::new()),
     };
     // A failed write is reported by the next one.
-    let usable = records.filter_map(|record| record.map_err(tell).ok());
-    Ok(usable.map(|start| *start.game().position()).sample(rng, MAX_STARTS))
+    Ok(records.sample_positions(MAX_STARTS, rng, |error| drop(tell(error))))
 }

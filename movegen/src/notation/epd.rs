@@ -69,7 +69,7 @@ fn find<'a>(operations: &'a [Operation], opcode: &str) -> Option<&'a [String]> {
 
 /// Streams records. It goes on after an error that is not [fatal](ReadError::is_fatal).
 pub struct Reader {
-    lines: Lines,
+    pub(super) lines: Lines,
     chess960: bool,
 }
 
@@ -90,7 +90,7 @@ impl Reader {
         Self { chess960, ..self }
     }
 
-    fn parse(&self, line: &Line) -> Result<Record, ReadError> {
+    pub(super) fn parse(&self, line: &Line) -> Result<Record, ReadError> {
         let fault = |cause: String| ReadError::new(self.lines.name(), line.number, cause);
         let (mut fields, rest) = split_fen(&line.text);
         let operations = parse_operations(rest).map_err(fault)?;

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use rand::Rng;
+use rand::seq::IteratorRandom;
+
 use super::text::{Lines, ReadError};
 use super::{epd, pgn};
 use crate::{Game, Move, Position};
@@ -95,6 +98,24 @@ impl Reader {
             Source::Pgn(reader) => Source::Pgn(Box::new(reader.chess960(chess960))),
         };
         Self { source }
+    }
+
+    /// Up to `amount` positions from all over the file, each at the end of its opening. Of EPD,
+    /// only the lines that are drawn are parsed. `warn` is told of what is unusable.
+    pub fn sample_positions(
+        self,
+        amount: usize,
+        rng: &mut impl Rng,
+        mut warn: impl FnMut(ReadError),
+    ) -> Vec<Position> {
+        let Source::Epd(mut reader) = self.source else {
+            let starts = self.filter_map(|start| start.map_err(&mut warn).ok());
+            return starts.map(|start| *start.game().position()).sample(rng, amount);
+        };
+        let lines = std::iter::from_fn(|| reader.lines.next_content()?.map_err(&mut warn).ok());
+        let lines = lines.sample(rng, amount);
+        let records = lines.iter().filter_map(|line| reader.parse(line).map_err(&mut warn).ok());
+        records.map(|record| record.position).collect()
     }
 }
 

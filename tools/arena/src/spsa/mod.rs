@@ -119,6 +119,17 @@ impl Tuning {
         }
     }
 
+    /// The same tuning as the input of OpenBench's SPSA, with one line for each parameter.
+    pub fn openbench_input(&self) -> Result<String, ArenaError> {
+        let rate = Optimiser::new(self.games.div_ceil(2), self.rate, self.seed)?.rate;
+        // Rounded up, since OpenBench refuses a rate of zero.
+        let rate = (rate * 1e6).ceil() / 1e6;
+        let line = |Parameter { name, start, min, max, step, .. }: &Parameter| {
+            format!("{name}, int, {start}, {min}, {max}, {step}, {rate}")
+        };
+        Ok(self.parameters.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+
     /// Where the run starts: at its checkpoint, or else at the beginning.
     pub fn starting_point(&self) -> Result<Tuned, ArenaError> {
         let fresh = Tuned { games: 0, parameters: self.parameters.clone() };

@@ -12,7 +12,7 @@ const STABILITY: f64 = 0.1;
 
 pub(super) struct Optimiser {
     pairs: f64,
-    rate: f64,
+    pub(super) rate: f64,
     seed: u64,
 }
 
