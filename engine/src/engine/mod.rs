@@ -2,7 +2,6 @@
 
 mod book;
 mod files;
-mod handicap;
 pub(crate) mod options;
 mod play;
 mod skill;
@@ -18,9 +17,8 @@ use trebuchet_search::{
 };
 
 use book::Book;
-use handicap::Handicap;
 pub use options::OptionError;
-use skill::Skill;
+use skill::{Handicap, Skill};
 
 /// A searcher that is set up by the names and values of the UCI options.
 ///

@@ -5,7 +5,7 @@ use std::time::Duration;
 use trebuchet_search::{Algorithm, EvaluatorKind, ParamError, Params, Searcher, Tablebases};
 
 use super::Engine;
-use super::handicap::Handicap;
+use super::skill::Handicap;
 
 /// 32 TB, in megabytes: beyond any machine, and within the 32 bits that some clients read.
 const MAX_HASH: usize = 1 << 25;
