@@ -208,8 +208,8 @@ params! {
 }
 
 impl Params {
-    /// The values for searches of about so many nodes, as in self-play.
-    pub fn for_self_play(_nodes: u64) -> Self {
+    /// The values for the very short searches of self-play.
+    pub fn for_self_play() -> Self {
         Self { history_kept_percent: 100, ..Self::default() }
     }
 

@@ -30,6 +30,7 @@ fn a_beginner_sometimes_overlooks_a_threat_and_an_expert_does_not() {
     };
     assert!((3..27).contains(&oversights(600)));
     assert_eq!(oversights(2450), 0);
+    assert_eq!(oversights(9999), 0);
 }
 
 #[test]

@@ -58,22 +58,18 @@ fn a_win_is_20000_less_the_plies_to_the_tables() {
 #[test]
 #[ignore = "needs TREBUCHET_DATA"]
 fn the_probe_depth_spares_only_the_largest_tables() {
-    let hits = |fen, probe_depth: u32| {
+    let hits = |fen, probe_depth: u32, limits| {
         let mut uci = Uci::start();
         uci.set("SyzygyPath", data("syzygy").display());
         uci.set("SyzygyProbeDepth", probe_depth);
-        number(uci.position(fen).go("depth 2").verdict(), "tbhits")
+        number(uci.position(fen).go(limits).verdict(), "tbhits")
     };
     // White's one legal move leaves four pieces, and no capture follows.
     let four_remain = "7k/7p/8/8/8/8/Pq6/K7 w";
-    assert!(hits(four_remain, 1) > 0);
-    assert_eq!(hits(four_remain, 100), 0);
+    assert!(hits(four_remain, 1, "depth 2") > 0);
+    assert_eq!(hits(four_remain, 100, "depth 2"), 0);
     // Here Black takes back, which leaves three.
-    let mut uci = Uci::start();
-    uci.set("SyzygyPath", data("syzygy").display());
-    uci.set("SyzygyProbeDepth", 100);
-    let answer = uci.position("3rk3/8/8/8/8/8/P7/3RK3 w").go("depth 6 searchmoves d1d8");
-    assert!(number(answer.verdict(), "tbhits") > 0);
+    assert!(hits("3rk3/8/8/8/8/8/P7/3RK3 w", 100, "depth 6 searchmoves d1d8") > 0);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use trebuchet_movegen::{Bitboard, Color, Position, Role};
 
 use super::sink::Sink;
 use super::terms::*;
-use crate::endgames::material::{can_force_mate, force, has_opposite_bishops, has_wrong_corner};
+use crate::endgames::material::{can_force_mate, has_opposite_bishops, has_wrong_corner};
 use crate::geometry::QUEENSIDE;
 
 /// The least percentage of an advantage that counts, which leaves the search a direction.
@@ -16,7 +16,7 @@ pub const MAX_SHARE: i32 = 150;
 #[inline(always)]
 pub(super) fn survey(position: &Position, leader: Color, passed: Bitboard, sink: &mut impl Sink) {
     let pawns = position.pieces(leader, Role::Pawn);
-    let lead = force(position, leader) - force(position, !leader);
+    let lead = position.non_pawn_material(leader) - position.non_pawn_material(!leader);
     if pawns.is_empty() {
         let has_force = can_force_mate(position, leader);
         sink.add_if(NO_MATING_FORCE.at(0), !has_force);

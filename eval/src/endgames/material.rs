@@ -21,15 +21,9 @@ pub(crate) fn is_textbook_draw(position: &Position, leader: Color) -> bool {
     let is_rook_held = position.pieces(leader, Role::Rook).any()
         && position.by_role(Role::Pawn).is_empty()
         && position.occupied().len() <= 5
-        && force(position, leader) - force(position, !leader) <= Role::Bishop.value();
+        && position.non_pawn_material(leader) - position.non_pawn_material(!leader)
+            <= Role::Bishop.value();
     is_rook_held || !can_force_mate(position, leader)
-}
-
-/// The textbook value of one side's non-pawn pieces.
-#[inline(always)]
-pub(crate) fn force(position: &Position, color: Color) -> i32 {
-    let value = |role: Role| position.pieces(color, role).len() as i32 * role.value();
-    value(Role::Knight) + value(Role::Bishop) + value(Role::Rook) + value(Role::Queen)
 }
 
 /// Whether one side's non-pawn pieces are enough to mate a bare king by force.

@@ -117,6 +117,20 @@ impl Position {
         self.by_color(color) & !(self.by_role(Role::Pawn) | self.by_role(Role::King))
     }
 
+    /// The textbook value of one side's knights, bishops, rooks and queens, in centipawns.
+    #[inline(always)]
+    pub fn non_pawn_material(&self, color: Color) -> i32 {
+        let value = |role: Role| self.pieces(color, role).len() as i32 * role.value();
+        value(Role::Knight) + value(Role::Bishop) + value(Role::Rook) + value(Role::Queen)
+    }
+
+    /// By how much one side leads in the textbook values of all pieces, in centipawns.
+    pub fn material_lead(&self, color: Color) -> i32 {
+        let pawns = |side| self.pieces(side, Role::Pawn).len() as i32 * Role::Pawn.value();
+        let material = |side| self.non_pawn_material(side) + pawns(side);
+        material(color) - material(!color)
+    }
+
     /// Where a king stands.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {

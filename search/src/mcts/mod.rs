@@ -1,6 +1,6 @@
 //! Tree search guided by a policy (PUCT). Read this file, then `playout` and `selection`.
 //!
-//! All threads grow one [`Tree`], whose nodes live in an `pool` that `pruning` makes room in.
+//! All threads grow one [`Tree`], whose nodes live in a `node_pool` that `pruning` makes room in.
 
 mod alternatives;
 mod expansion;

@@ -48,9 +48,9 @@ impl MissingTables {
     }
 
     pub fn get(&self, position: &Position) -> Option<Missing> {
-        let ending = stronger_first(Color::ALL.map(|color| {
-            ROLES.map(|(role, _)| (position.by_role(role) & position.by_color(color)).len() as u8)
-        }));
+        let ending = stronger_first(
+            Color::ALL.map(|color| ROLES.map(|(role, _)| position.pieces(color, role).len() as u8)),
+        );
         let was_met = self.0.get(&ending)?;
         // Only the first visit writes, so that the threads can share the cache line.
         let is_known = was_met.load(Relaxed) || was_met.swap(true, Relaxed);

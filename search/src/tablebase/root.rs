@@ -84,17 +84,17 @@ impl Ranking {
             return None;
         }
         [true, false].into_iter().find_map(|knows_distances| {
-            let judge = LeafEvaluator::new(tables, &request.game, knows_distances)?;
+            let ranker = MoveRanker::new(tables, &request.game, knows_distances)?;
             let allowed = position.legal_moves().into_iter().filter(|&mv| request.allows(mv));
-            let mut unrounding = Unrounding::new(judge.files);
+            let mut unrounding = Unrounding::new(ranker.files);
             let ranked = allowed.map(|mv| {
                 let mut game = request.game.clone();
-                let rank = judge.play(&mut game, mv)?;
+                let rank = ranker.play(&mut game, mv)?;
                 Some((mv, rank.settled(&mut unrounding, game.position())))
             });
             let mut moves: Vec<_> = ranked.collect::<Option<_>>()?;
             moves.sort_by_key(|&(_, rank)| Reverse(rank));
-            Some(Self { moves, knows_distances, revision: judge.files.catalogue().revision() })
+            Some(Self { moves, knows_distances, revision: ranker.files.catalogue().revision() })
         })
     }
 
@@ -113,7 +113,7 @@ impl Ranking {
     }
 }
 
-struct LeafEvaluator<'a> {
+struct MoveRanker<'a> {
     tables: &'a Tablebases,
     files: &'a Files,
     uses_distances: bool,
@@ -121,7 +121,7 @@ struct LeafEvaluator<'a> {
     may_linger: bool,
 }
 
-impl<'a> LeafEvaluator<'a> {
+impl<'a> MoveRanker<'a> {
     fn new(tables: &'a Tablebases, game: &Game, uses_distances: bool) -> Option<Self> {
         let mut seen = HashSet::from([game.position().key()]);
         let may_linger = game.earlier_keys().iter().all(|&key| seen.insert(key));
@@ -192,15 +192,15 @@ impl Probing {
 
     fn rescore(&self, game: &Game, line: &mut Line) -> Option<()> {
         let ranking = self.ranking.as_ref()?;
-        let judge = LeafEvaluator::new(&self.tables, game, ranking.knows_distances)?;
-        let is_current = ranking.revision == judge.files.catalogue().revision();
+        let ranker = MoveRanker::new(&self.tables, game, ranking.knows_distances)?;
+        let is_current = ranking.revision == ranker.files.catalogue().revision();
         let rank = ranking.rank_of(line).filter(|_| is_current)?;
         let result = rank.result(&self.tables);
         let possible = if rank.is_open() { rank.sign() } else { result };
         if line.score.mate_in().is_some() && line.score.centipawns().signum() == possible {
             return Some(());
         }
-        line.moves.truncate(judge.sound_length(game, &line.moves, result).max(1));
+        line.moves.truncate(ranker.sound_length(game, &line.moves, result).max(1));
         line.is_proved_draw = possible == 0;
         let clock = i32::from(game.position().halfmove_clock());
         if ranking.knows_distances || result == 0 || clock == 0 || !self.tables.fifty_move_rule {

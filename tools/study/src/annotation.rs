@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use trebuchet_movegen::Color;
-use trebuchet_search::{Line, Request, Score};
+use trebuchet_search::{Line, Score};
 
 use crate::finding::Finding;
 use crate::score::{describe, seen_from};
@@ -57,8 +57,7 @@ impl Annotation {
         let (mut moves, mut score_after) = (Vec::new(), None);
         // From the end, so that the hash table knows how the game went on.
         for node in tree.line(ROOT).collect::<Vec<_>>().into_iter().rev() {
-            let mut request = Request::new(tree.game_at(node), options.limits);
-            (request.algorithm, request.seed) = (options.algorithm, options.seed);
+            let request = options.request(tree.game_at(node));
             let run = session.run_until(&format!("Ply {}", tree[node].ply), &request, |_, _| false);
             let Some(best) = run.result.lines.first().filter(|_| !session.is_interrupted()) else {
                 break;

@@ -7,7 +7,7 @@
 use trebuchet_movegen::{Bitboard, Color, Position, Role};
 use trebuchet_search::{Depth, Line, Score};
 
-use crate::score::{Prospect, material_lead};
+use crate::score::Prospect;
 use crate::session::Run;
 use crate::variation::steps;
 
@@ -62,7 +62,7 @@ fn is_book_win(position: &Position, leader: Color) -> bool {
     // A queen beats two minor pieces, and a rook's pawn often wins nothing.
     let pawns_more = queens(leader) - queens(!leader) - count(rook_pawns);
     position.pieces(!leader, Role::Pawn).is_empty()
-        && material_lead(position, leader) + pawns_more * Role::Pawn.value() > Role::Bishop.value()
+        && position.material_lead(leader) + pawns_more * Role::Pawn.value() > Role::Bishop.value()
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! What a score means, and how it is written.
 
 use serde::Serialize;
-use trebuchet_movegen::{Color, Position, Role};
 use trebuchet_search::Score;
 
 /// What the side to move can expect, from worst to best.
@@ -61,10 +60,4 @@ pub(crate) fn seen_after(score: Score, plies: usize) -> Score {
         None => score,
     };
     if plies.is_multiple_of(2) { score } else { -score }
-}
-
-/// In centipawns.
-pub(crate) fn material_lead(position: &Position, side: Color) -> i32 {
-    let count = |color, role| position.pieces(color, role).len() as i32;
-    Role::ALL.iter().map(|&role| role.value() * (count(side, role) - count(!side, role))).sum()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use trebuchet_movegen::{Move, Position};
+use trebuchet_movegen::{Game, Move, Position};
 use trebuchet_search::{Line, Score};
 
 use crate::score::describe;
@@ -98,4 +98,10 @@ impl fmt::Display for Variation {
 pub(crate) fn wrap(indent: &str, text: &str) -> String {
     let options = textwrap::Options::new(100).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(text, options.initial_indent(indent).subsequent_indent(indent))
+}
+
+pub(crate) fn after(game: &Game, mv: Move) -> Game {
+    let mut game = game.clone();
+    game.play(mv);
+    game
 }

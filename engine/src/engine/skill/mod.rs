@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use rand::{Rng, RngExt};
 use trebuchet_eval::{Classical, Evaluator};
-use trebuchet_movegen::{Bitboard, Move, Piece, Position, Role};
+use trebuchet_movegen::{Move, Position, Role};
 use trebuchet_search::{Algorithm, Control, EvaluatorKind, Line, Report, Request, Searcher};
 
 pub(super) use handicap::Handicap;
@@ -93,10 +93,13 @@ fn add_other_lines(
     control: &Control,
     report: &mut Report,
 ) {
+    if request.lines <= 1 {
+        return;
+    }
     let legal_moves = || request.game.position().legal_moves().into_iter().collect();
     let mut others: Vec<Move> = request.root_moves.take().unwrap_or_else(legal_moves);
     others.retain(|&mv| Some(mv) != report.best_move());
-    if request.lines <= 1 || others.is_empty() {
+    if others.is_empty() {
         return;
     }
     (request.root_moves, request.lines) = (Some(others), request.lines - 1);
@@ -111,13 +114,9 @@ fn add_other_lines(
 
 /// The mover is far ahead, and the other side has at most pawns and one minor piece.
 fn is_elementary_win(position: &Position) -> bool {
-    let worth = |squares: Bitboard| -> i32 {
-        let roles = squares.filter_map(|square| position.piece_at(square)).map(Piece::role);
-        roles.filter(|&role| role != Role::King).map(Role::value).sum()
-    };
-    let (us, them) = (position.side_to_move(), !position.side_to_move());
-    worth(position.officers(them)) < Role::Rook.value()
-        && worth(position.by_color(us)) - worth(position.by_color(them)) >= WINNING_LEAD
+    let us = position.side_to_move();
+    position.non_pawn_material(!us) < Role::Rook.value()
+        && position.material_lead(us) >= WINNING_LEAD
 }
 
 /// The static evaluation after `mv`, less the piece if it is plainly recaptured.

@@ -4,7 +4,7 @@ use trebuchet_movegen::{Bitboard, Color, Role, Square};
 
 use super::kinds::{BALANCE, PASSER, PATH, RACE};
 use super::{AttackMap, Finder};
-use crate::endgames::material::{force, has_opposite_bishops};
+use crate::endgames::material::has_opposite_bishops;
 use crate::geometry::promotion_square;
 
 impl<F: FnMut(usize)> Finder<'_, F> {
@@ -54,7 +54,8 @@ impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub(super) fn balance(&mut self) {
         let (position, mover) = (self.position, self.position.side_to_move());
-        let lead = (force(position, mover) - force(position, !mover)) / Role::Pawn.value();
+        let lead = (position.non_pawn_material(mover) - position.non_pawn_material(!mover))
+            / Role::Pawn.value();
         let leader = if lead < 0 { !mover } else { mover };
         let pawns = |side| position.pieces(side, Role::Pawn).len();
         let measurements = [

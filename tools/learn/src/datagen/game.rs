@@ -32,7 +32,7 @@ impl<'a> SelfPlay<'a> {
         // Should even this fail, it plays on with the smallest table.
         let _ = searcher.set_hash(megabytes as usize);
         searcher.set_evaluator(evaluator.clone());
-        *searcher.params_mut() = Params::for_self_play(plan.nodes);
+        *searcher.params_mut() = Params::for_self_play();
         let rng = StdRng::seed_from_u64(plan.seed);
         Self { plan: *plan, searcher, tablebases, rng, branches: Branches::default() }
     }

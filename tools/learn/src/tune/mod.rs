@@ -1,6 +1,6 @@
 //! Fits the classical evaluator's weights to the results of games.
 //!
-//! A score is read as a forecast of the result. Starting from Shannon's values, Optimiser lowers
+//! A score is read as a forecast of the result. Starting from Shannon's values, Adam lowers
 //! the cross-entropy of those forecasts, plus a penalty that keeps rarely seen weights plausible.
 
 mod corpus;

@@ -8,6 +8,7 @@ use super::candidates::Candidates;
 use crate::finding::Finding;
 use crate::session::Run;
 use crate::tree::{NodeId, ROOT, Tree};
+use crate::variation::after;
 use crate::{AnalysisRoot, Session};
 
 /// However large their share, the searches on one question may have this many nodes together, if
@@ -86,8 +87,6 @@ impl SolutionChecker<'_, '_> {
     }
 
     pub fn game_after(&self, mv: Move) -> Game {
-        let mut game = self.root.game.clone();
-        game.play(mv);
-        game
+        after(&self.root.game, mv)
     }
 }

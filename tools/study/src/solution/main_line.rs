@@ -10,7 +10,7 @@ use trebuchet_search::{Algorithm, Line, Request, Score};
 use super::checker::SolutionChecker;
 use super::defences::agrees;
 use crate::finding::Finding;
-use crate::score::{Prospect, material_lead, seen_after, seen_from};
+use crate::score::{Prospect, seen_after, seen_from};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::joins;
 
@@ -210,7 +210,7 @@ impl Explorer<'_, '_, '_> {
         let (parent, mv) = (self.checker.tree[node].parent, self.checker.tree[node].mv?);
         let game = self.checker.tree.game_at(parent);
         let position = *game.position();
-        let lead = |&mv: &Move| material_lead(&position.play(mv), position.side_to_move());
+        let lead = |&mv: &Move| position.play(mv).material_lead(position.side_to_move());
         let greedy = rivals(&game, mv).into_iter().max_by_key(lead);
         let greedy = greedy.filter(|greedy| lead(greedy) > lead(&mv))?;
         let mut line = self.search(game, Some(vec![greedy]), 1, LONG_SEARCH * self.nodes).pop()?;
@@ -301,7 +301,7 @@ fn rivals(game: &Game, mv: Move) -> Vec<Move> {
 /// already a piece up.
 fn difficulty(position: &Position, mv: Move) -> f64 {
     match mv.promotion() {
-        _ if material_lead(position, position.side_to_move()) >= Role::Bishop.value() => 0.1,
+        _ if position.material_lead(position.side_to_move()) >= Role::Bishop.value() => 0.1,
         _ if position.count_moves() == 1 => 0.3,
         Some(role) if role != Role::Queen => 2.0,
         _ if mv.is_noisy() => 0.25,

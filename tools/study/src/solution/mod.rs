@@ -11,6 +11,7 @@ mod report;
 mod study;
 mod verdict;
 
+use trebuchet_movegen::Game;
 use trebuchet_search::{Algorithm, Event, Limits, Line, Report, Request};
 
 use crate::finding::Finding;
@@ -42,6 +43,12 @@ impl SolveOptions {
     pub fn new(limits: Limits) -> Self {
         Self { limits, algorithm: Algorithm::Study, stops_when_settled: false, seed: 0 }
     }
+
+    pub(crate) fn request(&self, game: Game) -> Request {
+        let mut request = Request::new(game, self.limits);
+        (request.algorithm, request.seed) = (self.algorithm, self.seed);
+        request
+    }
 }
 
 /// The verdict on a position, and the play that bears it out.
@@ -63,9 +70,8 @@ impl Solution {
     /// Searches from an empty hash table.
     pub fn new(session: &mut Session<'_>, mut root: AnalysisRoot, options: &SolveOptions) -> Self {
         let is_castling_assumed = root.assume_castling();
-        let mut request = Request::new(root.game.clone(), options.limits);
-        (request.algorithm, request.seed, request.all_keys) =
-            (options.algorithm, options.seed, true);
+        let mut request = options.request(root.game.clone());
+        request.all_keys = true;
         session.begin_report();
         let first = session.run_until("The key", &request, |event, history| {
             options.stops_when_settled

@@ -8,6 +8,7 @@ use crate::finding::Finding;
 use crate::score::seen_from;
 use crate::session::Run;
 use crate::tree::{NodeId, ROOT};
+use crate::variation::after;
 
 /// Set play and tries take a proof for each move, so longer problems go without.
 const LONGEST_WITH_TRIES: u32 = 3;
@@ -127,10 +128,4 @@ fn has_mate_in_one(game: &Game) -> bool {
     let position = game.position();
     game.outcome().is_none()
         && position.legal_moves().into_iter().any(|mv| position.play(mv).is_checkmate())
-}
-
-fn after(game: &Game, mv: Move) -> Game {
-    let mut game = game.clone();
-    game.play(mv);
-    game
 }

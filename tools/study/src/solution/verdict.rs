@@ -6,7 +6,7 @@ use trebuchet_movegen::{Outcome, Position};
 use trebuchet_search::{Proof, Score};
 
 use crate::finding::{DrawReason, Finding};
-use crate::score::{Prospect, material_lead};
+use crate::score::Prospect;
 use crate::tree::{ROOT, Tree};
 
 #[derive(Clone, Debug)]
@@ -87,7 +87,7 @@ impl Verdict {
             (.., Some(moves)) => format!("{leader} mates in {}", moves.unsigned_abs()),
             (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
             (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
-            _ if material_lead(position, mover) < 0 => format!("{mover} holds the draw"),
+            _ if position.material_lead(mover) < 0 => format!("{mover} holds the draw"),
             _ if self.is_proved() => "Neither side wins".into(),
             _ => "The position is level".into(),
         }

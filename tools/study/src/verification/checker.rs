@@ -9,9 +9,9 @@ use super::{Stipulation, Task};
 use crate::conversion::converts;
 use crate::finding::Finding;
 use crate::progress::makes_no_progress;
-use crate::score::{Prospect, material_lead, seen_from};
+use crate::score::{Prospect, seen_from};
 use crate::tree::{NodeId, ROOT, Tree};
-use crate::variation::joins;
+use crate::variation::{after, joins};
 use crate::{Session, SolveOptions};
 
 /// An evaluation counts as a win from so many centipawns, if its line makes progress.
@@ -77,7 +77,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         };
         let start = &self.tree[ROOT].position;
         let is_white =
-            start.side_to_move() == Color::White || material_lead(start, Color::White) < 0;
+            start.side_to_move() == Color::White || start.material_lead(Color::White) < 0;
         let solver = winner.unwrap_or(if is_white { Color::White } else { Color::Black });
         let stipulation = if winner.is_some() { Stipulation::Win } else { Stipulation::Draw };
         Task { solver, stipulation, stipulation_from }
@@ -235,8 +235,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let mut game = tree.game_at(tree[node].parent);
         game.play(other);
         Some(game.position().legal_moves().into_iter().any(|defence| {
-            let mut game = game.clone();
-            game.play(defence);
+            let game = after(&game, defence);
             let at = *game.position();
             let mut back = at.legal_moves();
             back.retain(|mv| keys.contains(&at.play(*mv).key()));
@@ -262,8 +261,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         if moves.is_empty() && !excluded.is_empty() || self.session.is_interrupted() {
             return None;
         }
-        let mut request = Request::new(game, self.options.limits);
-        (request.algorithm, request.seed) = (self.options.algorithm, self.options.seed);
+        let mut request = self.options.request(game);
         request.root_moves = (!excluded.is_empty()).then_some(moves);
         let run = self.session.run_until("Verifying", &request, |_, history| {
             history.last().is_some_and(|report| report.score().is_decisive())
