@@ -59,7 +59,8 @@ pub fn check(solution: &Value) {
         list(&solution["defences"]).iter().all(|line| score(line) >= least),
         "no defence refutes",
     );
-    ensure(list(&solution["tries"]).iter().all(|line| score(line) < *range.start()), "a try fails");
+    let fails = |line| score(line) < *range.start().max(&-150);
+    ensure(list(&solution["tries"]).iter().all(fails), "a try fails");
     for line in list(&solution["second_solutions"]) {
         ensure(["win", "draw"].contains(&result), "only a win or a draw has a second solution");
         ensure(range.contains(&score(line)) && score(line) <= best, "it is as good, and no better");

@@ -15,7 +15,7 @@ const LONGEST_GUESS: usize = 24;
 pub(crate) struct Variation {
     /// How many plies of the main line come before it.
     pub ply: usize,
-    san: String,
+    pub san: String,
     uci: Vec<String>,
     cp: Option<i32>,
     mate_in: Option<i32>,
@@ -75,16 +75,23 @@ pub(crate) fn steps(start: Position, moves: &[Move]) -> impl Iterator<Item = (Po
 
 /// Whether a line reaches a known position, or lets the opponent reach one in reply to one of its
 /// first `turns` moves. The search's defence is seldom the one that forces the way back.
+/// `is_known` gets a key, and the plies that it took to get there.
 pub(crate) fn joins(
     start: Position,
     moves: &[Move],
     turns: usize,
-    is_known: impl Fn(u64) -> bool,
+    is_known: impl Fn(u64, usize) -> bool,
 ) -> bool {
     steps(start, moves).map(|(at, mv)| at.play(mv)).enumerate().any(|(ply, at)| {
-        let can_reply = || at.legal_moves().into_iter().any(|mv| is_known(at.play(mv).key()));
-        is_known(at.key()) || ply < 2 * turns && ply % 2 == 0 && can_reply()
+        let can_reply =
+            || at.legal_moves().into_iter().any(|mv| is_known(at.play(mv).key(), ply + 2));
+        is_known(at.key(), ply + 1) || ply < 2 * turns && ply % 2 == 0 && can_reply()
     })
+}
+
+/// Whether two moves differ at most in the piece that they promote to.
+pub(crate) fn same_squares(a: Move, b: Move) -> bool {
+    (a.from(), a.landing_square()) == (b.from(), b.landing_square())
 }
 
 impl fmt::Display for Variation {

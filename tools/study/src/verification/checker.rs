@@ -11,11 +11,15 @@ use crate::finding::Finding;
 use crate::progress::makes_no_progress;
 use crate::score::{Prospect, seen_from};
 use crate::tree::{NodeId, ROOT, Tree};
-use crate::variation::{after, joins};
+use crate::variation::{after, joins, same_squares};
 use crate::{Session, SolveOptions};
 
 /// An evaluation counts as a win from so many centipawns, if its line makes progress.
 const CLEAR_WIN: i32 = 250;
+/// A move is blamed for a failure if another scores so many centipawns more.
+const CLEAR_GAP: i32 = 150;
+/// The most other ways that are named at one move.
+const WAYS: usize = 4;
 /// The attacker's nodes for each move, when a second way to win is played out.
 const NODES_PER_MOVE: u64 = 5_000;
 
@@ -114,7 +118,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
             self.tree[node].score = Some(failure.score);
             defence.into_iter().for_each(|it| self.tree[it].findings.push(Finding::Refutation));
             // The error lies where there was still a way.
-            if self.other_way(parent, &Vec::from_iter(self.tree[node].mv)).is_some() {
+            if let Some(better) = self.better_move(node, failure.score) {
+                self.tree.add_line(parent, &better);
                 self.mark(node, Finding::Refuted, failure.is_proved);
             } else {
                 failures.push((node, failure));
@@ -158,23 +163,45 @@ impl<'a, 'b> Verifier<'a, 'b> {
         if answer.result? < needed {
             return None;
         }
-        let defence = self.tree.add_line(node, &answer.line);
         let (mut score, mut is_proved) = (seen_from(answer.line.score, 1), answer.is_proved);
         // The solver's reply gets a search of its own.
-        if let Some(defence) = defence.filter(|_| !is_proved) {
-            let reply = self.search(self.tree.game_at(defence), &[])?;
+        if let Some(&defence) = answer.line.moves.first().filter(|_| !is_proved) {
+            let reply = self.search(after(&self.tree.game_at(node), defence), &[])?;
             (score, is_proved) = (seen_from(reply.line.score, 2), reply.is_proved);
             if reply.result.is_none_or(|result| result >= self.aim()) {
                 return None;
             }
         }
-        Some((defence, Failure { score, is_proved, origin: node }))
+        Some((self.tree.add_line(node, &answer.line), Failure { score, is_proved, origin: node }))
+    }
+
+    /// A move that does far better than the failing `node`, and is at least near the stipulation.
+    /// It is the point of a study, so a short search may not see all of it.
+    fn better_move(&mut self, node: NodeId, failure: Score) -> Option<Line> {
+        let (game, mv) = (self.tree.game_at(self.tree[node].parent), self.tree[node].mv?);
+        let line = self.search(game.clone(), &[mv])?.line;
+        let near = if self.aim() == Prospect::Win { Prospect::Better } else { Prospect::Worse };
+        let is_better = |score: Score| Prospect::of(score) >= near && score - failure >= CLEAR_GAP;
+        let reply = is_better(line.score).then_some(*line.moves.first()?)?;
+        is_better(-self.search(after(&game, reply), &[])?.line.score).then_some(line)
+    }
+
+    /// Refutes a move that falls short of the stipulation, if not clearly, where another meets it.
+    fn refute_by_comparison(&mut self, node: NodeId) -> Option<()> {
+        let line = self.search(self.tree.game_at(node), &[])?.line;
+        let score = seen_from(line.score, 1);
+        let enough = if self.aim() == Prospect::Win { Prospect::Win } else { Prospect::Worse };
+        let defence = (Prospect::of(score) < enough).then(|| self.tree.add_line(node, &line))??;
+        self.tree[defence].findings.push(Finding::Refutation);
+        self.tree[node].score = Some(score);
+        self.mark(node, Finding::Refuted, false);
+        Some(())
     }
 
     fn find_dual(&mut self, node: NodeId, is_key: bool) -> Option<()> {
         let (parent, mut known) = (self.tree[node].parent, vec![self.tree[node].mv?]);
         // A minor dual may hide a real one.
-        for _ in 0..2 {
+        for _ in 0..WAYS {
             let answer = self.other_way(parent, &known)?;
             let is_slower = answer.line.score.mate_in() != Some(1);
             if self.tree[node].position.is_checkmate() && is_slower {
@@ -186,11 +213,10 @@ impl<'a, 'b> Verifier<'a, 'b> {
             }
             let other = self.tree.add_line(parent, &answer.line)?;
             if !is_minor {
-                self.mark(
-                    other,
-                    if is_key { Finding::Cook } else { Finding::Dual },
-                    answer.is_proved,
-                );
+                if self.refute_by_comparison(node).is_none() {
+                    let finding = if is_key { Finding::Cook } else { Finding::Dual };
+                    self.mark(other, finding, answer.is_proved);
+                }
                 break;
             }
             self.mark(other, Finding::MinorDual, answer.is_proved);
@@ -220,15 +246,14 @@ impl<'a, 'b> Verifier<'a, 'b> {
     }
 
     /// Whether a line in place of `node` only promotes to another piece, or must come back to the
-    /// main line.
+    /// main line. One that gets there sooner is a short solution, and no minor flaw.
     fn is_minor(&mut self, node: NodeId, line: &Line) -> Option<bool> {
         let (tree, &other) = (&self.tree, line.moves.first()?);
-        let squares = |mv: Move| (mv.from(), mv.landing_square());
+        let (start, now) = (tree[tree[node].parent].position, tree[node].ply - 1);
         let keys = [ROOT].iter().chain(&self.main_line).map(|&node| tree[node].position.key());
-        let (keys, start): (Vec<_>, _) = (keys.collect(), tree[tree[node].parent].position);
-        if squares(tree[node].mv?) == squares(other)
-            || joins(start, &line.moves, 2, |key| keys.contains(&key))
-        {
+        let keys: Vec<_> = keys.collect();
+        let is_known = |key, plies| keys.iter().take(now + plies + 1).any(|&known| known == key);
+        if same_squares(tree[node].mv?, other) || joins(start, &line.moves, 2, is_known) {
             return Some(true);
         }
         // Some defence may leave no other way than a move that joins the main line.
@@ -238,7 +263,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let game = after(&game, defence);
             let at = *game.position();
             let mut back = at.legal_moves();
-            back.retain(|mv| keys.contains(&at.play(*mv).key()));
+            back.retain(|mv| is_known(at.play(*mv).key(), 3));
             !back.is_empty()
                 && self.search(game, &back).is_none_or(|it| it.result < Some(self.aim()))
         }))
