@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{failure, json, stdout};
+use crate::support::{failure, file_with, json, stdout};
 
 const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1";
 const AFTER_QH5: &str = "rnbqkbnr/pppp1ppp/8/4p2Q/4P3/8/PPPP1PPP/RNB1KBNR b KQkq - 1 2";
@@ -17,6 +17,21 @@ fn shannons_totals_are_from_whites_side() {
     assert_eq!(json(&["eval", "--evaluator", "shannon"])["cp"], 0);
     assert_eq!(explained("shannon", AFTER_E4)["cp"], 100);
     assert_eq!(explained("shannon", AFTER_QH5)["cp"], 130);
+}
+
+#[test]
+fn moves_and_files_are_taken_like_a_fen() {
+    for moves in ["1. e4", "1.e4", "e4", "e2e4"] {
+        assert_eq!(explained("shannon", moves)["cp"], 100, "{moves}");
+    }
+    assert!(failure(&["eval", "1. e4 e4"]).contains("`e4` is not legal"));
+    let file = file_with(".epd", format!("{AFTER_E4}\nnonsense\n{AFTER_QH5}\n"));
+    let document = explained("shannon", file.name());
+    assert_eq!(
+        [0, 1].map(|index| document["positions"][index]["cp"].as_i64()),
+        [Some(100), Some(130)]
+    );
+    assert!(document["unusable"][0].as_str().unwrap().contains(":2:"));
 }
 
 #[test]

@@ -33,3 +33,14 @@ fn the_users_notes_are_kept_and_a_second_annotation_adds_nothing() {
         assert!(text.contains(kept), "{kept}: {once}");
     }
 }
+
+#[test]
+fn an_earlier_judgement_is_replaced_but_not_the_users_glyph() {
+    let moves = "1. e4 $4 {[%eval -9.00] (blunder) Mine} e5 $2 {(engine: mistake)} *";
+    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"));
+    let output = file_with(".pgn", "");
+    stdout(&["annotate", input.name(), "--nodes", "20000", "--hash", "8", "--pgn", output.name()]);
+    let text = fs::read_to_string(output.name()).unwrap();
+    assert!(["$4", "-9.00", "blunder", "mistake"].iter().all(|old| !text.contains(old)), "{text}");
+    assert!(text.contains("Mine") && text.contains("e5 $2"), "{text}");
+}

@@ -82,9 +82,27 @@ fn the_main_line_is_the_composers_with_its_only_moves_and_tries() {
         line.starts_with("1.c7 Rd6+ 2.Kb5 Rd5+ 3.Kb4 Rd4+") && line.contains("Rd4 6.c8=R"),
         "{line}"
     );
-    assert!(list(&solution["only_moves"]).contains(&json!(2)), "{solution}");
+    let is_only_move = |ply| list(&solution["only_moves"]).contains(&json!(ply));
+    assert!(is_only_move(2) && is_only_move(10), "{solution}");
     let is_stalemate_trap = |line: &Value| line["san"].as_str().unwrap().starts_with("6.c8=Q Rc4+");
     assert!(list(&solution["tries"]).iter().any(is_stalemate_trap), "{solution}");
+}
+
+#[test]
+fn the_main_line_ends_in_the_composers_mate_and_the_capture_is_a_side_line() {
+    // 4.Bxd6 would be stalemate.
+    let solution = solve("3R4/5p1p/q4k1P/5P2/4P1K1/4B3/8/8 w", "--nodes 300000");
+    assert_eq!(solution["main_line"]["san"], "1.Rd6+ Qxd6 2.Bg5+ Ke5 3.Bf4+ Kf6 4.e5+ Qxe5 5.Bg5#");
+    assert!(solution["defences"].to_string().contains("3...Kxe4 4.Bxd6"), "{solution}");
+}
+
+#[test]
+fn every_report_says_whose_view_its_scores_take() {
+    for (command, side) in [("solve", "Black"), ("analyse", "Black"), ("annotate", "White")] {
+        let text = stdout(&[command, "e4", "--depth", "2", "--hash", "1"]);
+        assert!(text.contains(&format!("Scores are from {side}'s side.")), "{text}");
+        assert_eq!(report(command, "e4", "--depth 2")["scores_for"], side.to_lowercase());
+    }
 }
 
 #[test]

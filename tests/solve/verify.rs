@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{list, report};
-use crate::support::{failure, file_with};
+use crate::support::{failure, file_with, json, stdout};
 
 fn verify(fen: &str, moves: &str) -> Value {
     let file = file_with(".pgn", format!("[FEN \"{fen}\"]\n\n{moves}\n"));
@@ -36,6 +36,41 @@ fn a_second_mate_is_a_proved_cook() {
     assert_eq!(
         (moves(&study, "cook"), &study["findings"][0]["proved"]),
         (vec!["b1b8"], &true.into())
+    );
+}
+
+#[test]
+fn a_short_cut_into_the_main_line_is_no_minor_dual() {
+    let study = verify("7k/8/5K2/8/8/8/8/R7 w", "1. Ra2 Kg8 2. Ra1 Kh8 3. Kg6 Kg8 4. Ra8# 1-0");
+    assert!(
+        !moves(&study, "minor_dual").contains(&"f6g6") && !moves(&study, "cook").is_empty(),
+        "{study}"
+    );
+}
+
+#[test]
+fn an_error_is_blamed_where_it_was_made_though_the_play_goes_on() {
+    let study = verify("6k1/8/3p4/5n2/6K1/8/4p3/3N1R2 w", "1. Rxf5 exd1=Q+ 2. Kg5 1/2-1/2");
+    assert_eq!(moves(&study, "refuted"), ["f1f5"], "{study}");
+}
+
+#[test]
+fn threads_change_neither_the_reports_nor_their_order() {
+    let study = |(number, rook): (usize, &str)| {
+        format!("[Event \"{number}\"]\n[FEN \"7k/8/6K1/8/8/8/8/{rook} w\"]\n\n1. Ra8# 1-0\n\n")
+    };
+    let rooks = ["R7", "RR6", "7R"].into_iter().cycle().take(60);
+    let file = file_with(".pgn", String::from_iter(rooks.enumerate().map(study)));
+    let verify =
+        |threads| ["verify", file.name(), "--nodes", "2000", "--hash", "1", "--threads", threads];
+    let document = json(&verify("3"));
+    assert_eq!((&document, &document["complete"]), (&json(&verify("1")), &true.into()));
+    assert_eq!((list(&document["positions"]).len(), list(&document["unusable"]).len()), (40, 20));
+    assert!(stdout(&verify("3")).ends_with("In all: 20 flawed, 20 sound, 20 unusable.\n"));
+    let first = json(&[&verify("3")[..], &["--count", "5"]].concat());
+    assert_eq!(
+        (list(&first["positions"]), &first["complete"]),
+        (&list(&document["positions"])[..5], &true.into())
     );
 }
 

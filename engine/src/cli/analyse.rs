@@ -8,7 +8,7 @@ use trebuchet_movegen::{MAX_MOVES, Move, Position};
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::{AnalyseOptions, Analysis};
 
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, Sharing};
 use super::search_args::algorithms;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -47,7 +47,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     options.algorithms.clone_from(&arguments.search);
     options.top = arguments.top.map_or(options.top.max(arguments.moves.len()), usize::from);
     (options.samples, options.seed) = (arguments.samples, arguments.common.seed);
-    arguments.common.report(|session, root| {
+    arguments.common.report(Sharing::OneSearch, |session, root| {
+        let mut options = options.clone();
         options.moves = arguments.moves_in(root.position())?;
         Ok(Analysis::new(session, root, &options))
     })

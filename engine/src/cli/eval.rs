@@ -1,51 +1,66 @@
 //! `trebuchet eval`: a position's static score, term by term.
 
 use std::fmt;
-use std::io::Cursor;
 
-use anyhow::Context;
 use serde::Serialize;
 use trebuchet_eval::Explanation;
-use trebuchet_movegen::Position;
-use trebuchet_movegen::notation::epd;
-use trebuchet_movegen::notation::text::Lines;
 
 use super::evaluator_args::EvaluatorArgs;
+use super::listing::Listing;
+use super::root_args::RootArgs;
 use super::terminal::{Format, warn};
+
+const EXAMPLES: &str = "The total is from White's side.
+
+Examples:
+  trebuchet eval \"8/5pk1/8/3P4/8/8/5PK1/8 w\" --evaluator shannon
+  trebuchet eval \"1. e4 e5 2. Nf3\"
+  trebuchet eval games.pgn --ply 20";
 
 /// Explain a position's score, term by term
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  trebuchet eval \"8/5pk1/8/3P4/8/8/5PK1/8 w\" --evaluator shannon"
-)]
+#[command(after_help = EXAMPLES, mut_arg("position", |it| it.required(false).default_value("startpos")))]
 pub(super) struct Arguments {
-    /// The position [default: the start]
-    fen: Vec<String>,
+    #[command(flatten)]
+    roots: RootArgs,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     #[command(flatten)]
     format: Format,
 }
 
-pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let position = match &arguments.fen[..] {
-        [] => Position::start(),
-        fields => read_fen(fields.join(" ")).context("cannot read the FEN")?,
-    };
-    let explanation = arguments.evaluator.load()?.explain(&position);
-    arguments.format.print(&Report { explanation, pawns: trebuchet_pawns::mention(&position) })
-}
-
-/// As EPD, so that a `KQkq` left standing after a king has moved is no right to castle.
-fn read_fen(text: String) -> anyhow::Result<Position> {
-    let mut records = epd::Reader::new(Lines::new("FEN", Cursor::new(text))?);
-    let record = records.next().context("the FEN is empty")??;
-    record.warnings.iter().for_each(warn);
-    Ok(record.position)
+pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::Result<()> {
+    let (evaluator, mut listing, mut ending) = (evaluator.load()?, Listing::new(format), Ok(()));
+    for start in roots.open()? {
+        ending = match start {
+            Err(error) => roots.pass_over(error.into(), &mut listing),
+            Ok(start) => {
+                start.warnings.iter().for_each(warn);
+                let root = roots.root(start);
+                let report = Report {
+                    title: root.title().map(str::to_owned),
+                    scores_for: "white",
+                    explanation: evaluator.explain(root.position()),
+                    pawns: trebuchet_pawns::mention(root.position()),
+                };
+                if !roots.is_file() {
+                    return format.print(&report);
+                }
+                listing.add(&report, None)
+            }
+        };
+        if ending.is_err() || Some(listing.count) == roots.count {
+            break;
+        }
+    }
+    listing.finish(&roots.text(), ending.is_ok(), ending)
 }
 
 #[derive(Serialize)]
 struct Report {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    scores_for: &'static str,
     #[serde(flatten)]
     explanation: Explanation,
     /// A line on the pawn ending, if that is a sum of games.
@@ -55,7 +70,12 @@ struct Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.explanation.to_string().trim_end())?;
+        self.title.iter().try_for_each(|title| writeln!(f, "{title}\n"))?;
+        writeln!(
+            f,
+            "{}\nThe total is from White's side.",
+            self.explanation.to_string().trim_end()
+        )?;
         self.pawns.iter().try_for_each(|mention| writeln!(f, "\n{mention}"))
     }
 }

@@ -8,6 +8,7 @@ use trebuchet_movegen::notation::starts::{Reader, Start};
 use trebuchet_movegen::notation::text::{Lines, ReadError};
 use trebuchet_study::AnalysisRoot;
 
+use super::listing::Listing;
 use super::terminal::warn;
 
 /// A name stands for its record, and for nothing more.
@@ -27,7 +28,7 @@ pub(super) struct RootArgs {
     position: Vec<String>,
     /// Take each game after this many plies [default: its start if that is set up, else its end]
     #[arg(long)]
-    pub(super) ply: Option<usize>,
+    ply: Option<usize>,
     /// Stop after this many positions
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     pub(super) count: Option<u64>,
@@ -44,9 +45,7 @@ impl RootArgs {
     /// Whether the text is meant as a file, which need not exist.
     pub(super) fn is_file(&self) -> bool {
         let text = self.text();
-        let first_word = text.split_whitespace().next().unwrap_or_default();
-        let is_board = first_word.matches('/').count() >= 3 && !first_word.contains('.');
-        let is_typed = is_board || text.starts_with("1.") && text.contains(' ');
+        let is_typed = is_board(&text) || is_game(&text);
         named(&text).is_none() && (!is_typed || Path::new(&text).exists())
     }
 
@@ -54,10 +53,27 @@ impl RootArgs {
         let text = self.text();
         let lines = if self.is_file() {
             Lines::open(text)?
+        } else if is_game(&text) {
+            // A move number is what tells the reader that this is PGN.
+            let number = if text.trim_start().starts_with(['1', '[']) { "" } else { "1. " };
+            Lines::new("moves", Cursor::new(format!("{number}{text}")))?
         } else {
             Lines::new("FEN", Cursor::new(named(&text).map_or(text.clone(), str::to_owned)))?
         };
         Ok(Reader::new(lines).chess960(self.chess960))
+    }
+
+    /// A bad record of a file is listed, and any other error is handed back.
+    pub(super) fn pass_over(
+        &self,
+        error: anyhow::Error,
+        listing: &mut Listing,
+    ) -> anyhow::Result<()> {
+        if !self.is_file() || error.downcast_ref().is_some_and(ReadError::is_fatal) {
+            return Err(error);
+        }
+        listing.add_unusable(&error);
+        Ok(())
     }
 
     /// The moves of a game that is set up are taken to be its solution.
@@ -76,6 +92,22 @@ impl RootArgs {
         }
         AnalysisRoot::from_start(start, plies)
     }
+}
+
+fn is_board(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let has_only_pieces = word.chars().all(|sign| "/12345678pnbrqkPNBRQK".contains(sign));
+    !word.contains('.') && word.matches('/').count() >= if has_only_pieces { 1 } else { 3 }
+}
+
+/// Whether the text begins with a tag, or with a first move that may have its number.
+fn is_game(text: &str) -> bool {
+    let text = text.trim_start();
+    let first = text.strip_prefix("1.").or(text.strip_prefix("1 ")).unwrap_or(text);
+    let first = first.split_whitespace().next().unwrap_or_default();
+    Position::start().parse_san(first).is_ok()
+        || text.starts_with("1.") && text.contains(' ')
+        || text.starts_with('[') && text.contains('"')
 }
 
 fn named(text: &str) -> Option<&'static str> {

@@ -27,7 +27,7 @@ pub(super) struct SearchArgs {
     evaluator: EvaluatorArgs,
     /// Threads that search together [default: 1]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=Searcher::MAX_THREADS as u64))]
-    threads: Option<usize>,
+    pub(super) threads: Option<usize>,
     /// The size of the hash table [default: 16]
     #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     hash: Option<usize>,
@@ -66,20 +66,21 @@ impl SearchArgs {
         if limits == Limits::default() { default } else { limits }
     }
 
-    /// A session that Ctrl-C interrupts.
-    pub(super) fn session<'a>(
-        &self,
-        progress: impl FnMut(&str) + 'a,
-    ) -> anyhow::Result<Session<'a>> {
-        Ok(Session::new(self.searcher()?, terminal::interrupt_flag(), progress))
+    /// A session that Ctrl-C interrupts, and that shows no progress.
+    pub(super) fn session(&self) -> anyhow::Result<Session<'static>> {
+        Ok(Session::new(self.searcher()?, terminal::interrupt_flag(), |_| {}))
+    }
+
+    pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
+        self.searcher_with(self.threads.unwrap_or(1))
     }
 
     /// Too little memory or too few threads is an error, as it would skew a measurement.
-    pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
+    pub(super) fn searcher_with(&self, threads: usize) -> anyhow::Result<Searcher> {
         let mut searcher = Searcher::new();
         searcher.set_evaluator(self.evaluator.load()?);
         searcher.set_hash(self.hash.unwrap_or(Searcher::DEFAULT_HASH))?;
-        searcher.set_threads(self.threads.unwrap_or(1))?;
+        searcher.set_threads(threads)?;
         for (name, value) in &self.param {
             searcher.params_mut().set(name, *value)?;
         }

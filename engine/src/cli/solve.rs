@@ -5,7 +5,7 @@ use std::time::Duration;
 use trebuchet_search::{Algorithm, Limits, MAX_DEPTH};
 use trebuchet_study::{Solution, SolveOptions};
 
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, Sharing};
 use super::search_args::algorithms;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -41,7 +41,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if options.limits == Limits::default() {
         (options.limits, options.stops_when_settled) = (Limits::time(DEFAULT_TIME), true);
     }
-    arguments.common.report(|session, root| {
+    arguments.common.report(Sharing::OneSearch, |session, root| {
         let mention = trebuchet_pawns::mention(root.position());
         let mut solution = Solution::new(session, root, &options);
         mention.into_iter().for_each(|mention| solution.remark(mention));

@@ -108,7 +108,7 @@ impl Arguments {
     fn solver(&self) -> anyhow::Result<Solver<'static>> {
         let limits = self.search.limits_or(Limits::time(Duration::from_secs(1)));
         let Some(command) = &self.engine else {
-            return Ok(Solver::in_process(self.search.session(|_| {})?, self.algorithm, limits));
+            return Ok(Solver::in_process(self.search.session()?, self.algorithm, limits));
         };
         let mut program = Program::new(command);
         program.options.extend(self.search.uci_options().chain(self.option.iter().cloned()));

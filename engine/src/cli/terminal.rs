@@ -61,6 +61,10 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a number of seconds, such as 0.5".to_owned())
 }
 
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// The `--threads` flag of a job that uses every core unless told otherwise.
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct Threads {
@@ -71,7 +75,6 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn count(self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from)
     }
 }

@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::{SolveOptions, Stipulation, Verification};
 
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, Sharing, by_record};
 use super::search_args::algorithms;
 
 const DEFAULT_NODES: u64 = 500_000;
@@ -18,7 +18,7 @@ Examples:
 
 /// Check the solutions in a PGN of studies for refutations, cooks and duals
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args(by_record))]
 pub(super) struct Arguments {
     /// What the studies ask [default: the result tag, or else the end of the main line]
     #[arg(long, value_parser = PossibleValuesParser::new(["win", "draw"])
@@ -31,11 +31,10 @@ pub(super) struct Arguments {
     common: ReportArgs,
 }
 
-pub(super) fn run(Arguments { stipulation, search, mut common }: Arguments) -> anyhow::Result<()> {
+pub(super) fn run(Arguments { stipulation, search, common }: Arguments) -> anyhow::Result<()> {
     let mut options = SolveOptions::new(common.search.limits_or(Limits::nodes(DEFAULT_NODES)));
     (options.algorithm, options.seed) = (search, common.seed);
-    common.roots.ply.get_or_insert(0);
-    common.report(|session, root| {
+    common.report(Sharing::ByRecord, |session, root| {
         let position = *root.position();
         Verification::new(session, root, stipulation, &options)
             .ok_or_else(|| anyhow!("there is no solution to verify: {position}"))

@@ -73,7 +73,10 @@ impl<'a> Session<'a> {
             }
             Task::Display => self.display(),
             Task::Eval => match self.game()? {
-                Some(game) => send(self.engine.explain(game.position())),
+                Some(game) => send(format_args!(
+                    "The total is from White's side.\n\n{}",
+                    self.engine.explain(game.position())
+                )),
                 None => Ok(()),
             },
             Task::Help => HELP.lines().try_for_each(tell),

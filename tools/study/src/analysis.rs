@@ -87,7 +87,7 @@ fn sample(session: &mut Session<'_>, request: &mut Request, options: &AnalyseOpt
 
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.root)?;
+        writeln!(f, "{}{}\n", self.root, self.root.view())?;
         let block =
             |table: &MoveTable| [vec![table.search.to_owned()], table.text_lines()].concat();
         for line in side_by_side(&self.tables.iter().map(block).collect::<Vec<_>>()) {

@@ -7,7 +7,8 @@ use trebuchet_movegen::Color;
 use trebuchet_search::{Line, Score};
 
 use crate::finding::Finding;
-use crate::score::{describe, seen_from};
+use crate::report::retract;
+use crate::score::{describe, seen_from, view};
 use crate::table::win_probability;
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::wrap;
@@ -48,11 +49,12 @@ impl Annotation {
     /// limits of `options` apply to each position.
     pub fn new(
         session: &mut Session<'_>,
-        root: AnalysisRoot,
+        mut root: AnalysisRoot,
         options: &SolveOptions,
     ) -> Option<Self> {
         let mut tree = root.tree();
         tree.next(ROOT)?;
+        root.scores_for = "white".into();
         session.begin_report();
         let (mut moves, mut score_after) = (Vec::new(), None);
         // From the end, so that the hash table knows how the game went on.
@@ -64,6 +66,11 @@ impl Annotation {
             };
             if let (Some(played), Some(after)) = (tree.next(node), score_after.replace(best.score))
             {
+                if root.record.tag("AnalysedBy") == Some("Trebuchet") {
+                    let marks =
+                        ERRORS.map(|(_, error)| error).into_iter().chain([Finding::MissedMate]);
+                    marks.for_each(|mark| retract(&mut tree[played].notes, mark));
+                }
                 moves.extend(grade(&mut tree, played, seen_from(after, 1), best));
             }
         }
@@ -72,18 +79,18 @@ impl Annotation {
         Some(Self { root, tree, moves, remarks: remarks.into_iter().collect() })
     }
 
-    pub(crate) fn headline(&self) -> String {
+    /// Each side's inaccuracies, mistakes and blunders, as a sentence.
+    pub(crate) fn tallies(&self) -> [String; 2] {
         let count = |side: Color, error| {
             let moves = self.tree.line(ROOT).map(|node| &self.tree[node]);
             moves.filter(|node| node.position.side_to_move() != side && node.has(error)).count()
         };
-        let sides = Color::ALL.map(|side| {
+        Color::ALL.map(|side| {
             let [blunders, mistakes, inaccuracies] = ERRORS.map(|(_, error)| count(side, error));
             format!(
                 "{side}: inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}."
             )
-        });
-        sides.join(" ")
+        })
     }
 }
 
@@ -125,14 +132,14 @@ fn grade(tree: &mut Tree, played: NodeId, score: Score, best: &Line) -> Option<R
 impl fmt::Display for Annotation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.root.title.iter().try_for_each(|title| writeln!(f, "{title}\n"))?;
-        writeln!(f, "Scores are from White's side.\n")?;
+        writeln!(f, "{}\n", view(Color::White))?;
         for Row { text, findings, better, .. } in &self.moves {
             writeln!(f, "{}", format!("{text}  {}", findings.join(", ")).trim_end())?;
             better
                 .iter()
                 .try_for_each(|line| writeln!(f, "{}", wrap("    ", &format!("Better: {line}"))))?;
         }
-        writeln!(f, "\n{}", self.headline())?;
+        writeln!(f, "\n{}", self.tallies().join(" "))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "\n{remark}"))
     }
 }

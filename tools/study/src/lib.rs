@@ -38,7 +38,7 @@ mod verification;
 
 pub use analysis::{AnalyseOptions, Analysis};
 pub use annotation::Annotation;
-pub use page::{Section, page};
+pub use page::{Page, Section};
 pub use report::Report;
 pub use root::AnalysisRoot;
 pub use session::{Effort, Session};

@@ -5,17 +5,23 @@ use std::fmt::Display;
 use serde::Serialize;
 use trebuchet_movegen::notation::pgn;
 
+use crate::finding::Finding;
 use crate::page::Section;
-use crate::tree::{NodeId, ROOT, Tree};
+use crate::tree::{NodeId, Notes, ROOT, Tree};
 use crate::{Analysis, AnalysisRoot, Annotation, Solution, Verification};
 
 /// A report on one position or game. `Display` writes it for people and `Serialize` for programs.
 pub trait Report: Display + Serialize {
-    /// Its part of a [`page`](crate::page).
+    /// Its part of a [`Page`](crate::Page).
     fn section(&self) -> Section;
 
     /// Its tree of moves, under the tags of the record that it is about.
     fn pgn(&self) -> pgn::Game;
+
+    /// The word under which it is counted among others, if there is one.
+    fn status(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 impl Report for Solution {
@@ -46,17 +52,21 @@ impl Report for Analysis {
 
 impl Report for Verification {
     fn section(&self) -> Section {
-        Section::of_tree(&self.root, &self.headline(), &self.remarks(), &self.tree)
+        self.into()
     }
 
     fn pgn(&self) -> pgn::Game {
         game(&self.root, &self.tree, &self.headline())
     }
+
+    fn status(&self) -> Option<&'static str> {
+        Some(self.status())
+    }
 }
 
 impl Report for Annotation {
     fn section(&self) -> Section {
-        Section::of_tree(&self.root, &self.headline(), &self.remarks, &self.tree)
+        self.into()
     }
 
     fn pgn(&self) -> pgn::Game {
@@ -94,15 +104,29 @@ fn variation(tree: &Tree, first: NodeId) -> pgn::Variation {
 fn comment(tree: &Tree, id: NodeId) -> String {
     let (node, mut text) = (&tree[id], tree[id].notes.after.clone());
     if let Some(score) = tree.score_for_white(id).filter(|_| !node.position.is_checkmate()) {
-        let older = text.find("[%eval ").and_then(|at| Some(at..=at + text[at..].find(']')?));
-        older.into_iter().for_each(|older| text.replace_range(older, ""));
         let pawns = || format!("{:.2}", f64::from(score.centipawns()) / 100.0);
         let value = score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"));
-        text = format!("[%eval {value}] {text}");
+        text = format!("[%eval {value}] {}", node.notes.text_without("[%eval "));
     }
-    let labels = node.findings.iter().filter_map(|finding| finding.label());
-    let labels: Vec<_> = labels.map(|label| format!("({label})")).collect();
+    let is_overruled = |finding: Finding| finding.nag().is_some() && node.notes.judges_the_move();
+    let labels = node.findings.iter().filter_map(|&it| label(it, is_overruled(it)));
+    let labels: Vec<_> = labels.collect();
     join([&text].into_iter().chain(&labels).map(String::as_str))
+}
+
+/// A finding in a comment. Beside a glyph of the user's it says whose it is.
+fn label(finding: Finding, is_overruled: bool) -> Option<String> {
+    Some(format!("({}{})", if is_overruled { "engine: " } else { "" }, finding.label()?))
+}
+
+/// Takes a finding that an earlier run wrote out of a move's notes, with the glyph that it added.
+pub(crate) fn retract(notes: &mut Notes, finding: Finding) {
+    for is_overruled in [false, true] {
+        if let Some(label) = label(finding, is_overruled).filter(|it| notes.after.contains(it)) {
+            notes.after = notes.after.replace(&label, "");
+            notes.nags.retain(|&nag| is_overruled || Some(nag) != finding.nag());
+        }
+    }
 }
 
 /// Leaves out what is already said, so that a file can be annotated again.

@@ -7,6 +7,7 @@ use trebuchet_movegen::notation::pgn;
 use trebuchet_movegen::notation::starts::Start;
 use trebuchet_movegen::{Game, Outcome, Position, Role};
 
+use crate::score::view;
 use crate::tree::{ROOT, Tree};
 
 const LONGEST_TITLE: usize = 200;
@@ -17,6 +18,8 @@ pub struct AnalysisRoot {
     pub(crate) title: Option<String>,
     fen: String,
     side_to_move: String,
+    /// The side whose view the scores take in JSON.
+    pub(crate) scores_for: String,
     #[serde(skip)]
     pub(crate) game: Game,
     #[serde(skip)]
@@ -32,10 +35,12 @@ impl AnalysisRoot {
     /// The present position of `game`.
     pub fn new(game: Game) -> Self {
         let position = game.position();
+        let side_to_move = position.side_to_move().to_string().to_lowercase();
         Self {
             title: None,
             fen: position.to_string(),
-            side_to_move: position.side_to_move().to_string().to_lowercase(),
+            scores_for: side_to_move.clone(),
+            side_to_move,
             chess960: position.has_chess960_castling(),
             is_castling_unstated: false,
             record: pgn::Game::new(*position),
@@ -78,6 +83,16 @@ impl AnalysisRoot {
         let Some(position) = assumed.filter(is_news) else { return false };
         (self.fen, self.game) = (position.to_string(), Game::new(position));
         true
+    }
+
+    /// The name of its record.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// The sentence that says whose view a report takes.
+    pub(crate) fn view(&self) -> String {
+        view(self.position().side_to_move())
     }
 
     /// The position.

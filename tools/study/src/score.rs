@@ -1,6 +1,7 @@
 //! What a score means, and how it is written.
 
 use serde::Serialize;
+use trebuchet_movegen::Color;
 use trebuchet_search::Score;
 
 /// What the side to move can expect, from worst to best.
@@ -39,6 +40,11 @@ pub(crate) fn describe(score: Score) -> String {
         None if score.is_loss() => "lost".into(),
         _ => score.to_string(),
     }
+}
+
+/// The sentence that says whose view the scores take.
+pub(crate) fn view(side: Color) -> String {
+    format!("Scores are from {side}'s side.")
 }
 
 /// The same score for the side that was to move so many plies earlier, with a mate counted from

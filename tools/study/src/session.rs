@@ -13,7 +13,7 @@ use crate::score::describe;
 pub struct Session<'a> {
     pub(crate) searcher: Searcher,
     interrupt: &'a AtomicBool,
-    progress: Box<dyn FnMut(&str) + 'a>,
+    progress: Box<dyn FnMut(&str) + Send + 'a>,
 }
 
 /// One search.
@@ -37,7 +37,7 @@ impl<'a> Session<'a> {
     pub fn new(
         searcher: Searcher,
         interrupt: &'a AtomicBool,
-        progress: impl FnMut(&str) + 'a,
+        progress: impl FnMut(&str) + Send + 'a,
     ) -> Self {
         Self { searcher, interrupt, progress: Box::new(progress) }
     }
@@ -79,8 +79,10 @@ impl<'a> Session<'a> {
                 Event::Progress(stats) => {
                     let latest = history.last().cloned().unwrap_or_default();
                     let (effort, score) = (Effort::new(latest.depth, stats), latest.score());
-                    let line = request.game.position().san_line(latest.best_line());
-                    (self.progress)(&format!("{task}: {effort}  {} {line}", describe(score)));
+                    let (score, position) = (describe(score), request.game.position());
+                    let (side, line) =
+                        (position.side_to_move(), position.san_line(latest.best_line()));
+                    (self.progress)(&format!("{task}: {effort}  {score} for {side}  {line}"));
                 }
                 _ => {}
             }

@@ -46,6 +46,21 @@ pub(crate) struct Notes {
     pub after: String,
 }
 
+impl Notes {
+    /// Whether there is a glyph such as `!` or `?!`.
+    pub fn judges_the_move(&self) -> bool {
+        self.nags.iter().any(|nag| (1..=6).contains(nag))
+    }
+
+    /// The comment after the move, less the commands that begin with `opening`, such as `[%eval `.
+    pub fn text_without(&self, opening: &str) -> String {
+        let mut parts = self.after.split(opening);
+        let first = parts.next().unwrap_or_default();
+        let rest = parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
+        [first].into_iter().chain(rest).collect()
+    }
+}
+
 impl Node {
     fn new(mv: Option<Move>, position: Position, parent: NodeId, ply: usize) -> Self {
         let (children, findings, notes) = Default::default();
@@ -54,7 +69,7 @@ impl Node {
 
     /// The user's glyphs, and that of a finding unless the user has judged the move.
     pub fn nags(&self) -> Vec<u8> {
-        let is_judged = self.notes.nags.iter().any(|nag| (1..=6).contains(nag));
+        let is_judged = self.notes.judges_the_move();
         let ours = self.findings.iter().find_map(|finding| finding.nag()).filter(|_| !is_judged);
         ours.into_iter().chain(self.notes.nags.iter().copied()).collect()
     }
@@ -192,15 +207,20 @@ impl Tree {
         results.min_by_key(|&(result, _)| result).map_or(first, |(_, node)| node)
     }
 
+    /// A move with its glyph. Black's has its number only if it begins a line.
+    pub fn name(&self, node: NodeId, begins_a_line: bool) -> Option<String> {
+        let (before, mv) = (&self[self[node].parent].position, self[node].mv?);
+        let has_number = begins_a_line || before.side_to_move() == Color::White;
+        Some(if has_number { before.san_line(&[mv]) } else { before.san(mv) } + self[node].glyph())
+    }
+
     /// The line from `first` in algebraic notation with glyphs, and with the score of that move.
     pub fn text(&self, first: NodeId) -> String {
         let mut words = Vec::new();
         for (id, node) in self.line(first).map(|id| (id, &self[id])) {
-            let (before, Some(mv)) = (&self[node.parent].position, node.mv) else { break };
-            let has_number = words.is_empty() || before.side_to_move() == Color::White;
-            words.push(
-                if has_number { before.san_line(&[mv]) } else { before.san(mv) } + node.glyph(),
-            );
+            let Some(name) = self.name(id, id == first) else { break };
+            let before = &self[node.parent].position;
+            words.push(name);
             words.extend(node.has(Finding::ShortMate).then(|| "(short mate)".into()));
             let duals =
                 self.alternatives(id).iter().filter(|&&other| self[other].has(Finding::Dual));

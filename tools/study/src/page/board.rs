@@ -51,8 +51,8 @@ pub(super) fn diagram(position: &Position) -> Markup {
             @for end in ["from", "to"] { rect.trace data-end=(end) width=(SIDE) height=(SIDE) visibility="hidden" {} }
             @for square in Bitboard::FULL {
                 @let (x, y) = corner(square);
-                @if x == 0 { text x="5" y=(y + 22) { (square.rank() + 1) } }
-                @if y == 7 * SIDE { text x=(x + SIDE - 5) y=(y + SIDE - 6) text-anchor="end" { (square.file_letter()) } }
+                @if x == 0 { text.rank x="5" y=(y + 22) { (square.rank() + 1) } }
+                @if y == 7 * SIDE { text.file x=(x + SIDE - 5) y=(y + SIDE - 6) text-anchor="end" { (square.file_letter()) } }
                 use x=(x) y=(y) href=[position.piece_at(square).map(|piece| format!("#piece-{}", piece.letter()))] {}
             }
         }

@@ -1,76 +1,65 @@
 //! Reports as one HTML page that needs no other file. The templates escape all text.
 
 mod board;
+mod document;
+mod graph;
 mod moves;
 mod plot;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
+use trebuchet_movegen::Color;
 
+use crate::score::view;
 use crate::table::MoveTable;
-use crate::tree::{ROOT, Tree};
-use crate::{Analysis, AnalysisRoot, Solution};
+use crate::tree::ROOT;
+use crate::{Analysis, AnalysisRoot, Annotation, Solution, Verification};
+pub use document::Page;
 use moves::Steps;
-
-const POLICY: &str =
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// One report on a page.
 #[derive(Clone, Debug)]
 pub struct Section {
     title: String,
+    /// What the index says of it.
+    summary: Markup,
     markup: Markup,
-}
-
-/// A whole HTML document.
-pub fn page(sections: &[Section]) -> String {
-    let title = match sections {
-        [only] => only.title.clone(),
-        _ => format!("{} positions", sections.len()),
-    };
-    let document = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (title) }
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body {
-                (board::pieces())
-                main { @for section in sections { (section.markup) } }
-                footer { "Trebuchet " (env!("CARGO_PKG_VERSION")) ". Unless stated, scores are for the side to move in the diagram." }
-                script type="module" { (PreEscaped(include_str!("steps.js"))) }
-            }
-        }
-    };
-    document.into_string()
 }
 
 impl From<&Solution> for Section {
     fn from(solution: &Solution) -> Self {
         let (verdict, mut steps) = (&solution.verdict, Steps::default());
+        let moves = steps.tree(&solution.tree);
+        let summary = html! {
+            (solution.headline()) " "
+            span.badge.proved[verdict.is_proved()] { @if verdict.is_proved() { "proved" } @else { "evaluated" } }
+        };
         let content = html! {
             div.card {
-                h2.verdict {
-                    (solution.headline()) " "
-                    span.badge.proved[verdict.is_proved()] { @if verdict.is_proved() { "proved" } @else { "evaluated" } }
-                }
+                h2.verdict { (summary) }
                 p.quiet { (verdict.basis.to_string()) }
                 dl { @for (label, text) in solution.facts() { dt { (label) } dd { (text) } } }
+                (steps.findings())
                 (remarks(&solution.remarks()))
             }
             @if solution.tree.next(ROOT).is_some() {
                 div.card {
                     h2 { (solution.name_of_the_main_line()) }
-                    (steps.tree(&solution.tree))
+                    @if solution.tree.line(ROOT).any(|node| solution.tree[node].children.len() > 1) {
+                        (moves::main_line(&solution.tree))
+                        h3.quiet { "With its variations" }
+                    }
+                    (moves)
                 }
                 div.card { h2 { "Candidates" } (candidates(&solution.table, &[], &mut steps)) }
             }
         };
-        Self::new(&solution.root, "Solution", &content)
+        Self::new(
+            &solution.root,
+            "Solution",
+            solution.root.position().side_to_move(),
+            summary,
+            &content,
+        )
     }
 }
 
@@ -89,40 +78,63 @@ impl From<&Analysis> for Section {
                 }
             }
         };
-        Self::new(&analysis.root, "Analysis", &content)
+        let side = analysis.root.position().side_to_move();
+        let best = analysis.tables.first().and_then(|table| table.moves.first());
+        let summary = html! { @if let Some(best) = best { (best.line.first_move()) } };
+        Self::new(&analysis.root, "Analysis", side, summary, &content)
+    }
+}
+
+impl From<&Verification> for Section {
+    fn from(verification: &Verification) -> Self {
+        let (status, mut steps) = (verification.status(), Steps::scoring_each_move());
+        let moves = steps.tree(&verification.tree);
+        let summary = html! { span.badge.(status) { (status) } " " (verification.stipulation()) };
+        let content = html! {
+            div.card { h2.verdict { (summary) } (steps.findings()) (remarks(&verification.remarks())) }
+            div.card { h2 { "Solution" } (moves) }
+        };
+        Self::new(&verification.root, "Study", Color::White, summary, &content)
+    }
+}
+
+impl From<&Annotation> for Section {
+    fn from(annotation: &Annotation) -> Self {
+        let mut steps = Steps::scoring_each_move();
+        let moves = steps.tree(&annotation.tree);
+        let summary = html! { @for tally in annotation.tallies() { div { (tally) } } };
+        let content = html! {
+            div.card {
+                (summary) (graph::graph(&annotation.tree)) (steps.findings()) (remarks(&annotation.remarks))
+            }
+            div.card { h2 { "Moves" } (moves) }
+        };
+        Self::new(&annotation.root, "Game", Color::White, summary, &content)
     }
 }
 
 impl Section {
-    /// The user's own moves, with what was found in them.
-    pub(crate) fn of_tree(
+    fn new(
         root: &AnalysisRoot,
-        headline: &str,
-        notes: &[String],
-        tree: &Tree,
+        untitled: &str,
+        scores_for: Color,
+        summary: Markup,
+        content: &Markup,
     ) -> Self {
-        let mut steps = Steps::default();
-        steps.scores_each_move = true;
-        let content = html! {
-            div.card { h2.verdict { (headline) } (remarks(notes)) }
-            div.card { p.quiet { "Scores are from White's side." } (steps.tree(tree)) }
-        };
-        Self::new(root, "Moves", &content)
-    }
-
-    fn new(root: &AnalysisRoot, untitled: &str, content: &Markup) -> Self {
-        let (title, position) = (root.title.as_deref().unwrap_or(untitled), root.position());
+        let (title, position) = (root.title().unwrap_or(untitled), root.position());
         let markup = html! {
-            section {
-                header {
-                    h1 { (title) }
-                    p.quiet { (position.side_to_move().to_string()) " to move · " code { (position.to_string()) } }
+            header {
+                a.up href="#index" { "Index" }
+                h1 { (title) }
+                p.quiet {
+                    (position.side_to_move().to_string()) " to move · " code { (position.to_string()) }
+                    " · " (view(scores_for))
                 }
-                div.viewer { (board::diagram(position)) (moves::controls(position)) }
-                div.content { (content) }
             }
+            div.viewer { (board::diagram(position)) (moves::controls(position)) }
+            div.content { (content) }
         };
-        Self { title: title.into(), markup }
+        Self { title: title.into(), summary, markup }
     }
 }
 

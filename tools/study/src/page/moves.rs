@@ -5,54 +5,67 @@ use trebuchet_movegen::{Color, Move, Position};
 use trebuchet_search::Score;
 
 use super::board::squares;
+use crate::finding::Finding;
 use crate::score::describe;
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{Variation, steps};
 
-/// The step of the diagram itself.
-const START: usize = 0;
-
-/// Numbers the moves of one section.
+/// Numbers the moves of one section. A move of the tree has the number of its node.
 #[derive(Default)]
 pub(super) struct Steps {
+    /// The highest number so far.
     count: usize,
     /// Whether each move shows its own score, from White's side, as in a game.
-    pub scores_each_move: bool,
+    scores_each_move: bool,
+    /// A button for each finding on the moves so far, with its ply.
+    findings: Vec<(usize, Markup)>,
 }
 
 impl Steps {
+    pub fn scoring_each_move() -> Self {
+        Self { scores_each_move: true, ..Self::default() }
+    }
+
     /// A line from the diagram.
     pub fn line(&mut self, line: &Variation) -> Markup {
-        let first = self.count;
+        let first = self.count + 1;
+        self.count += line.moves.len();
         html! {
-            @for (position, mv) in steps(line.start, &line.moves) {
-                @let is_first = self.count == first;
-                (self.button(if is_first { START } else { self.count }, &position, mv, is_first, ""))
+            @for (step, (position, mv)) in (first..).zip(steps(line.start, &line.moves)) {
+                (button(step, if step == first { ROOT } else { step - 1 }, &position, mv, step == first, ""))
             }
         }
     }
 
-    /// The main line, with each alternative set off after the move that it replaces.
+    /// The main line, with each alternative set off after the move that it replaces. It must come
+    /// before any other line.
     pub fn tree(&mut self, tree: &Tree) -> Markup {
-        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, START)) } } }
+        self.count = tree.moves().count();
+        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) } } }
+    }
+
+    /// The findings of the tree, each of which leads to its position.
+    pub fn findings(&mut self) -> Markup {
+        self.findings.sort_by_key(|&(ply, _)| ply);
+        html! { @if !self.findings.is_empty() { div.findings { @for (_, button) in &self.findings { (button) } } } }
     }
 
     fn branch(&mut self, tree: &Tree, first: NodeId, mut parent: usize) -> Markup {
         let (mut markup, mut has_number) = (String::new(), true);
         for id in tree.line(first) {
             let (node, before) = (&tree[id], parent);
-            let button = node.mv.map(|mv| {
-                self.button(before, &tree[node.parent].position, mv, has_number, node.glyph())
-            });
-            parent = if button.is_some() { self.count } else { before };
+            parent = if node.mv.is_some() { id } else { before };
+            self.findings.extend(finding(tree, id).map(|button| (node.ply, button)));
+            // Commands such as `[%clk 0:03:00]` are for programs.
+            let comment = node.notes.text_without("[%");
             let piece = html! {
                 @if !node.notes.before.is_empty() { span.note { (node.notes.before) } " " }
-                @if let Some(button) = button { (button) }
-                @for label in node.findings.iter().filter_map(|it| it.label()) { span.note { (label) } " " }
-                @if !node.notes.after.is_empty() { span.note { (node.notes.after) } " " }
-                @if let Some(score) = self.score(tree, first, id) {
-                    span.score { (describe(score)) } " "
+                @if let Some(mv) = node.mv { (button(id, before, &tree[node.parent].position, mv, has_number, node.glyph())) }
+                @if let Some(score) = self.score(tree, first, id) { span.score { (describe(score)) } " " }
+                @for &finding in &node.findings {
+                    @if let Some(label) = finding.label() { span.note.(severity(finding).unwrap_or_default()) { (label) } " " }
                 }
+                @if !comment.trim().is_empty() { span.note { (comment) } " " }
                 @for &other in tree.alternatives(id) { div.branch { (self.branch(tree, other, before)) } }
             };
             markup += &piece.into_string();
@@ -68,26 +81,64 @@ impl Steps {
         }
         tree.score(first).filter(|_| tree[node].children.is_empty())
     }
+}
 
-    /// Black's move has a number only where a line starts or is resumed.
-    fn button(
-        &mut self,
-        parent: usize,
-        position: &Position,
-        mv: Move,
-        has_number: bool,
-        glyph: &str,
-    ) -> Markup {
-        self.count += 1;
-        let (name, to) = (position.san_line(&[mv]), mv.landing_square());
-        html! {
-            button.move type="button" aria-label=(name) data-step=(self.count) data-parent=(parent)
-                data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
-                @if has_number || position.side_to_move() == Color::White { (name) } @else { (position.san(mv)) }
-                (glyph)
+/// The main line in one run. Its moves lead to those of the tree.
+pub(super) fn main_line(tree: &Tree) -> Markup {
+    html! {
+        div.trunk {
+            @for id in tree.line(ROOT) {
+                @if let Some(name) = tree.name(id, tree[id].ply == 1) {
+                    button.move type="button" data-goto=(id) { (name) } " "
+                }
             }
-            " "
         }
+    }
+}
+
+/// The class that colours a finding, if it is one to be listed.
+pub(super) fn severity(finding: Finding) -> Option<&'static str> {
+    Some(match finding {
+        Finding::Refuted | Finding::Cook | Finding::Blunder | Finding::MissedMate => "grave",
+        Finding::Dual | Finding::Mistake => "serious",
+        Finding::MinorDual | Finding::Doubtful | Finding::Inaccuracy | Finding::Try => "slight",
+        _ => return None,
+    })
+}
+
+fn finding(tree: &Tree, id: NodeId) -> Option<Markup> {
+    let node = &tree[id];
+    let class = node.findings.iter().find_map(|&finding| severity(finding))?;
+    let labels = node.findings.iter().filter_map(|finding| match finding {
+        Finding::Try => Some("try"),
+        Finding::Proved => Some("proved"),
+        _ => finding.label(),
+    });
+    let name = tree.name(id, true)?;
+    Some(html! {
+        button type="button" data-goto=(id) {
+            strong { (name) } " " span.(class) { (Vec::from_iter(labels).join(", ")) }
+        }
+    })
+}
+
+/// Black's move has a number only where a line starts or is resumed.
+fn button(
+    step: usize,
+    parent: usize,
+    position: &Position,
+    mv: Move,
+    has_number: bool,
+    glyph: &str,
+) -> Markup {
+    let (name, to) = (position.san_line(&[mv]), mv.landing_square());
+    html! {
+        button.move type="button" aria-label=(name) data-step=(step) data-parent=(parent)
+            data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
+            @if has_number || position.side_to_move() == Color::White { (name) } @else { (position.san(mv)) }
+            (glyph)
+        }
+        " "
     }
 }
 
@@ -97,12 +148,13 @@ pub(super) fn controls(start: &Position) -> Markup {
         |path: &str| html! { svg viewBox="0 0 24 24" aria-hidden="true" { path d=(path) {} } };
     html! {
         div.controls {
-            button type="button" aria-label="Start" data-step=(START) data-board=(squares(start)) { (icon("M7 6v12M17 6l-6 6 6 6")) }
+            button type="button" aria-label="Start" data-step=(ROOT) data-board=(squares(start)) { (icon("M7 6v12M17 6l-6 6 6 6")) }
             button type="button" aria-label="Back" data-key="ArrowLeft" { (icon("M15 6l-6 6 6 6")) }
             output { "Start" }
             button type="button" aria-label="Forward" data-key="ArrowRight" { (icon("M9 6l6 6-6 6")) }
             button type="button" aria-label="End" data-key="End" { (icon("M17 6v12M7 6l6 6-6 6")) }
+            button type="button" aria-label="Flip the board" data-key="f" { (icon("M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4")) }
         }
-        p.hint.quiet { "← → for moves, ↑ ↓ for variations" }
+        p.hint.quiet { "← → for moves, ↑ ↓ for variations, F to flip" }
     }
 }

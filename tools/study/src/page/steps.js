@@ -10,9 +10,17 @@ class Viewer {
     this.steps = [...section.querySelectorAll("button")].filter((button) => button.dataset.step);
     this.current = this.steps[0];
     section.addEventListener("click", ({ target }) => {
-      const button = target instanceof Element ? target.closest("button") : null;
-      if (button) this.show(button.dataset.key ? this.reachedBy(button.dataset.key) : button);
+      const control = target instanceof Element ? target.closest("button, [data-goto]") : null;
+      if (!(control instanceof HTMLElement || control instanceof SVGElement)) return;
+      const { key, step, goto } = control.dataset;
+      if (key === "f") this.flip();
+      else this.show(key ? this.reachedBy(key) : this.numbered(step ?? goto));
     });
+  }
+
+  /** @param {string | undefined} number */
+  numbered(number) {
+    return this.steps.find(({ dataset }) => dataset.step === number);
   }
 
   /**
@@ -30,7 +38,7 @@ class Viewer {
       case "ArrowRight":
         return next;
       case "ArrowLeft":
-        return this.steps.find((other) => other.dataset.step === parent);
+        return this.numbered(parent);
       case "ArrowUp":
         return siblings[place - 1];
       case "ArrowDown":
@@ -47,9 +55,11 @@ class Viewer {
   /** @param {HTMLElement | undefined} step */
   show(step) {
     if (!(step instanceof HTMLButtonElement)) return;
-    this.current.removeAttribute("aria-current");
     this.current = step;
-    step.setAttribute("aria-current", "step");
+    const marked = this.section.querySelectorAll("[aria-current]");
+    for (const element of marked) element.removeAttribute("aria-current");
+    const links = this.section.querySelectorAll(`[data-goto="${step.dataset.step}"]`);
+    for (const element of [step, ...links]) element.setAttribute("aria-current", "step");
     this.squares.forEach((square, index) => {
       const letter = step.dataset.board?.[index];
       if (letter === ".") square.removeAttribute("href");
@@ -61,6 +71,20 @@ class Viewer {
       for (const axis of ["x", "y"]) trace.setAttribute(axis, square?.getAttribute(axis) ?? "0");
     }
     this.section.querySelector("output")?.replaceChildren(step.getAttribute("aria-label") ?? "");
+  }
+
+  /** Each square takes the place of the one opposite, and so does each coordinate. */
+  flip() {
+    const labels = [".rank", ".file"].map((kind) => [...this.section.querySelectorAll(kind)]);
+    for (const group of [this.squares, ...labels]) {
+      const places = group.map((element) => ["x", "y"].map((axis) => element.getAttribute(axis)));
+      for (const element of group) {
+        const [x, y] = places.pop() ?? [];
+        element.setAttribute("x", x ?? "0");
+        element.setAttribute("y", y ?? "0");
+      }
+    }
+    this.show(this.current);
   }
 
   isOnScreen() {
@@ -75,6 +99,7 @@ document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const visible = viewers.filter((viewer) => viewer.isOnScreen());
   const viewer = visible.find(({ section }) => section.matches(":focus-within")) ?? visible[0];
+  if (event.key === "f") viewer?.flip();
   const step = viewer?.reachedBy(event.key);
   if (!step) return;
   event.preventDefault();

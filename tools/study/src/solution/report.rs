@@ -32,7 +32,11 @@ impl Solution {
     }
 
     pub(crate) fn name_of_the_main_line(&self) -> &'static str {
-        if self.is_solved() { "Solution" } else { "Best play" }
+        match self.tree.next(ROOT) {
+            _ if self.is_solved() => "Solution",
+            Some(key) if self.tree[key].has(Finding::OnlyMove) => "Main line",
+            _ => "Best play",
+        }
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
@@ -130,7 +134,8 @@ impl Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n{}. {}\n", self.root, self.headline(), self.verdict.basis)?;
+        writeln!(f, "{}{}\n", self.root, self.root.view())?;
+        writeln!(f, "{}. {}\n", self.headline(), self.verdict.basis)?;
         for (label, text) in self.facts() {
             writeln!(f, "{label:<17}{text}")?;
         }

@@ -60,8 +60,7 @@ pub struct Mate {
 
 impl Attempt {
     /// The names of the columns.
-    pub const HEADING: &str =
-        " line  id                        result  held from: depth      nodes  seconds  answer";
+    pub const HEADING: &str = " line  id                        result  held from: depth      nodes  seconds  answer, and the mover's score";
 
     /// The moves by which the mate found is longer than the best known, if one was found.
     pub(super) fn mate_excess(&self) -> Option<i64> {

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use trebuchet_movegen::Color;
 
 use crate::finding::Finding;
+use crate::score::describe;
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{Variation, wrap};
 use crate::{AnalysisRoot, Session, SolveOptions};
@@ -80,7 +81,7 @@ impl Verification {
         Some(Self { root, tree, task })
     }
 
-    fn status(&self) -> &'static str {
+    pub(crate) fn status(&self) -> &'static str {
         let has = |finding| self.tree.moves().any(|node| self.tree[node].has(finding));
         if has(Finding::Refuted) || has(Finding::Cook) || has(Finding::Dual) {
             "flawed"
@@ -91,10 +92,14 @@ impl Verification {
         }
     }
 
-    pub(crate) fn headline(&self) -> String {
+    pub(crate) fn stipulation(&self) -> String {
         let Task { solver, stipulation, stipulation_from } = self.task;
         let aim = if stipulation == Stipulation::Win { "wins" } else { "draws" };
-        format!("{} ({solver} {aim}, by {stipulation_from})", self.status())
+        format!("{solver} {aim}, by {stipulation_from}")
+    }
+
+    pub(crate) fn headline(&self) -> String {
+        format!("{} ({})", self.status(), self.stipulation())
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
@@ -138,7 +143,9 @@ impl fmt::Display for Verification {
             let (label, basis) =
                 (finding.label().unwrap_or_default(), if proved { "proved" } else { "evaluated" });
             let view = self.root.position().side_to_move();
-            writeln!(f, "{}", wrap("  ", &format!("{label}: {line}, {basis}, for {view}")))?;
+            let score = line.score.map(|score| format!("{} for {view}, ", describe(score)));
+            let text = format!("{label}: {} ({}{basis})", line.san, score.unwrap_or_default());
+            writeln!(f, "{}", wrap("  ", &text))?;
         }
         self.remarks().iter().try_for_each(|remark| writeln!(f, "{}", wrap("  ", remark)))
     }

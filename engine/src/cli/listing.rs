@@ -1,0 +1,89 @@
+//! Printing the reports on a file's records as they come, as text or as one JSON document.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::terminal::{Format, warn};
+
+pub(super) struct Listing {
+    format: Format,
+    /// The reports so far.
+    pub(super) count: u64,
+    /// How many reports have each status, if they have one.
+    statuses: BTreeMap<&'static str, u64>,
+    bad_records: u64,
+    /// Kept only for JSON.
+    messages: Vec<String>,
+}
+
+impl Listing {
+    pub(super) fn new(format: Format) -> Self {
+        Self { format, count: 0, statuses: BTreeMap::new(), bad_records: 0, messages: Vec::new() }
+    }
+
+    /// Reports with a `status` make a list with a tally. Others are set apart by a rule.
+    pub(super) fn add(
+        &mut self,
+        report: &(impl Display + Serialize),
+        status: Option<&'static str>,
+    ) -> anyhow::Result<()> {
+        self.count += 1;
+        status.into_iter().for_each(|status| *self.statuses.entry(status).or_default() += 1);
+        let is_first = self.count == 1;
+        if self.format.json {
+            let before = if is_first { "{\n  \"positions\": [" } else { "," };
+            write!(io::stdout(), "{before}\n    {}", nested(report, "\n    ")?)?;
+            return Ok(io::stdout().flush()?);
+        }
+        if !is_first && status.is_none() {
+            writeln!(io::stdout(), "\n{}\n", "-".repeat(60))?;
+        }
+        Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
+    }
+
+    pub(super) fn add_unusable(&mut self, error: &impl Display) {
+        warn(error);
+        self.bad_records += 1;
+        self.messages.extend(self.format.json.then(|| error.to_string()));
+    }
+
+    /// Ends the listing of `input`, and passes on the error with which the work ended.
+    pub(super) fn finish(
+        self,
+        input: &str,
+        is_complete: bool,
+        ending: anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        if self.count == 0 {
+            ending?;
+            anyhow::bail!("{input} has no usable position");
+        }
+        let mut out = io::stdout();
+        if self.format.json {
+            let unusable = nested(&self.messages, "\n  ")?;
+            writeln!(
+                out,
+                "\n  ],\n  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}"
+            )?;
+        } else if !self.statuses.is_empty() && self.count + self.bad_records > 1 {
+            let counts = self.statuses.into_iter().chain([("unusable", self.bad_records)]);
+            let counts = counts.filter(|&(_, count)| count > 0);
+            let counts: Vec<_> =
+                counts.map(|(status, count)| format!("{count} {status}")).collect();
+            writeln!(
+                out,
+                "\n{}: {}.",
+                if is_complete { "In all" } else { "So far" },
+                counts.join(", ")
+            )?;
+        }
+        ending
+    }
+}
+
+fn nested(value: &impl Serialize, line_break: &str) -> serde_json::Result<String> {
+    Ok(serde_json::to_string_pretty(value)?.replace('\n', line_break))
+}
