@@ -1,43 +1,50 @@
-//! The memory that `Hash` pays for: the transposition table, and the tree search's tree.
+//! The memory that `Hash` pays for: the transposition table, and a search's own structures.
 
 use std::sync::Arc;
 
+use crate::Algorithm;
 use crate::mcts::Tree;
 use crate::transposition::TranspositionTable;
 
 /// Beside a tree the table keeps this part of the memory, so a mate search need not reallocate.
 const MATE_TABLE_DIVISOR: usize = 8;
+/// The study search keeps this part for closed sets.
+const GRAPH_DIVISOR: usize = 4;
 
 pub(crate) struct HashMemory {
     pub table: Arc<TranspositionTable>,
     pub tree: Option<Arc<Tree>>,
     pub megabytes: usize,
+    /// The search that it is divided for.
+    pub algorithm: Algorithm,
 }
 
 impl HashMemory {
     /// Works, and takes no memory to speak of.
-    pub fn minimal(with_tree: bool) -> Self {
-        let tree = with_tree.then(|| Arc::new(Tree::minimal()));
-        Self { table: Arc::new(TranspositionTable::minimal()), tree, megabytes: 0 }
+    pub fn minimal(algorithm: Algorithm) -> Self {
+        let tree = (algorithm == Algorithm::Mcts).then(|| Arc::new(Tree::minimal()));
+        Self { table: Arc::new(TranspositionTable::minimal()), tree, megabytes: 0, algorithm }
     }
 
     /// Takes `wanted` megabytes, or else as many as before, or else what it can.
-    pub fn resize(&mut self, wanted: usize, with_tree: bool) {
+    pub fn resize(&mut self, wanted: usize, algorithm: Algorithm) {
         let former = self.megabytes;
-        if wanted == former && with_tree == self.tree.is_some() {
+        if wanted == former && algorithm == self.algorithm {
             return;
         }
         // The old memory goes first, as there may not be room for both.
-        *self = Self::minimal(with_tree);
+        *self = Self::minimal(algorithm);
         let sizes = [wanted, former.min(wanted), 1];
-        if let Some(granted) = sizes.into_iter().find_map(|size| Self::allocate(size, with_tree)) {
+        if let Some(granted) = sizes.into_iter().find_map(|size| Self::allocate(size, algorithm)) {
             *self = granted;
         }
     }
 
-    fn allocate(megabytes: usize, with_tree: bool) -> Option<Self> {
+    fn allocate(megabytes: usize, algorithm: Algorithm) -> Option<Self> {
         let (mut for_table, mut tree) = (megabytes, None);
-        if with_tree {
+        if algorithm == Algorithm::Study {
+            for_table -= megabytes / GRAPH_DIVISOR;
+        } else if algorithm == Algorithm::Mcts {
             for_table = megabytes.div_ceil(MATE_TABLE_DIVISOR);
             tree = Some(Arc::new(Tree::with_megabytes((megabytes - for_table).max(1))?));
         }
@@ -45,7 +52,12 @@ impl HashMemory {
             table: Arc::new(TranspositionTable::with_megabytes(for_table)?),
             tree,
             megabytes,
+            algorithm,
         })
+    }
+
+    pub fn graph_bytes(&self) -> usize {
+        (self.megabytes << 20) / GRAPH_DIVISOR
     }
 
     pub fn clear(&self) {

@@ -53,7 +53,7 @@ impl Job {
         self.finished.load(Relaxed) || self.control.is_stopped()
     }
 
-    pub fn provers_counter(&self) -> usize {
+    pub fn threads(&self) -> usize {
         self.nodes_by_thread.len() - 1
     }
 

@@ -44,7 +44,7 @@ impl<'a> Monitor<'a> {
 
     /// For the mate prover, which shares the main thread and has counted `nodes` so far.
     pub fn for_prover(job: &'a Job, nodes: u64, listener: &'a mut dyn FnMut(Event<'_>)) -> Self {
-        let mut monitor = Self::new(job, job.provers_counter(), listener);
+        let mut monitor = Self::new(job, job.threads(), listener);
         monitor.nodes = nodes;
         monitor
     }

@@ -195,12 +195,15 @@ params! {
     untuned {
         // Unless this is 0, every null move is verified, to at least this share of the depth.
         null_move_verification_percent = 0 in 0..=100,
+        // A lead loses so many centipawns with each ply of the search that makes no progress.
+        standstill_cost = 0 in 0..=100,
         // Alpha-beta alone solves most studies within so many nodes.
         study_head_start = 500_000 in 0..=1_000_000_000,
-        // For each 1,024 of alpha-beta's nodes, df-pn and the forcing search each get so many.
+        // For each 1,024 of alpha-beta's nodes, the three other searches each get so many.
         study_early_share = 128 in 0..=16_384,
         // For each 1,024 after the head start, they get so many more.
         study_dfpn_share = 256 in 0..=16_384,
+        study_fortress_share = 1024 in 0..=16_384,
         study_forcing_share = 2048 in 0..=16_384,
         // Enough for the short mates that a shallow search is expected to see.
         study_dfpn_nodes_per_ply = 1000 in 0..=1_000_000,
@@ -226,6 +229,7 @@ impl Params {
             *margin = *margin * 8 / 3;
         }
         self.use_razoring = false;
+        self.standstill_cost = 8;
         self.null_move_verification_percent = self.null_move_verification_percent.max(50);
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();

@@ -1,7 +1,7 @@
 //! The line from the start of the game, through the root, to the node being searched.
 
 use arrayvec::ArrayVec;
-use trebuchet_movegen::{Bitboard, Game, Move, Position};
+use trebuchet_movegen::{Bitboard, Move, Position};
 
 use crate::Score;
 use crate::history::{PieceTo, QuietKey};
@@ -69,11 +69,12 @@ impl Path {
         Box::new(Self { ply: 0, frames: [Frame::BLANK; FRAMES], keys: Vec::new(), variations })
     }
 
-    pub fn begin(&mut self, game: &Game) {
+    /// Starts from a position that follows those with `earlier_keys`.
+    pub fn begin(&mut self, earlier_keys: &[u64]) {
         self.ply = 0;
         self.frames.fill(Frame::BLANK);
         self.keys.clear();
-        self.keys.extend(game.earlier_keys());
+        self.keys.extend(earlier_keys);
     }
 
     /// The distance from the root.
@@ -213,7 +214,7 @@ mod tests {
         let (mut rng, mut path, mut foreseen) = (StdRng::seed_from_u64(1), Path::new(), 0);
         for _ in 0..300 {
             let mut position: Position = "k7/pp6/7r/6p1/6P1/1B6/PP6/K6N w".parse().unwrap();
-            path.begin(&Game::new(position));
+            path.begin(&[]);
             let mut keys = Vec::new();
             while let Some(&mv) =
                 position.legal_moves().choose(&mut rng).filter(|_| keys.len() < 24)

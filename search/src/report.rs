@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use trebuchet_movegen::{Game, Move};
 
-use crate::{Bound, Depth, Score};
+use crate::{Bound, ClosedSet, Depth, Score};
 
 /// A root move with its score and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,6 +140,9 @@ pub enum Event<'a> {
     },
     /// The exhaustive search for a mate has come further.
     Proof(Proof),
+    /// The search for [`Request::closed_set`](crate::Request::closed_set) has found one, or proved
+    /// one after that.
+    ClosedSet(ClosedSet),
     /// A tenth of a second has passed.
     Progress(Stats),
 }

@@ -61,6 +61,9 @@ pub struct Request {
     /// With a limit on mate: finish the proof however long it takes, and give a line to every move
     /// that leads to the mate, whatever `lines` is.
     pub all_keys: bool,
+    /// Instead of a move, look for a [`ClosedSet`](crate::ClosedSet) which shows that the side to
+    /// move cannot win. It comes as an event, and the report has no line.
+    pub closed_set: bool,
 }
 
 impl Request {
@@ -74,6 +77,7 @@ impl Request {
             root_moves: None,
             seed: 0,
             all_keys: false,
+            closed_set: false,
         }
     }
 

@@ -52,7 +52,7 @@ impl Searcher {
     /// A searcher with one thread and the default evaluator.
     pub fn new() -> Self {
         let mut searcher = Self {
-            hash: HashMemory::minimal(false),
+            hash: HashMemory::minimal(Algorithm::default()),
             params: Params::default(),
             tablebases: Tablebases::default(),
             threads: BuiltIn::from(EvaluatorKind::default()).into_threads(),
@@ -65,18 +65,19 @@ impl Searcher {
 
     /// Gives the table another size, at least one megabyte, which empties it.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.allocate(megabytes, self.hash.tree.is_some())
+        self.allocate(megabytes, self.hash.algorithm)
     }
 
     /// Makes the memory ready for `algorithm`, which its first search would otherwise do on the
-    /// clock. [`Algorithm::Mcts`] keeps its tree in most of the table's place.
+    /// clock. [`Algorithm::Mcts`] keeps its tree in most of the table's place, and
+    /// [`Algorithm::Study`] its closed sets in a quarter.
     pub fn prepare_for(&mut self, algorithm: Algorithm) -> Result<(), ResourceError> {
-        self.allocate(self.hash.megabytes, algorithm == Algorithm::Mcts)
+        self.allocate(self.hash.megabytes, algorithm)
     }
 
-    fn allocate(&mut self, megabytes: usize, for_tree: bool) -> Result<(), ResourceError> {
+    fn allocate(&mut self, megabytes: usize, algorithm: Algorithm) -> Result<(), ResourceError> {
         let wanted = megabytes.max(1);
-        self.hash.resize(wanted, for_tree);
+        self.hash.resize(wanted, algorithm);
         let granted = self.hash.megabytes;
         if granted == wanted { Ok(()) } else { Err(ResourceError::Memory { wanted, granted }) }
     }
@@ -120,6 +121,12 @@ impl Searcher {
         self.hash.table.probe(position, 0).is_some()
     }
 
+    /// Whether an earlier search found `position` in a [closed set](crate::ClosedSet), as far as
+    /// the transposition table remembers.
+    pub fn is_held(&self, position: &Position) -> bool {
+        self.hash.table.probe(position, 0).is_some_and(|entry| entry.is_held)
+    }
+
     /// Searches on this thread and the helpers, until a limit is reached or `control` stops it.
     /// The result may be newer than the last [`Event::Iteration`].
     pub fn search(
@@ -137,7 +144,10 @@ impl Searcher {
         control: &Control,
         listener: &mut dyn FnMut(Event<'_>),
     ) -> Report {
-        if request.limits.mate.is_none() {
+        // Alpha-beta goes on with what a study search has learnt, which a new table would lose.
+        let follows_study = (self.hash.algorithm, request.algorithm, self.is_blank)
+            == (Algorithm::Study, Algorithm::AlphaBeta, false);
+        if request.limits.mate.is_none() && !follows_study {
             // With less memory than before, either search still works.
             let _ = self.prepare_for(request.algorithm);
         }

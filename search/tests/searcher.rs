@@ -229,15 +229,29 @@ fn the_study_search_sees_zugzwang_behind_a_sacrifice() {
 }
 
 #[test]
-fn the_study_search_leaves_a_plus_that_stands_still_as_it_is() {
-    let mut request =
-        request("8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 w", "", Limits::nodes(2_500_000));
-    request.algorithm = Algorithm::Study;
-    request.lines = 2;
+fn the_study_search_scores_every_move_on_a_locked_board_as_a_draw() {
+    let mut request = request("8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 w", "", Limits::nodes(500_000));
+    (request.algorithm, request.lines) = (Algorithm::Study, 3);
     let report = search(&request);
-    assert!((report.lines[0].score - report.lines[1].score).abs() < 100, "{report:?}");
-    let bound = search(&Request::new(request.game, Limits::depth(12))).score().centipawns() / 3;
-    assert!(report.score().centipawns() >= bound, "{report:?}");
+    assert!(report.lines.iter().all(|line| line.score == Score::DRAW), "{report:?}");
+}
+
+#[test]
+fn the_study_search_keeps_its_mate_whatever_the_defence() {
+    let (fen, mut searcher) = ("2B5/nr2rpbp/2p1p3/4pp1P/4k3/1p1R3N/pRP2KP1/8 w", Searcher::new());
+    searcher.set_evaluator(EvaluatorKind::Shannon);
+    let mut request = request(fen, "", Limits::nodes(100_000));
+    request.algorithm = Algorithm::Study;
+    let first = searcher.search(&request, &Control::new(), |_| {});
+    request.game.play(first.best_move().unwrap());
+    let after_key = request.game.clone();
+    request.limits = Limits::nodes(2000);
+    for defence in after_key.position().legal_moves() {
+        request.game = after_key.clone();
+        request.game.play(defence);
+        let next = searcher.search(&request, &Control::new(), |_| {});
+        assert!(first.score().is_win() && next.score() > first.score(), "{next:?}");
+    }
 }
 
 #[test]

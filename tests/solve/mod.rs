@@ -4,6 +4,7 @@ mod analyse;
 mod annotate;
 mod claims;
 mod consistency;
+mod draws;
 mod mate;
 mod page;
 mod pgn;

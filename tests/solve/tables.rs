@@ -10,7 +10,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, PositionError};
 use shakmaty_syzygy::{AmbiguousWdl, Tablebase};
 use trebuchet_movegen::{Game, Position};
-use trebuchet_search::Limits;
+use trebuchet_search::{Control, Event, Limits, Request, Searcher};
 use trebuchet_study::{AnalysisRoot, Solution, SolveOptions};
 
 use super::consistency::{arrange, in_session, random_position, solve, solve_at_random};
@@ -106,6 +106,30 @@ fn no_flipped_bit_yields_a_false_proof() {
         });
         fs::write(path, sound).unwrap();
     }
+}
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn no_side_that_wins_by_the_tables_is_held_by_a_proved_set() {
+    let (oracle, mut random, mut searcher) =
+        (Oracle::new(), StdRng::seed_from_u64(1906), Searcher::new());
+    let (mut proofs, mut wins) = (0, 0);
+    for round in 0..300 {
+        let letters = [b"KPkp", b"KPkb", b"KPkn", b"KBPk", b"KPPk", b"KRkq"][round % 6];
+        let Some(position) = arrange(&mut random, letters) else { continue };
+        let mut request =
+            Request::new(Game::new(position.with_fresh_clock()), Limits::nodes(30_000));
+        request.closed_set = true;
+        let is_won = oracle.results(request.game.position()) == ["win"];
+        wins += usize::from(is_won);
+        searcher.search(&request, &Control::new(), |event| {
+            if matches!(event, Event::ClosedSet(set) if set.is_proved) {
+                assert!(!is_won, "{position}");
+                proofs += 1;
+            }
+        });
+    }
+    assert!(proofs >= 20 && wins >= 20, "{proofs} proofs, {wins} wins");
 }
 
 #[test]

@@ -191,6 +191,12 @@ impl Position {
         self.part_keys[color.index()]
     }
 
+    /// The same position, as if a capture had just been made.
+    #[must_use]
+    pub fn with_fresh_clock(&self) -> Self {
+        Self { halfmove_clock: 0, ..*self }
+    }
+
     /// Whether the side to move is mated.
     pub fn is_checkmate(&self) -> bool {
         self.in_check() && self.count_moves() == 0

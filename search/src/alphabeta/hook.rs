@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{MoveList, Position};
+use trebuchet_movegen::{Color, MoveList, Position};
 
 use super::node::{NonPv, Pv, Task};
 use super::{ForcedLines, Search, Searched};
@@ -77,6 +77,34 @@ impl<'a, E: Evaluator> Search<'a, E> {
         while self.ply() > 0 {
             self.take_back();
         }
+    }
+
+    /// Makes `position` the start of later probes, with no history.
+    pub fn jump_to(&mut self, position: &Position) {
+        self.path.begin(&[]);
+        self.evaluator.reset(position);
+    }
+
+    pub fn jump_to_root(&mut self) {
+        self.path.begin(self.job.request.game.earlier_keys());
+        self.path.here().is_forced = !self.forced_lines.is_empty();
+        self.evaluator.reset(self.job.request.game.position());
+    }
+
+    /// Tells all later searches that the mover cannot win.
+    pub fn hold(&self, position: &Position) {
+        self.table.hold(position);
+    }
+
+    pub fn is_held(&self, position: &Position) -> bool {
+        self.table.probe(position, 0).is_some_and(|entry| entry.is_held)
+    }
+
+    /// Whether the material or the endgame tables show it, just after a capture or a pawn move.
+    pub fn is_sure_not_to_lose(&self, position: &Position, side: Color) -> bool {
+        let for_side = |score: Score| if side == position.side_to_move() { score } else { -score };
+        position.cannot_mate(!side)
+            || self.job.tablebases.probe(position, 0).is_some_and(|it| for_side(it) >= Score::DRAW)
     }
 
     pub fn root(&self) -> &Position {

@@ -65,9 +65,9 @@ pub(crate) struct Search<'a, E> {
 
 impl<'a, E: Evaluator> Search<'a, E> {
     pub fn new(Thread { job, index, listener, data }: Thread<'a, E>, params: Params) -> Self {
-        let ThreadData { evaluator, histories, path } = data;
+        let ThreadData { evaluator, histories, path, .. } = data;
         let Histories { moves: history, corrections } = &mut histories.0;
-        path.begin(&job.request.game);
+        path.begin(job.request.game.earlier_keys());
         evaluator.reset(job.request.game.position());
         history.age(params.history_kept_percent);
         if job.request.seed != 0 {

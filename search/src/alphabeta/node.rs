@@ -101,6 +101,17 @@ impl<'a> Node<'a> {
         self.entry.and_then(|entry| entry.best_move)
     }
 
+    #[inline(always)]
+    pub fn is_held(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.is_held)
+    }
+
+    /// A plus counts for nothing in a closed set, but a proved win overrules an evaluated exit.
+    #[inline(always)]
+    pub fn capped(&self, score: Score) -> Score {
+        if self.is_held() && !score.is_win() { score.min(Score::DRAW) } else { score }
+    }
+
     /// The more the evaluation has been corrected or faded, the less it can be trusted.
     #[inline(always)]
     pub fn uncertainty(&self) -> i32 {

@@ -18,7 +18,8 @@ impl<E: Evaluator> Search<'_, E> {
         cpu::dispatch(
             #[inline(always)]
             move || {
-                self.quiesce_node::<N>(&mut Node::new::<N>(position, Task::new(window, 0, false)))
+                let node = &mut Node::new::<N>(position, Task::new(window, 0, false));
+                self.quiesce_node::<N>(node).map(|score| node.capped(score))
             },
         )
     }
@@ -29,6 +30,9 @@ impl<E: Evaluator> Search<'_, E> {
             return Ok(score);
         }
         self.probe_table(node);
+        if let Some(score) = Self::fortress_cutoff(node) {
+            return Ok(score);
+        }
         if let Some(score) = self.table_cutoff::<N>(node, false) {
             return Ok(score);
         }

@@ -1,12 +1,16 @@
 //! What can be known about a node before any move is tried: draws, and the static evaluation.
 
 use trebuchet_eval::Evaluator;
+use trebuchet_movegen::Role;
 
 use super::Search;
 use super::node::{Node, NodeKind};
 use crate::history::{PieceTo, QuietContext};
 use crate::score::MAX_PLY;
 use crate::{MAX_DEPTH, Score};
+
+/// A standstill costs no more after so many plies, so that a large lead stays a win.
+const LONGEST_STANDSTILL: i32 = 20;
 
 impl<E: Evaluator> Search<'_, E> {
     /// A draw, the end of the stack, or a window that even an instant mate would miss.
@@ -63,7 +67,23 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let faded = node.raw_eval.faded(node.position.halfmove_clock());
         let correction = self.corrections.get(node.position, self.earlier_moves(), &self.params);
-        Score::from_centipawns(faded + correction)
+        Score::from_centipawns(self.less_standstill(node, faded + correction))
+    }
+
+    /// With one pawn at most, a small lead that makes no progress is mostly a drawn ending. Some of
+    /// it stays, so that the leader still tries. With more pawns, quiet play often wins by zugzwang.
+    #[inline(always)]
+    fn less_standstill(&self, node: &Node, eval: i32) -> i32 {
+        if self.params.standstill_cost == 0 {
+            return eval;
+        }
+        let mover = node.position.side_to_move();
+        if node.position.pieces(if eval > 0 { mover } else { !mover }, Role::Pawn).has_many() {
+            return eval;
+        }
+        let plies = i32::from(node.position.halfmove_clock()).min(self.path.ply() as i32);
+        let cost = self.params.standstill_cost * plies.min(LONGEST_STANDSTILL);
+        eval - eval.signum() * cost.min(eval.abs() * 7 / 8)
     }
 
     #[inline(always)]

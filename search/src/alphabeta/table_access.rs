@@ -21,6 +21,16 @@ impl<E: Evaluator> Search<'_, E> {
         }
     }
 
+    /// In a closed set the mover cannot win, so the only question left is whether it loses.
+    #[inline(always)]
+    pub(super) fn fortress_cutoff(node: &mut Node) -> Option<Score> {
+        if !node.is_held() {
+            return None;
+        }
+        node.beta = node.beta.min(Score::DRAW);
+        (node.alpha >= Score::DRAW).then_some(Score::DRAW)
+    }
+
     /// An earlier search, deep enough or with a proof, has answered the question. The principal
     /// variation is searched all the same, so that it is whole, and so is a position near the
     /// fifty-move limit, of which the table knows nothing.
@@ -45,8 +55,15 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     pub(super) fn store_evaluation(&self, node: &Node) {
         let (raw_eval, was_pv) = (node.raw_eval, node.was_pv);
-        let entry =
-            Entry { best_move: None, score: Score::DRAW, bound: None, depth: 0, raw_eval, was_pv };
+        let entry = Entry {
+            best_move: None,
+            score: Score::DRAW,
+            bound: None,
+            depth: 0,
+            raw_eval,
+            was_pv,
+            is_held: false,
+        };
         self.table.store(node.position, 0, entry);
     }
 
@@ -71,6 +88,7 @@ impl<E: Evaluator> Search<'_, E> {
             depth,
             raw_eval,
             was_pv,
+            is_held: false,
         };
         self.table.store(node.position, self.path.ply(), entry);
     }

@@ -27,7 +27,10 @@ impl<E: Evaluator> Search<'_, E> {
     fn search_interior<N: NodeKind>(&mut self, position: &Position, task: Task) -> Searched {
         cpu::dispatch(
             #[inline(always)]
-            move || self.search_node::<N>(&mut Node::new::<N>(position, task)),
+            move || {
+                let node = &mut Node::new::<N>(position, task);
+                self.search_node::<N>(node).map(|score| node.capped(score))
+            },
         )
     }
 
@@ -38,6 +41,9 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let is_forced = self.path.here().is_forced;
         self.probe_table(node);
+        if let Some(score) = Self::fortress_cutoff(node) {
+            return Ok(score);
+        }
         if let Some(score) = self.table_cutoff::<N>(node, is_forced) {
             self.learn_from_table(node, score);
             return Ok(score);

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use trebuchet_movegen::{Move, Position};
+use trebuchet_movegen::{Color, Move, Position};
 
 use super::draws::{Draws, Side};
 use super::last_move::{flights, mate_in_one};
@@ -62,10 +62,18 @@ impl Status {
     }
 }
 
+/// The positions of the last proof, so that a mate is not lost from one move of a game to the next.
+#[derive(Default)]
+pub(crate) struct KeptProof {
+    attacker: Option<Color>,
+    mates: HashMap<u64, Status>,
+}
+
 pub(crate) struct DfPn<'a> {
     request: &'a Request,
     draws: Draws,
     known: HashMap<u64, Status>,
+    pub kept: KeptProof,
     /// The keys from the root to the position at hand.
     path: Vec<u64>,
     /// The most plies that a mate may take.
@@ -76,18 +84,27 @@ pub(crate) struct DfPn<'a> {
 }
 
 impl<'a> DfPn<'a> {
-    pub fn new(request: &'a Request) -> Self {
-        let draws = Draws::new(&request.game);
+    pub fn new(request: &'a Request, kept: KeptProof) -> Self {
+        let (root, draws) = (request.game.position(), Draws::new(&request.game));
+        let still_holds = kept.attacker == Some(root.side_to_move())
+            && kept.mates.contains_key(&root.key())
+            && !draws.stood_twice.iter().any(|key| kept.mates.contains_key(key));
         let longest = LONGEST_LINE.saturating_sub(request.game.position().halfmove_clock().into());
         Self {
             request,
             draws,
-            known: HashMap::new(),
+            known: if still_holds { kept.mates.clone() } else { HashMap::new() },
+            kept,
             path: Vec::new(),
             longest,
             nodes: 0,
             last_node: 0,
         }
+    }
+
+    /// Whether the kept proof covers the root, and has not been reported yet.
+    pub fn has_mate_ready(&self) -> bool {
+        matches!(self.known.get(&self.request.game.position().key()), Some(Status::Mate { .. }))
     }
 
     /// Goes on until about `total` nodes are spent in all, or it proves a mate that is shorter
@@ -100,7 +117,8 @@ impl<'a> DfPn<'a> {
         let Some(plies) = plies else { return Ok(None) };
         let line = self.line(plies);
         self.longest = usize::from(plies) - 1;
-        self.known.clear();
+        let mates = self.known.drain().filter(|(_, status)| status.plies().is_some()).collect();
+        self.kept = KeptProof { attacker: Some(root.side_to_move()), mates };
         Ok(line)
     }
 

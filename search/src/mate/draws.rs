@@ -24,7 +24,7 @@ impl Not for Side {
 pub(super) struct Draws {
     /// The positions that have stood twice in the game. The quickest mate never repeats one of its
     /// own, so these are the only repetitions that matter.
-    stood_twice: Vec<u64>,
+    pub stood_twice: Vec<u64>,
     /// Tells findings under these repetitions from all others.
     salt: u64,
 }

@@ -1,8 +1,9 @@
-//! The search for studies: alpha-beta, with two other searches between its iterations.
+//! The search for studies: alpha-beta, with three other searches between its iterations.
 //!
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
 //! The forcing search follows the lines that leave the defender the fewest answers, whatever they
-//! cost, and has alpha-beta search them to their ends. Df-pn looks for a mate of any length.
+//! cost, and has alpha-beta search them to their ends. Df-pn looks for a mate of any length, and
+//! the fortress search for a closed set in which the weaker side holds.
 
 mod failure_cache;
 mod forcing_search;
@@ -11,17 +12,30 @@ mod scheduler;
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use parking_lot::Mutex;
 use trebuchet_eval::Evaluator;
 
-use crate::alphabeta::{IterationHook, Search};
+use crate::alphabeta::{ForcedLines, IterationHook, Search};
+use crate::fortress::FortressSearch;
 use crate::mate::DfPn;
 use crate::monitor::Stopped;
 use crate::strategy::{Strategy, Thread};
 use crate::{Event, Line, Params, Report};
-use scheduler::{Scheduler, Shared};
+use failure_cache::FailureCache;
+use scheduler::Scheduler;
 
-#[derive(Default)]
-pub(crate) struct StudySearch(Shared);
+pub(crate) struct StudySearch {
+    failures: FailureCache,
+    forced_lines: Mutex<ForcedLines>,
+    /// The memory for closed sets.
+    graph_bytes: usize,
+}
+
+impl StudySearch {
+    pub fn new(graph_bytes: usize) -> Self {
+        Self { failures: FailureCache::default(), forced_lines: Mutex::default(), graph_bytes }
+    }
+}
 
 impl<E: Evaluator> Strategy<E> for StudySearch {
     fn search(&self, thread: Thread<'_, E>) -> Report {
@@ -35,22 +49,30 @@ impl<E: Evaluator> Strategy<E> for StudySearch {
         let params = job.params.for_studies();
         let mut others = OtherSearches {
             params,
-            scheduler: Scheduler::new(&self.0),
-            dfpn: DfPn::new(&job.request),
+            forced_lines: &self.forced_lines,
+            scheduler: Scheduler::new(&self.failures),
+            fortresses: (thread.index + 1 == job.threads())
+                .then(|| FortressSearch::new(self.graph_bytes)),
+            dfpn: DfPn::new(&job.request, std::mem::take(&mut thread.data.proof)),
             mate: None,
             has_mate: &has_mate,
             nodes: 0,
         };
-        let thread = Thread { job, index: thread.index, listener, data: thread.data };
-        let report = Search::new(thread, params).deepen(&mut others);
-        IterationHook::<E>::present(&others, &report).into_owned()
+        let filtered = Thread { job, index: thread.index, listener, data: thread.data };
+        let report = Search::new(filtered, params).deepen(&mut others);
+        let report = IterationHook::<E>::present(&others, &report).into_owned();
+        thread.data.proof = others.dfpn.kept;
+        report
     }
 }
 
 /// One thread's searches beside alpha-beta.
 struct OtherSearches<'a> {
     params: Params,
+    forced_lines: &'a Mutex<ForcedLines>,
     scheduler: Scheduler<'a>,
+    /// The last thread has it, as the first has df-pn.
+    fortresses: Option<FortressSearch>,
     dfpn: DfPn<'a>,
     /// What df-pn has proved.
     mate: Option<Line>,
@@ -66,7 +88,7 @@ impl<E: Evaluator> IterationHook<E> for OtherSearches<'_> {
         let budget = |later_share| {
             share(alpha_beta_nodes, params.study_early_share) + share(later_nodes, later_share)
         };
-        if !report.score().is_decisive() && search.thread() == 0 {
+        if search.thread() == 0 && (!report.score().is_decisive() || self.dfpn.has_mate_ready()) {
             let least = (params.study_dfpn_nodes_per_ply * report.depth) as u64;
             let total = least + budget(params.study_dfpn_share);
             while let Some(mate) = self.dfpn.prove(search.monitor(), total)? {
@@ -78,7 +100,16 @@ impl<E: Evaluator> IterationHook<E> for OtherSearches<'_> {
             }
         }
         if self.mate.is_none() {
-            self.scheduler.advance(search, report, budget(params.study_forcing_share))?;
+            if let Some(fortresses) = &mut self.fortresses {
+                let lines =
+                    fortresses.advance(search, report, budget(params.study_fortress_share))?;
+                self.forced_lines.lock().merge(lines);
+            }
+            let lines =
+                self.scheduler.advance(search, report, budget(params.study_forcing_share))?;
+            let mut forced_lines = self.forced_lines.lock();
+            forced_lines.merge(lines);
+            search.follow(forced_lines.clone());
         }
         self.nodes = search.nodes() - alpha_beta_nodes;
         Ok(())

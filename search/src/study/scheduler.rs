@@ -1,6 +1,5 @@
 //! Restarts the forcing search with a doubled node budget.
 
-use parking_lot::Mutex;
 use trebuchet_eval::Evaluator;
 
 use super::failure_cache::FailureCache;
@@ -17,16 +16,9 @@ const FIRST_MATING_NET_FACTOR: f32 = 8.0;
 /// One mating net must not keep alpha-beta waiting for long.
 const GREATEST_MATING_NET_FACTOR: f32 = 64.0;
 
-/// What the threads of one search share.
-#[derive(Default)]
-pub(super) struct Shared {
-    failures: FailureCache,
-    forced_lines: Mutex<ForcedLines>,
-}
-
 /// One thread's attempts to beat alpha-beta's score.
 pub(super) struct Scheduler<'a> {
-    shared: &'a Shared,
+    failures: &'a FailureCache,
     goal: Option<Score>,
     effort: f32,
     /// By how much effort is multiplied in a mating net.
@@ -38,9 +30,16 @@ pub(super) struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(shared: &'a Shared) -> Self {
+    pub fn new(failures: &'a FailureCache) -> Self {
         let (effort, mating_net_factor) = (FIRST_EFFORT, FIRST_MATING_NET_FACTOR);
-        Self { shared, goal: None, effort, mating_net_factor, cost: NodeCost::default(), nodes: 0 }
+        Self {
+            failures,
+            goal: None,
+            effort,
+            mating_net_factor,
+            cost: NodeCost::default(),
+            nodes: 0,
+        }
     }
 
     /// Goes on until there are lines for `search` to follow, or `total` nodes are spent in all.
@@ -49,26 +48,24 @@ impl<'a> Scheduler<'a> {
         search: &mut Search<E>,
         report: &Report,
         total: u64,
-    ) -> Result<(), Stopped> {
+    ) -> Result<ForcedLines, Stopped> {
         let Some(goal) = next_goal(report.score()).filter(|_| report.depth >= FIRST_DEPTH) else {
-            return Ok(());
+            return Ok(ForcedLines::default());
         };
         if self.goal.replace(goal) != Some(goal) {
             self.effort = FIRST_EFFORT;
         }
         let (start, allowance) = (search.nodes(), total.saturating_sub(self.nodes));
-        let mut forcing =
-            ForcingSearch::new(search, &self.shared.failures, goal, report.depth, allowance);
-        loop {
+        let mut forcing = ForcingSearch::new(search, self.failures, goal, report.depth, allowance);
+        let lines = loop {
             match forcing.attempt(self.effort, self.mating_net_factor, &mut self.cost)? {
                 Attempt::Nothing if self.effort < 1e15 => self.double_effort(),
-                Attempt::Lines(lines) => break self.shared.forced_lines.lock().merge(lines),
-                Attempt::Nothing | Attempt::OutOfNodes => break,
+                Attempt::Lines(lines) => break lines,
+                Attempt::Nothing | Attempt::OutOfNodes => break ForcedLines::default(),
             }
-        }
+        };
         self.nodes += search.nodes() - start;
-        search.follow(self.shared.forced_lines.lock().clone());
-        Ok(())
+        Ok(lines)
     }
 
     /// Mating nets should get half of the nodes, so the rarer they are, the more each gets.

@@ -16,6 +16,9 @@ pub(crate) struct Entry {
     pub raw_eval: Score,
     /// Whether the position has ever been on a principal variation.
     pub was_pv: bool,
+    /// Whether it belongs to a closed set, so that the mover cannot win. Its evaluation is then a
+    /// draw's. The mark outlasts whatever else is stored for the position.
+    pub is_held: bool,
 }
 
 impl Entry {
@@ -29,6 +32,11 @@ impl Entry {
 /// Searches are numbered modulo this.
 pub(super) const GENERATIONS: u8 = 32;
 
+/// In place of the evaluation, which is never so low, this marks a position as held.
+const HELD: i16 = i16::MIN;
+/// A closed set is dear to find again, so its positions are kept like entries this much deeper.
+const WORTH_OF_HELD: Depth = 64;
+
 /// From the lowest bit: move 16, score 16, evaluation 16, depth 8, bound 2, pv 1, generation 5.
 #[derive(Clone, Copy)]
 pub(super) struct Packed(pub u64);
@@ -36,10 +44,11 @@ pub(super) struct Packed(pub u64);
 impl Packed {
     #[inline(always)]
     pub fn new(entry: &Entry, ply: usize, generation: u8) -> Self {
+        let raw_eval = if entry.is_held { HELD } else { entry.raw_eval.centipawns() as i16 };
         Self(
             u64::from(entry.best_move.map_or(0, Move::bits))
                 | u64::from(entry.score.to_stored(ply) as u16) << 16
-                | u64::from(entry.raw_eval.centipawns() as u16) << 32
+                | u64::from(raw_eval as u16) << 32
                 | u64::from(entry.depth as u8) << 48
                 | entry.bound.map_or(0, |bound| bound as u64) << 56
                 | u64::from(entry.was_pv) << 58
@@ -53,7 +62,8 @@ impl Packed {
         Entry {
             best_move: self.best_move(),
             score: score.unwrap_or(Score::DRAW),
-            raw_eval: Score::DRAW + i32::from((self.0 >> 32) as i16),
+            raw_eval: Score::DRAW
+                + if self.is_held() { 0 } else { i32::from((self.0 >> 32) as i16) },
             depth: self.depth(),
             bound: match self.0 >> 56 & 3 {
                 _ if score.is_none() => None,
@@ -63,7 +73,13 @@ impl Packed {
                 _ => Some(Bound::Exact),
             },
             was_pv: self.0 >> 58 & 1 == 1,
+            is_held: self.is_held(),
         }
+    }
+
+    #[inline(always)]
+    pub fn is_held(self) -> bool {
+        (self.0 >> 32) as i16 == HELD
     }
 
     #[inline(always)]
@@ -79,7 +95,7 @@ impl Packed {
     /// How much it deserves its slot: more if it is deep, and less if it is old.
     #[inline(always)]
     pub fn worth(self, generation: u8) -> i32 {
-        self.depth() - 4 * self.age(generation)
+        self.depth() + WORTH_OF_HELD * Depth::from(self.is_held()) - 4 * self.age(generation)
     }
 
     /// How many searches ago it was written.

@@ -39,6 +39,7 @@ impl TranspositionTable {
             depth: (PLIES_PER_MOVE * mate.moves as Depth).min(crate::MAX_DEPTH),
             raw_eval: Score::DRAW,
             was_pv: false,
+            is_held: false,
         };
         let victim = self.cluster(key).0.iter().min_by_key(|slot| match slot.read() {
             (old_key, _) if old_key == key => i32::MIN,

@@ -11,7 +11,7 @@ pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use mate_entry::MateEntry;
 
-use crate::{Bound, pages};
+use crate::{Bound, Score, pages};
 
 /// A slot holds the entry, and the whole key mixed with it. So neither another position nor a
 /// write torn between two threads is mistaken for a hit, and a mate from the table is true.
@@ -103,10 +103,13 @@ impl TranspositionTable {
             let (key, old) = slot.read();
             if key == position.key() {
                 let much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
-                if much_shallower && entry.bound != Some(Bound::Exact) && old.age(generation) == 0 {
+                let is_weaker =
+                    much_shallower && entry.bound != Some(Bound::Exact) && !entry.is_held;
+                if is_weaker && old.age(generation) == 0 {
                     return;
                 }
                 entry.best_move = entry.best_move.or(old.best_move());
+                entry.is_held |= old.is_held();
                 victim = slot;
                 break;
             }
@@ -116,6 +119,22 @@ impl TranspositionTable {
             }
         }
         victim.write(position.key(), Packed::new(&entry, ply, generation));
+    }
+
+    /// Marks a position as one of a closed set, and forgets the score that it had.
+    pub fn hold(&self, position: &Position) {
+        let (score, bound) = (Score::DRAW, Some(Bound::Upper));
+        let is_held = true;
+        let entry = Entry {
+            best_move: None,
+            score,
+            bound,
+            depth: 0,
+            raw_eval: score,
+            was_pv: false,
+            is_held,
+        };
+        self.store(position, 0, entry);
     }
 
     /// In thousandths, estimated from the first slots.
@@ -140,7 +159,6 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Score;
 
     fn entry(position: &Position, depth: i32) -> Entry {
         Entry {
@@ -150,6 +168,7 @@ mod tests {
             depth,
             raw_eval: Score::from_centipawns(-321),
             was_pv: true,
+            is_held: false,
         }
     }
 

@@ -3,6 +3,8 @@
 use trebuchet_movegen::Color;
 use trebuchet_search::{Depth, Proof};
 
+use crate::draw::DrawReason;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finding {
     /// Of the root: its FEN has no castling field, and the composers' convention adds a right.
@@ -20,6 +22,8 @@ pub(crate) enum Finding {
     NoProgress,
     /// The move is proved to draw.
     ProvedDraw(DrawReason),
+    /// The move scores as a draw, and its line leads to this one.
+    EvaluatedDraw(DrawReason),
     /// No other move was found to keep the result.
     OnlyMove,
     /// A tempting move that fails. Its line is the refutation.
@@ -54,12 +58,6 @@ pub(crate) enum Finding {
     Threat,
     /// The move threatens no mate in time, yet every reply allows one.
     Zugzwang,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DrawReason {
-    Tables,
-    InsufficientMaterial,
 }
 
 impl Finding {

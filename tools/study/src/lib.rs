@@ -22,6 +22,7 @@
 mod analysis;
 mod annotation;
 mod conversion;
+mod draw;
 mod finding;
 mod page;
 mod progress;

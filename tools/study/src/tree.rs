@@ -7,7 +7,8 @@ use trebuchet_movegen::notation::pgn;
 use trebuchet_movegen::{Color, Game, Move, Position};
 use trebuchet_search::{Line, Score};
 
-use crate::finding::{DrawReason, Finding};
+use crate::draw::DrawReason;
+use crate::finding::Finding;
 use crate::score::{Prospect, describe, seen_after, seen_from};
 use crate::variation::{Variation, reliable_moves};
 

@@ -31,8 +31,8 @@ pub(super) fn squares(position: &Position) -> String {
     Bitboard::FULL.map(|square| position.piece_at(square).map_or('.', Piece::letter)).collect()
 }
 
-/// The board, with the side to move at the bottom.
-pub(super) fn diagram(position: &Position) -> Markup {
+/// The board, with the side to move at the bottom, and a disc on each square where a fortress holds.
+pub(super) fn diagram(position: &Position, held: Bitboard) -> Markup {
     let corner = |square: Square| {
         let (file, rank) = (u32::from(square.file()), u32::from(square.rank()));
         match position.side_to_move() {
@@ -53,6 +53,9 @@ pub(super) fn diagram(position: &Position) -> Markup {
                 @let (x, y) = corner(square);
                 @if x == 0 { text.rank x="5" y=(y + 22) { (square.rank() + 1) } }
                 @if y == 7 * SIDE { text.file x=(x + SIDE - 5) y=(y + SIDE - 6) text-anchor="end" { (square.file_letter()) } }
+                @if held.contains(square) {
+                    rect.held x=(x) y=(y) width=(SIDE) height=(SIDE) rx=(SIDE / 2) {}
+                }
                 use x=(x) y=(y) href=[position.piece_at(square).map(|piece| format!("#piece-{}", piece.letter()))] {}
             }
         }

@@ -7,8 +7,9 @@ mod moves;
 mod plot;
 
 use maud::{Markup, html};
-use trebuchet_movegen::Color;
+use trebuchet_movegen::{Bitboard, Color};
 
+use crate::draw::DrawReason;
 use crate::score::view;
 use crate::table::MoveTable;
 use crate::tree::ROOT;
@@ -29,6 +30,8 @@ impl From<&Solution> for Section {
     fn from(solution: &Solution) -> Self {
         let (verdict, mut steps) = (&solution.verdict, Steps::default());
         let moves = steps.tree(&solution.tree);
+        let fortress =
+            verdict.draw().filter(|it| it.is_fortress()).and_then(DrawReason::closed_set);
         let summary = html! {
             (solution.headline()) " "
             span.badge.proved[verdict.is_proved()] { @if verdict.is_proved() { "proved" } @else { "evaluated" } }
@@ -37,6 +40,9 @@ impl From<&Solution> for Section {
             div.card {
                 h2.verdict { (summary) }
                 p.quiet { (verdict.basis.to_string()) }
+                @if let Some(set) = fortress {
+                    p.quiet { (set.defender.to_string()) " holds on the green squares." }
+                }
                 dl { @for (label, text) in solution.facts() { dt { (label) } dd { (text) } } }
                 (steps.findings())
                 (remarks(&solution.remarks()))
@@ -57,6 +63,7 @@ impl From<&Solution> for Section {
             &solution.root,
             "Solution",
             solution.root.position().side_to_move(),
+            fortress.map_or(Bitboard::EMPTY, |set| set.squares),
             summary,
             &content,
         )
@@ -81,7 +88,7 @@ impl From<&Analysis> for Section {
         let side = analysis.root.position().side_to_move();
         let best = analysis.tables.first().and_then(|table| table.moves.first());
         let summary = html! { @if let Some(best) = best { (best.line.first_move()) } };
-        Self::new(&analysis.root, "Analysis", side, summary, &content)
+        Self::new(&analysis.root, "Analysis", side, Bitboard::EMPTY, summary, &content)
     }
 }
 
@@ -94,7 +101,7 @@ impl From<&Verification> for Section {
             div.card { h2.verdict { (summary) } (steps.findings()) (remarks(&verification.remarks())) }
             div.card { h2 { "Solution" } (moves) }
         };
-        Self::new(&verification.root, "Study", Color::White, summary, &content)
+        Self::new(&verification.root, "Study", Color::White, Bitboard::EMPTY, summary, &content)
     }
 }
 
@@ -109,7 +116,7 @@ impl From<&Annotation> for Section {
             }
             div.card { h2 { "Moves" } (moves) }
         };
-        Self::new(&annotation.root, "Game", Color::White, summary, &content)
+        Self::new(&annotation.root, "Game", Color::White, Bitboard::EMPTY, summary, &content)
     }
 }
 
@@ -118,6 +125,7 @@ impl Section {
         root: &AnalysisRoot,
         untitled: &str,
         scores_for: Color,
+        held: Bitboard,
         summary: Markup,
         content: &Markup,
     ) -> Self {
@@ -131,7 +139,7 @@ impl Section {
                     " · " (view(scores_for))
                 }
             }
-            div.viewer { (board::diagram(position)) (moves::controls(position)) }
+            div.viewer { (board::diagram(position, held)) (moves::controls(position)) }
             div.content { (content) }
         };
         Self { title: title.into(), summary, markup }

@@ -84,6 +84,11 @@ class Viewer {
         element.setAttribute("y", y ?? "0");
       }
     }
+    for (const disc of this.section.querySelectorAll(".held")) {
+      for (const axis of ["x", "y"]) {
+        disc.setAttribute(axis, String(7 * Number(disc.getAttribute("width")) - Number(disc.getAttribute(axis))));
+      }
+    }
     this.show(this.current);
   }
 

@@ -4,6 +4,7 @@ mod candidates;
 mod checker;
 mod confirmation;
 mod defences;
+mod draws;
 mod fifty_moves;
 mod main_line;
 mod problem;

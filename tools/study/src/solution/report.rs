@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Solution;
 use super::verdict::Basis;
+use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::score::{Prospect, describe};
 use crate::table::MoveTable;
@@ -171,8 +172,8 @@ struct Json<'a> {
     mate_in: Option<i32>,
     proved: bool,
     shortest: bool,
-    /// Always false, as no [`DrawReason`](crate::finding::DrawReason) is a fortress.
     fortress: bool,
+    draw: Option<DrawReason>,
     fifty_move_rule: bool,
     key: Option<String>,
     held_from: Option<Effort>,
@@ -210,7 +211,8 @@ impl Serialize for Solution {
             proved: verdict.is_proved(),
             shortest: verdict.basis == Basis::ShortestMate,
             all_keys_listed: self.has_all_keys(),
-            fortress: false,
+            fortress: verdict.draw().is_some_and(DrawReason::is_fortress),
+            draw: verdict.draw(),
             fifty_move_rule: findings.iter().any(|it| matches!(it, Finding::FiftyMoveRule(_))),
             key: key.and_then(|line| Some(line.start.san(*line.moves.first()?))),
             held_from: self.held_from,

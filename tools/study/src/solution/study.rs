@@ -28,6 +28,7 @@ impl SolutionChecker<'_, '_> {
         }
         self.add_second_solutions();
         self.choose_the_main_line();
+        self.explain_the_draw();
     }
 
     /// The first move of the record's own solution is a candidate like any other.

@@ -5,7 +5,8 @@ use std::fmt;
 use trebuchet_movegen::{Outcome, Position};
 use trebuchet_search::{Proof, Score};
 
-use crate::finding::{DrawReason, Finding};
+use crate::draw::DrawReason;
+use crate::finding::Finding;
 use crate::score::Prospect;
 use crate::tree::{ROOT, Tree};
 
@@ -26,6 +27,7 @@ pub(crate) enum Basis {
     Mate,
     Tables,
     Draw(DrawReason),
+    EvaluatedDraw(DrawReason),
     NoMateExists,
     IsMated,
     NoMateFound { moves: u32 },
@@ -42,7 +44,10 @@ impl Verdict {
             match finding {
                 Finding::Exhausted(reached) => proof = reached,
                 // A drawing defence does not prove that the other defences do no better.
-                Finding::ProvedDraw(reason) if tree[node].ply == 1 => draw = Some(reason),
+                Finding::ProvedDraw(reason) if tree[node].ply == 1 => {
+                    draw = Some(Basis::Draw(reason))
+                }
+                Finding::EvaluatedDraw(reason) => draw = Some(Basis::EvaluatedDraw(reason)),
                 Finding::NoProgress => makes_progress = false,
                 _ => {}
             }
@@ -61,7 +66,7 @@ impl Verdict {
                     (Some(asked), _) if proof.attack >= asked => Basis::NoMateExists,
                     (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
                     _ if score.is_decisive() => Basis::Tables,
-                    (_, Some(reason)) => Basis::Draw(reason),
+                    (_, Some(basis)) => basis,
                     _ => Basis::Evaluation { makes_progress },
                 }
             };
@@ -74,7 +79,17 @@ impl Verdict {
     }
 
     pub fn is_proved(&self) -> bool {
-        !matches!(self.basis, Basis::NoMateFound { .. } | Basis::Evaluation { .. })
+        !matches!(
+            self.basis,
+            Basis::NoMateFound { .. } | Basis::Evaluation { .. } | Basis::EvaluatedDraw(_)
+        )
+    }
+
+    pub fn draw(&self) -> Option<DrawReason> {
+        match self.basis {
+            Basis::Draw(reason) | Basis::EvaluatedDraw(reason) => Some(reason),
+            _ => None,
+        }
     }
 
     pub(super) fn headline(&self, position: &Position, asked: u32) -> String {
@@ -88,6 +103,11 @@ impl Verdict {
             (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
             (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
             _ if position.material_lead(mover) < 0 => format!("{mover} holds the draw"),
+            _ if position.material_lead(mover) > 0
+                && self.draw().is_some_and(|it| it.closed_set().is_some()) =>
+            {
+                format!("{} holds the draw", !mover)
+            }
             _ if self.is_proved() => "Neither side wins".into(),
             _ => "The position is level".into(),
         }
@@ -103,6 +123,10 @@ impl fmt::Display for Basis {
             Self::Tables | Self::Draw(DrawReason::Tables) => "Proved with the endgame tables.",
             Self::Draw(DrawReason::InsufficientMaterial) => {
                 "Neither side has the material to mate."
+            }
+            Self::Draw(reason) => return write!(f, "Proved: {reason}."),
+            Self::EvaluatedDraw(reason) => {
+                return write!(f, "Evaluated, not proved. Best play leads to {reason}.");
             }
             Self::NoMateExists => "Proved by exhaustive search.",
             Self::IsMated => "Proved: the other side mates.",

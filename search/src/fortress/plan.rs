@@ -1,0 +1,147 @@
+//! What the defender allows itself. With every move allowed, a lost position would take the whole
+//! ending to refute. With few, the graph is small, and a set that closes is a draw all the same.
+
+use trebuchet_movegen::{Bitboard, Move, Position, Role, Square};
+
+use super::size;
+
+/// How far the king may stray, next door or anywhere, and by how much a set grows with that.
+const KING_RANGES: [(u8, f32); 2] = [(1, 1.0), (7, 4.0)];
+/// By how much a set grows with a piece that keeps to squares which others than the king guard, with one that roams, and
+/// with pawns that may fall.
+const GUARDED_PATROL: f32 = 5.0;
+const FREE_PATROL: f32 = 30.0;
+const SPARE_PAWNS: f32 = 8.0;
+/// By how much it may grow with one capture or pawn move. A pawn that breaks through makes it more.
+const GROWTH: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Plan {
+    PerpetualCheck,
+    Wait(Waiting),
+}
+
+/// The king waits near its home, and so may one other piece: the patrol.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waiting {
+    home: Square,
+    king_range: u8,
+    /// The pieces on these squares only capture.
+    posts: Bitboard,
+    is_patrol_guarded: bool,
+    /// How much larger its set is likely to be than the narrowest plan's.
+    width: f32,
+    may_lose_pawns: bool,
+    /// The attacker's lead in material at the start.
+    lead: i32,
+    /// No capture or pawn move may lead to a set that is guessed to be larger.
+    largest: f32,
+}
+
+impl Plan {
+    /// The plans for the side that is not to move, the narrowest first.
+    pub fn all(position: &Position) -> Vec<Self> {
+        let defender = !position.side_to_move();
+        let (home, pieces) = (position.king(defender), position.officers(defender));
+        let (lead, has_pawns) =
+            (position.material_lead(!defender), position.pieces(defender, Role::Pawn).any());
+        let largest = GROWTH * size::estimate(position).max(100.0);
+        let mut patrols = vec![(pieces, false, 1.0)];
+        for posts in pieces.into_iter().map(|patrol| pieces ^ patrol.bit()) {
+            patrols.extend([(posts, true, GUARDED_PATROL), (posts, false, FREE_PATROL)]);
+        }
+        let mut plans = Vec::new();
+        for (may_lose_pawns, by_pawns) in
+            [(false, 1.0)].into_iter().chain(has_pawns.then_some((true, SPARE_PAWNS)))
+        {
+            for &(posts, is_patrol_guarded, by_patrol) in &patrols {
+                plans.extend(KING_RANGES.map(|(king_range, by_king)| {
+                    let width = by_pawns * by_patrol * by_king;
+                    Self::Wait(Waiting {
+                        home,
+                        king_range,
+                        posts,
+                        is_patrol_guarded,
+                        width,
+                        may_lose_pawns,
+                        lead,
+                        largest,
+                    })
+                }));
+            }
+        }
+        plans.sort_by(|one, other| one.width().total_cmp(&other.width()));
+        plans.splice(..0, position.in_check().then_some(Self::PerpetualCheck));
+        plans
+    }
+
+    pub fn width(&self) -> f32 {
+        if let Self::Wait(plan) = self { plan.width } else { 1.0 }
+    }
+
+    /// Whether the defender leaves something unguarded that its king cannot look after.
+    pub fn has_hole(&self, position: &Position) -> bool {
+        let Self::Wait(plan) = self else { return false };
+        let defender = !position.side_to_move();
+        let pawns = if plan.may_lose_pawns {
+            Bitboard::EMPTY
+        } else {
+            position.pieces(defender, Role::Pawn)
+        };
+        let loose = (plan.posts | pawns) & !size::guarded(position, defender);
+        let is_far = |square: Square| square.distance(plan.home) > plan.king_range + 1;
+        (loose & plan.posts).has_many() || Iterator::any(&mut loose.into_iter(), is_far)
+    }
+
+    /// Whether `reply` to `attack` is worth playing out. `position` stands between the two.
+    pub fn considers(&self, position: &Position, attack: Move, reply: Move) -> bool {
+        let Self::Wait(plan) = self else { return true };
+        if reply.is_noisy() {
+            // A raid elsewhere would leave the fortress behind.
+            return reply.victim_square() == attack.to()
+                || position.mover(reply).role() == Role::King;
+        }
+        match position.mover(reply).role() {
+            Role::King => !reply.is_castle() && reply.to().distance(plan.home) <= plan.king_range,
+            // A pawn's move cannot be taken back, so it only answers another.
+            Role::Pawn => position.by_role(Role::Pawn).contains(attack.to()),
+            _ if plan.posts.contains(reply.from()) => false,
+            _ => {
+                let others = position.occupied() ^ reply.from().bit();
+                let guards =
+                    position.attackers(reply.to(), others) & others & !position.by_role(Role::King);
+                !plan.is_patrol_guarded
+                    || (guards & position.by_color(position.side_to_move())).any()
+            }
+        }
+    }
+
+    /// Whether `position` may join the set, a move by each side after `before`.
+    pub fn admits(&self, before: &Position, position: &Position) -> bool {
+        let Self::Wait(plan) = self else { return position.in_check() };
+        let attacker = position.side_to_move();
+        let [earlier, lead] = [before, position].map(|it| it.material_lead(attacker));
+        // The defender may give back a pawn that it has won, but not what it got for a piece.
+        let has_won_piece = earlier <= plan.lead - 2 * Role::Pawn.value();
+        let greatest_lead = match (plan.may_lose_pawns, has_won_piece) {
+            (true, _) => earlier + Role::Pawn.value(),
+            (false, true) => earlier,
+            (false, false) => plan.lead,
+        };
+        // A post may be left only to win material.
+        let is_manned = (plan.posts & !position.by_color(!attacker)).is_empty();
+        let is_changed = position.pawn_key() != before.pawn_key() || lead != earlier;
+        lead <= greatest_lead
+            && (is_manned || lead < plan.lead)
+            && (!is_changed || size::estimate(position) <= plan.largest)
+    }
+
+    /// Of two new positions, the lower keeps the set smaller: the one with fewer ways out of
+    /// check, or with the king nearer home and fewer pieces unguarded.
+    pub fn cost(&self, position: &Position) -> u32 {
+        let Self::Wait(plan) = self else { return position.count_moves() };
+        let defender = !position.side_to_move();
+        let unguarded = position.by_color(defender) & !position.attacked_by(defender);
+        u32::from(position.king(defender).distance(plan.home)) + 2 * unguarded.len()
+    }
+}

@@ -1,0 +1,70 @@
+//! Draws by closed sets, as `solve` tells them.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{consistency, list, report};
+use crate::support::{file_with, stdout};
+
+const LOCKED: &str = "8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 b";
+
+fn solve(fen: &str, nodes: u64) -> Value {
+    let solution = report("solve", fen, &format!("--nodes {nodes}"));
+    consistency::check(&solution);
+    solution
+}
+
+#[test]
+fn endless_checks_and_locked_boards_are_proved() {
+    for (fen, verdict, reason) in [
+        ("k7/P5R1/5K2/7r/8/6P1/8/8 b", "Black holds the draw", "perpetual_check"),
+        ("8/8/1p6/8/3R4/8/1r5p/4k2K w", "White holds the draw", "perpetual_check"),
+        (LOCKED, "Black holds the draw", "fortress"),
+        ("k1b5/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/8/K1B5 w", "Black holds the draw", "fortress"),
+    ] {
+        let solution = solve(fen, 1_000_000);
+        assert!(solution["verdict"] == verdict && solution["proved"] == true, "{solution}");
+        assert_eq!(solution["draw"]["reason"], reason);
+        assert_eq!(solution["fortress"], reason == "fortress");
+    }
+}
+
+#[test]
+fn a_key_that_leads_into_a_fortress_is_found() {
+    // Chekhover, 1947: 1.Bg4 e1=Q 2.h3 shuts the black king in.
+    let solution = solve("8/8/8/5Bp1/7k/8/4pPKP/8 w", 3_000_000);
+    assert!(solution["key"] == "Bg4" && solution["result"] == "draw", "{solution}");
+    assert!(solution["fortress"] == true && solution["proved"] == false, "{solution}");
+    assert!(list(&solution["draw"]["squares"]).contains(&json!("g4")));
+}
+
+#[test]
+fn a_wall_with_a_gap_is_no_fortress() {
+    // The locked board without its a-pawns, where the white king walks round.
+    let solution = solve("8/8/6k1/2p1p3/2P1Pp1p/5P1P/2B5/4K3 b", 300_000);
+    assert!(solution["result"] != "draw" && solution["draw"].is_null(), "{solution}");
+}
+
+#[test]
+fn a_draw_that_is_only_searched_names_its_end() {
+    for (fen, reason) in [
+        // Only giving up the queen saves White.
+        ("7k/7p/7P/8/8/5q2/4r3/6QK w", "perpetual_check"),
+    ] {
+        let solution = solve(fen, 30_000);
+        assert_eq!(solution["draw"]["reason"], reason, "{solution}");
+    }
+}
+
+#[test]
+fn the_page_marks_the_squares_of_a_fortress() {
+    let page = file_with(".html", "");
+    let flags = ["--nodes", "300000", "--hash", "8", "--json", "--html", page.name()];
+    let document: Value =
+        serde_json::from_str(&stdout(&[&["solve", LOCKED], &flags[..]].concat())).unwrap();
+    let squares = list(&document["positions"][0]["draw"]["squares"]);
+    assert!(squares.contains(&json!("e5")) && !squares.contains(&json!("e4")), "{document}");
+    let page = fs::read_to_string(page.name()).unwrap();
+    assert_eq!(page.matches("class=\"held\"").count(), squares.len());
+}
