@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use trebuchet_movegen::{Game, Move};
+use trebuchet_movegen::{Bitboard, Color, Game, Move};
 
-use crate::{Bound, ClosedSet, Depth, Score};
+use crate::{Bound, Depth, Score};
 
 /// A root move with its score and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +110,23 @@ pub struct Proof {
     pub attack: u32,
     /// If the mover is mated within this many moves, the score is that of the longest defence.
     pub defence: u32,
+}
+
+/// Positions in which the defender can answer every move by staying among them, or else the move
+/// leaves for something that does not win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClosedSet {
+    /// The side that cannot lose.
+    pub defender: Color,
+    /// Whether it checks with every move. If not, the set is a fortress.
+    pub is_perpetual_check: bool,
+    /// How many positions there are with the attacker to move.
+    pub positions: u32,
+    /// Whether the rules or the endgame tables decide every exit. If not, some are evaluated.
+    pub is_proved: bool,
+    /// Where the defender's pieces stand in it, exchanges apart.
+    pub squares: Bitboard,
 }
 
 /// News from a running search.

@@ -205,7 +205,8 @@ mod tests {
     fn a_new_search_needs_only_the_strategy_trait() {
         let game = Game::new("4k3/8/8/3q4/4P3/8/8/4K3 w".parse().unwrap());
         let request = Request::new(game, Limits::default());
-        let (table, tablebases) = (HashMemory::minimal(false).table, Default::default());
+        let (table, tablebases) =
+            (HashMemory::minimal(crate::Algorithm::AlphaBeta).table, Default::default());
         let job = Job::new(&request, Params::default(), &table, &tablebases, &Control::new(), 3);
         let (job, mut pool, mut events) = (Arc::new(job), ThreadPool::new(Shannon), 0);
         pool.resize(3).unwrap();

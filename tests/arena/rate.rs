@@ -52,3 +52,11 @@ fn a_match_of_three_gives_the_ratings_of_its_games() {
         assert!((one - other).abs() < 1e-6);
     }
 }
+
+#[test]
+fn a_game_that_was_cut_off_is_not_rated() {
+    let whole = games(&[("A", "B", "1/2-1/2")]);
+    let stub = "[White \"A\"]\n[Black \"B\"]\n[Result \"1-0\"]\n[PlyCount \"41\"]\n\n1. e4\n\n";
+    let file = file_with(".pgn", format!("{stub}{whole}"));
+    assert_eq!(json(&["rate", file.name()])["games"], 1);
+}

@@ -44,3 +44,13 @@ fn an_earlier_judgement_is_replaced_but_not_the_users_glyph() {
     assert!(["$4", "-9.00", "blunder", "mistake"].iter().all(|old| !text.contains(old)), "{text}");
     assert!(text.contains("Mine") && text.contains("e5 $2"), "{text}");
 }
+
+#[test]
+fn an_earlier_better_line_goes_unless_the_user_has_written_in_it() {
+    let lines = "(1. a3 {[%eval 9.00] (better line)} a6) (1. h3 {(better line)} h6 {Mine})";
+    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n1. e4 {lines} *\n"));
+    let output = file_with(".pgn", "");
+    stdout(&["annotate", input.name(), "--nodes", "5000", "--hash", "8", "--pgn", output.name()]);
+    let text = fs::read_to_string(output.name()).unwrap();
+    assert!(!text.contains("a3") && text.contains("h6 {Mine}"), "{text}");
+}

@@ -89,6 +89,28 @@ fn the_main_line_is_the_composers_with_its_only_moves_and_tries() {
 }
 
 #[test]
+fn a_defence_that_needs_an_answer_of_its_own_is_explored_whatever_the_seed() {
+    for seed in 1..=2 {
+        let solution = solve(SAAVEDRA, &format!("--nodes 1000000 --seed {seed}"));
+        assert!(
+            solution["main_line"]["san"].as_str().unwrap().contains("Rd4 6.c8=R"),
+            "{solution}"
+        );
+    }
+}
+
+#[test]
+fn a_key_that_is_slower_than_the_best_is_no_try() {
+    let solution = solve("7k/8/5K2/8/8/8/8/R7 w", "--mate 3");
+    let first_moves = |field: &str| {
+        Vec::from_iter(list(&solution[field]).iter().map(|line| line["uci"][0].clone()))
+    };
+    let keys = first_moves("second_solutions");
+    assert!(keys.contains(&json!("a1h1")), "{solution}");
+    assert!(first_moves("tries").iter().all(|mv| !keys.contains(mv)), "{solution}");
+}
+
+#[test]
 fn the_main_line_ends_in_the_composers_mate_and_the_capture_is_a_side_line() {
     // 4.Bxd6 would be stalemate.
     let solution = solve("3R4/5p1p/q4k1P/5P2/4P1K1/4B3/8/8 w", "--nodes 300000");

@@ -3,11 +3,19 @@
 use serde_json::Value;
 
 use super::{list, report};
-use crate::support::{failure, file_with, json, stdout};
+use crate::support::{data, failure, file_with, json, stdout};
+
+const SAAVEDRA: &str = "8/8/1KP5/3r4/8/8/8/k7 w";
+const SAAVEDRAS_SOLUTION: &str =
+    "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 *";
 
 fn verify(fen: &str, moves: &str) -> Value {
+    verify_with(fen, moves, "")
+}
+
+fn verify_with(fen: &str, moves: &str, flags: &str) -> Value {
     let file = file_with(".pgn", format!("[FEN \"{fen}\"]\n\n{moves}\n"));
-    report("verify", file.name(), "--nodes 100000")
+    report("verify", file.name(), format!("--nodes 100000 {flags}").trim())
 }
 
 fn moves<'a>(study: &'a Value, kind: &str) -> Vec<&'a str> {
@@ -24,8 +32,7 @@ fn a_stalemate_is_blamed_on_the_move_that_allowed_it() {
 
 #[test]
 fn saavedras_other_ways_are_only_minor_duals() {
-    let solution = "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 *";
-    let study = verify("8/8/1KP5/3r4/8/8/8/k7 w", solution);
+    let study = verify(SAAVEDRA, SAAVEDRAS_SOLUTION);
     assert!(study["status"] == "sound" && study["stipulation"] == "win", "{study}");
     assert!(moves(&study, "minor_dual").contains(&"b4c3"), "{study}");
 }
@@ -77,4 +84,42 @@ fn threads_change_neither_the_reports_nor_their_order() {
 #[test]
 fn a_position_without_a_solution_is_refused() {
     assert!(failure(&["verify", "plaskett", "--hash", "1"]).contains("no solution to verify"));
+}
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn the_tables_keep_minor_duals_minor_and_blame_a_wrong_diagram_on_its_key() {
+    let tables = format!("--syzygy {}", data("syzygy").display());
+    let study = verify_with(SAAVEDRA, SAAVEDRAS_SOLUTION, &tables);
+    assert!(study["status"] == "sound" && moves(&study, "minor_dual").contains(&"b4c3"), "{study}");
+    let reti = verify_with("7K/8/k1P5/7p/8/8/8/8 w", "1. Kg7 h4 2. Kf6 Kb6 3. Ke5 1-0", &tables);
+    assert_eq!(moves(&reti, "refuted"), ["h8g7"], "{reti}");
+}
+
+#[test]
+fn a_question_mark_does_not_end_the_main_line() {
+    let study = verify("8/2P5/8/8/3r4/8/2K5/k7 w", "1. c8=Q? Rc4+ 2. Qxc4 1-0");
+    assert_eq!(moves(&study, "refuted"), ["c7c8q"], "{study}");
+}
+
+#[test]
+fn with_equal_material_a_draw_belongs_to_the_side_that_has_the_last_word() {
+    let after_retis_key = "8/6K1/k1P5/7p/8/8/8/8 b";
+    assert_eq!(verify(after_retis_key, "1... h4 2. Kf6 Kb6 3. Ke5 1/2-1/2")["solver"], "white");
+    let swapped = "8/8/8/8/7P/K1p5/8/7k b";
+    assert_eq!(verify(swapped, "1... Kg2 2. h5 Kf3 3. Kb3 Ke4 1/2-1/2")["solver"], "black");
+}
+
+#[test]
+fn a_second_verification_repeats_the_first_and_replaces_its_verdict() {
+    let study = "[FEN \"8/2P5/8/8/3r4/8/2K5/k7 w\"]\n\n{Mine} 1. c8=Q 1-0\n";
+    let files = [study, "", "", ""].map(|content| file_with(".pgn", content));
+    for (pair, aim) in files.windows(2).zip(["win", "win", "draw"]) {
+        let flags = ["--nodes", "20000", "--hash", "8", "--stipulation", aim, "--pgn"];
+        stdout(&[&["verify", pair[0].name()], &flags[..], &[pair[1].name()]].concat());
+    }
+    let [_, once, twice, as_draw] = files.map(|file| std::fs::read_to_string(file.name()).unwrap());
+    assert!(once.contains("(refuted)") && once == twice, "{once}{twice}");
+    assert!(!as_draw.contains("wins") && !as_draw.contains("refuted"), "{as_draw}");
+    assert!(as_draw.contains("Mine"), "{as_draw}");
 }

@@ -44,7 +44,8 @@ impl PgnFiles {
             progress.set_message(name.clone());
             for record in Reader::new(lines).take_while(|_| !is_interrupted()) {
                 progress.inc(1);
-                let problem = match record.map(|record| (record.line, take(&record.game))) {
+                let mut offer = |game: &Game| check_length(game).and_then(|()| take(game));
+                let problem = match record.map(|record| (record.line, offer(&record.game))) {
                     Ok((_, Ok(()))) => continue,
                     Ok((line, Err(Rejection::Game(cause)))) => ReadError::new(&name, line, cause),
                     Ok((_, Err(Rejection::Fatal(error)))) => return Err(error),
@@ -60,5 +61,17 @@ impl PgnFiles {
             warn("interrupted; only the games read so far are used");
         }
         Ok(left_out)
+    }
+}
+
+/// A match that resumes plays such a game again, so it must not count twice. Files that keep only
+/// the results have no moves at all.
+fn check_length(game: &Game) -> Result<(), Rejection> {
+    let plies = game.main_line.plies.len();
+    match game.tag("PlyCount").and_then(|count| count.parse().ok()) {
+        Some(count) if (1..count).contains(&plies) => {
+            Err(Rejection::Game(format!("the game is cut off after {plies} of {count} plies")))
+        }
+        _ => Ok(()),
     }
 }

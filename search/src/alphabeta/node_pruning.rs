@@ -1,4 +1,5 @@
-//! Ways to dismiss a whole node without searching its moves in full.
+//! Ways to dismiss a whole node without searching its moves in full: reverse futility, razoring,
+//! the null move and ProbCut.
 
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Position, Role, attacks};

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Bitboard, Move, Position};
 
-use super::ClosedSet;
 use super::exits::Exits;
 use super::plan::Plan;
+use crate::ClosedSet;
 use crate::alphabeta::Search;
 use crate::monitor::Stopped;
 
@@ -38,6 +38,11 @@ impl Edge {
     const UNANSWERED: Self = Self(u32::MAX);
     const EVALUATED_EXIT: Self = Self(u32::MAX - 1);
     const PROVED_EXIT: Self = Self(u32::MAX - 2);
+    const INTO_EARLIER_SET: Self = Self(u32::MAX - 3);
+
+    fn is_evaluated(self) -> bool {
+        matches!(self, Self::EVALUATED_EXIT | Self::INTO_EARLIER_SET)
+    }
 }
 
 struct Node {
@@ -97,7 +102,23 @@ impl Graph {
         }
         // Few sets come this far, and starting again would cost more.
         self.last_node += 3 * (self.last_node - start.min(self.last_node));
-        self.close(search, Exits::Scrutiny)
+        Ok(match self.close(search, Exits::Scrutiny)? {
+            Outcome::Closed if self.is_guess() => Outcome::Failed,
+            outcome => outcome,
+        })
+    }
+
+    /// Without a cycle, evaluated exits say no more than a shallow search does.
+    fn is_guess(&self) -> bool {
+        let members = self.reachable();
+        let edges = members.iter().flat_map(|&id| self.edges_of(id));
+        let inner =
+            edges.filter(|edge| !matches!(**edge, Edge::EVALUATED_EXIT | Edge::PROVED_EXIT));
+        inner.count() < members.len() && !self.is_proved(&members)
+    }
+
+    fn is_proved(&self, members: &[u32]) -> bool {
+        members.iter().all(|&id| !self.edges_of(id).iter().any(|edge| edge.is_evaluated()))
     }
 
     /// Each call must judge the exits more strictly than the last, since what is lost stays lost.
@@ -106,7 +127,7 @@ impl Graph {
         search: &mut Search<E>,
         exits: Exits,
     ) -> Result<Outcome, Stopped> {
-        for edge in self.edges.iter_mut().filter(|edge| **edge == Edge::EVALUATED_EXIT) {
+        for edge in self.edges.iter_mut().filter(|edge| edge.is_evaluated()) {
             *edge = Edge::UNANSWERED;
         }
         while !self.nodes[0].is_lost {
@@ -147,7 +168,7 @@ impl Graph {
             defender,
             is_perpetual_check: matches!(self.plan, Plan::PerpetualCheck),
             positions: members.len() as u32,
-            is_proved: members.iter().all(|&id| !self.edges_of(id).contains(&Edge::EVALUATED_EXIT)),
+            is_proved: self.is_proved(&members),
             squares: squares.fold(Bitboard::EMPTY, |all, squares| all | squares),
         }
     }
@@ -264,7 +285,7 @@ impl Graph {
                 continue;
             }
             if self.trusts_table && search.is_held(&child) {
-                return Ok(Some(Edge::EVALUATED_EXIT));
+                return Ok(Some(Edge::INTO_EARLIER_SET));
             }
             let is_reversible = child.halfmove_clock() > 0;
             let service = self.placements.get(&placement(&child)).copied().unwrap_or(0);

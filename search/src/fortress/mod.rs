@@ -12,7 +12,6 @@ mod search;
 mod size;
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Bitboard, Color};
 
 use crate::alphabeta::Search;
 use crate::monitor::Stopped;
@@ -22,23 +21,6 @@ use exits::Exits;
 use graph::{Graph, Outcome};
 use plan::Plan;
 pub(crate) use search::FortressSearch;
-
-/// Positions in which the defender can answer every move by staying among them, or else the move
-/// leaves for something that does not win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ClosedSet {
-    /// The side that cannot lose.
-    pub defender: Color,
-    /// Whether it checks with every move. If not, the set is a fortress.
-    pub is_perpetual_check: bool,
-    /// How many positions there are with the attacker to move.
-    pub positions: u32,
-    /// Whether the rules or the endgame tables decide every exit. If not, some are evaluated.
-    pub is_proved: bool,
-    /// Where the defender's pieces stand in it, exchanges apart.
-    pub squares: Bitboard,
-}
 
 /// Looks only for a closed set around the root, in which the side to move is the attacker.
 pub(crate) struct RootProver {

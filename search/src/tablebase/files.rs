@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::{RwLock, RwLockReadGuard};
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, FromSetup, PositionError};
 use shakmaty_syzygy::{Dtz, MaybeRounded, Metric, SyzygyError, Tablebase, Wdl};
-use trebuchet_movegen::{Color, Position, Role};
+use trebuchet_movegen::{Color, Move, Position, Role};
 
 use super::catalogue::Catalogue;
 use super::missing::{Missing, MissingTables};
@@ -58,6 +58,12 @@ impl Files {
     /// loser.
     pub fn dtz(&self, position: &Position) -> Option<MaybeRounded<Dtz>> {
         self.probe(position, Tablebase::probe_dtz)
+    }
+
+    pub fn best_move(&self, position: &Position) -> Option<Move> {
+        let (best, _) = self.probe(position, Tablebase::best_move)??;
+        let uci = best.to_uci(CastlingMode::Standard).to_string();
+        position.legal_moves().into_iter().find(|mv| mv.to_uci(false) == uci)
     }
 
     fn probe<T>(

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use shakmaty_syzygy::Wdl;
-use trebuchet_movegen::Position;
+use trebuchet_movegen::{Move, Position};
 
 use crate::{Depth, Request, Score};
 use files::Files;
@@ -64,19 +64,17 @@ impl Tablebases {
         self.files.as_ref().map_or(0, |files| files.largest())
     }
 
-    /// Whether a search takes the result of `position` from the tables.
-    pub fn covers(&self, position: &Position) -> bool {
-        let is_in_reach = position.occupied().len() <= self.reach();
-        let has_table = |files: &Arc<Files>| files.wdl(position).is_some();
-        is_in_reach
-            && position.castling_rooks().is_empty()
-            && self.files.as_ref().is_some_and(has_table)
-    }
-
     /// 1 if the side to move wins, 0 for a draw and -1 if it loses, were the fifty-move count zero.
     pub fn wdl(&self, position: &Position) -> Option<i32> {
         let files = self.files.as_ref().filter(|_| position.occupied().len() <= self.reach())?;
         files.wdl(position).map(|wdl| self.result(wdl))
+    }
+
+    /// In a position that is won or lost, the move that comes soonest to a capture or a pawn move
+    /// that wins, or puts that off longest.
+    pub fn best_move(&self, position: &Position) -> Option<Move> {
+        self.wdl(position).filter(|&result| result != 0)?;
+        self.files.as_ref()?.best_move(position)
     }
 
     /// The folders and tables found missing or damaged since the last call. Each is named once.

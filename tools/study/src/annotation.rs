@@ -6,8 +6,8 @@ use serde::Serialize;
 use trebuchet_movegen::Color;
 use trebuchet_search::{Line, Score};
 
+use crate::export::retract;
 use crate::finding::Finding;
-use crate::report::retract;
 use crate::score::{describe, seen_from, view};
 use crate::table::win_probability;
 use crate::tree::{NodeId, ROOT, Tree};
@@ -52,6 +52,8 @@ impl Annotation {
         mut root: AnalysisRoot,
         options: &SolveOptions,
     ) -> Option<Self> {
+        let marks = [Finding::Blunder, Finding::Mistake, Finding::Inaccuracy, Finding::MissedMate];
+        retract(&mut root.record, &marks, Finding::BetterLine);
         let mut tree = root.tree();
         tree.next(ROOT)?;
         root.scores_for = "white".into();
@@ -66,11 +68,6 @@ impl Annotation {
             };
             if let (Some(played), Some(after)) = (tree.next(node), score_after.replace(best.score))
             {
-                if root.record.tag("AnalysedBy") == Some("Trebuchet") {
-                    let marks =
-                        ERRORS.map(|(_, error)| error).into_iter().chain([Finding::MissedMate]);
-                    marks.for_each(|mark| retract(&mut tree[played].notes, mark));
-                }
                 moves.extend(grade(&mut tree, played, seen_from(after, 1), best));
             }
         }
@@ -116,6 +113,7 @@ fn grade(tree: &mut Tree, played: NodeId, score: Score, best: &Line) -> Option<R
         better.iter().fold(parent, |node, &mv| tree.add(node, Some(mv)));
         let first = tree.add(parent, Some(best_move));
         tree[first].score = Some(best.score);
+        tree[first].findings.push(Finding::BetterLine);
     }
     let (san, score) = (position.san_line(&[mv]), tree.score_for_white(played)?);
     let shown = if tree[played].position.is_checkmate() { String::new() } else { describe(score) };

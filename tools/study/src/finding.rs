@@ -42,6 +42,10 @@ pub(crate) enum Finding {
     Refutation,
     /// The move's other findings rest on mates or the endgame tables alone.
     Proved,
+    /// The move begins a line that was added to a composer's solution.
+    EngineLine,
+    /// The move begins a line that was added in place of an error.
+    BetterLine,
     /// A move of a game that loses a few expected points.
     Inaccuracy,
     /// One that loses more.
@@ -80,6 +84,8 @@ impl Finding {
             Self::MinorDual => "minor dual",
             Self::Refuted => "refuted",
             Self::Doubtful => "not confirmed",
+            Self::EngineLine => "engine line",
+            Self::BetterLine => "better line",
             Self::SetPlay => "set play",
             Self::ShortMate => "short mate",
             Self::Inaccuracy => "inaccuracy",

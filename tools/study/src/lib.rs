@@ -23,6 +23,7 @@ mod analysis;
 mod annotation;
 mod conversion;
 mod draw;
+mod export;
 mod finding;
 mod page;
 mod progress;

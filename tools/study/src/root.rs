@@ -26,6 +26,9 @@ pub struct AnalysisRoot {
     pub(crate) chess960: bool,
     #[serde(skip)]
     is_castling_unstated: bool,
+    /// What was left out to make the record usable.
+    #[serde(skip)]
+    pub(crate) warnings: Vec<String>,
     /// The record, with only the moves that follow the position.
     #[serde(skip)]
     pub(crate) record: pgn::Game,
@@ -43,6 +46,7 @@ impl AnalysisRoot {
             side_to_move,
             chess960: position.has_chess960_castling(),
             is_castling_unstated: false,
+            warnings: Vec::new(),
             record: pgn::Game::new(*position),
             game,
         }
@@ -55,6 +59,7 @@ impl AnalysisRoot {
             title.replace(char::is_control, " ").chars().take(LONGEST_TITLE).collect()
         };
         root.title = start.title.map(printable);
+        root.warnings = start.warnings.iter().map(|it| it.cause().to_owned()).collect();
         root.chess960 |= start.chess960;
         root.is_castling_unstated = plies == 0 && !start.has_castling_field;
         if let Some(mut record) = start.pgn {

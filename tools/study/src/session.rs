@@ -5,9 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::HumanCount;
 use serde::Serialize;
-use trebuchet_search::{Control, Depth, Event, Proof, Report, Request, Searcher, Stats};
+use trebuchet_movegen::{Game, Position};
+use trebuchet_search::{Control, Depth, Event, Line, Proof, Report, Request, Searcher, Stats};
 
 use crate::score::describe;
+
+/// How far a line follows the endgame tables.
+const TABLE_PLIES: usize = 8;
 
 /// A searcher that reports its progress and can be interrupted.
 pub struct Session<'a> {
@@ -55,6 +59,22 @@ impl<'a> Session<'a> {
     pub(crate) fn begin_report(&mut self) {
         self.searcher.clear();
         self.searcher.tablebases_mut().insist_on_proof();
+    }
+
+    /// Where a line is won or lost by the endgame tables, a search has no reason to find their best
+    /// play. This replaces it, after the first move, with that play.
+    pub(crate) fn follow_tables(&mut self, game: &Game, line: &mut Line) {
+        let tables = self.searcher.tablebases_mut();
+        let Some(&first) = line.moves.first().filter(|_| line.score.mate_in().is_none()) else {
+            return;
+        };
+        let start = game.position().play(first);
+        let step = |at: &Position| tables.best_move(at).map(|mv| (mv, at.play(mv)));
+        let play = std::iter::successors(step(&start), |(_, at)| step(at)).take(TABLE_PLIES);
+        let moves: Vec<_> = [first].into_iter().chain(play.map(|(mv, _)| mv)).collect();
+        if moves.len() > 1 {
+            line.moves = moves;
+        }
     }
 
     /// A finished search, or `None` if it was interrupted.

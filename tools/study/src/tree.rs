@@ -52,14 +52,14 @@ impl Notes {
     pub fn judges_the_move(&self) -> bool {
         self.nags.iter().any(|nag| (1..=6).contains(nag))
     }
+}
 
-    /// The comment after the move, less the commands that begin with `opening`, such as `[%eval `.
-    pub fn text_without(&self, opening: &str) -> String {
-        let mut parts = self.after.split(opening);
-        let first = parts.next().unwrap_or_default();
-        let rest = parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
-        [first].into_iter().chain(rest).collect()
-    }
+/// A comment less the commands that begin with `opening`, such as `[%eval `.
+pub(crate) fn without_command(comment: &str, opening: &str) -> String {
+    let mut parts = comment.split(opening);
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
+    [first].into_iter().chain(rest).collect()
 }
 
 impl Node {

@@ -7,7 +7,7 @@ use trebuchet_search::Score;
 use super::board::squares;
 use crate::finding::Finding;
 use crate::score::describe;
-use crate::tree::{NodeId, ROOT, Tree};
+use crate::tree::{NodeId, ROOT, Tree, without_command};
 use crate::variation::{Variation, steps};
 
 /// Numbers the moves of one section. A move of the tree has the number of its node.
@@ -57,7 +57,7 @@ impl Steps {
             parent = if node.mv.is_some() { id } else { before };
             self.findings.extend(finding(tree, id).map(|button| (node.ply, button)));
             // Commands such as `[%clk 0:03:00]` are for programs.
-            let comment = node.notes.text_without("[%");
+            let comment = without_command(&node.notes.after, "[%");
             let piece = html! {
                 @if !node.notes.before.is_empty() { span.note { (node.notes.before) } " " }
                 @if let Some(mv) = node.mv { (button(id, before, &tree[node.parent].position, mv, has_number, node.glyph())) }

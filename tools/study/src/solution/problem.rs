@@ -30,10 +30,10 @@ impl SolutionChecker<'_, '_> {
                 self.add_finding(ROOT, &other.line, Finding::Cook);
             }
         }
-        if is_proved && (1..LONGEST_WITH_TRIES).contains(&moves) {
-            self.add_set_play(moves);
+        if is_proved && (2..=LONGEST_WITH_TRIES).contains(&asked) {
+            self.add_set_play(asked - 1);
             for mv in self.root.position().legal_moves() {
-                self.add_if_try(mv, moves);
+                self.add_if_try(mv, asked - 1);
             }
         }
     }

@@ -44,8 +44,10 @@ struct Answer {
 struct Failure {
     score: Score,
     is_proved: bool,
-    /// The move of the solution at which the failure first showed.
+    /// The earliest move of the solution that is seen to fail, whatever is played after it.
     origin: NodeId,
+    /// Whether every other move in its place is proved to fail too.
+    is_hopeless: bool,
 }
 
 impl<'a, 'b> Verifier<'a, 'b> {
@@ -65,8 +67,6 @@ impl<'a, 'b> Verifier<'a, 'b> {
         (task, verifier.tree)
     }
 
-    /// A study that begins with Black's move is White's to solve if White wins it, or must draw it
-    /// with less material.
     fn task(&mut self, result: GameResult, asked: Option<Stipulation>) -> Task {
         let (winner, stipulation_from) = match (asked, result) {
             (Some(Stipulation::Draw), _) => (None, "request"),
@@ -79,12 +79,23 @@ impl<'a, 'b> Verifier<'a, 'b> {
             (None, GameResult::Draw) => (None, "the result tag"),
             (None, GameResult::Unknown) => (self.winner_at_the_end(), "the end of the main line"),
         };
-        let start = &self.tree[ROOT].position;
-        let is_white =
-            start.side_to_move() == Color::White || start.material_lead(Color::White) < 0;
-        let solver = winner.unwrap_or(if is_white { Color::White } else { Color::Black });
+        let solver = winner.unwrap_or_else(|| self.defender());
         let stipulation = if winner.is_some() { Stipulation::Win } else { Stipulation::Draw };
         Task { solver, stipulation, stipulation_from }
+    }
+
+    /// Who must draw: White, unless Black begins and has less material. With as much, it is the
+    /// side that is stalemated at the end, or else has the last word.
+    fn defender(&self) -> Color {
+        let start = &self.tree[ROOT].position;
+        let end = &self.tree[self.main_line.last().copied().unwrap_or(ROOT)].position;
+        match start.material_lead(Color::White) {
+            _ if start.side_to_move() == Color::White => Color::White,
+            ..0 => Color::White,
+            1.. => Color::Black,
+            0 if end.count_moves() == 0 => end.side_to_move(),
+            0 => !end.side_to_move(),
+        }
     }
 
     fn winner_at_the_end(&mut self) -> Option<Color> {
@@ -107,7 +118,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let inherited = later.iter().max_by_key(|(_, failure)| failure.is_proved).copied();
             let inherited = inherited.map(|(later, failure)| {
                 let score = seen_from(failure.score, 2);
-                (Some(self.tree[later].parent), Failure { score, ..failure })
+                let origin = if failure.is_hopeless { node } else { failure.origin };
+                (Some(self.tree[later].parent), Failure { score, origin, ..failure })
             });
             let Some((defence, failure)) = inherited.or_else(|| self.refute(node, &moves)) else {
                 if self.main_line.contains(&node) {
@@ -118,11 +130,17 @@ impl<'a, 'b> Verifier<'a, 'b> {
             self.tree[node].score = Some(failure.score);
             defence.into_iter().for_each(|it| self.tree[it].findings.push(Finding::Refutation));
             // The error lies where there was still a way.
-            if let Some(better) = self.better_move(node, failure.score) {
+            let mv = self.tree[node].mv;
+            let other = self.search(self.tree.game_at(parent), mv.as_slice());
+            let is_hopeless = failure.is_proved
+                && failure.origin == node
+                && other.as_ref().is_none_or(|it| it.is_proved);
+            let better = other.filter(|it| self.is_better(parent, &it.line, failure.score));
+            if let Some(Answer { line: better, .. }) = better {
                 self.tree.add_line(parent, &better);
                 self.mark(node, Finding::Refuted, failure.is_proved);
             } else {
-                failures.push((node, failure));
+                failures.push((node, Failure { is_hopeless, ..failure }));
             }
         }
         // With no way at any move, an evaluation is more likely to be wrong than the composer.
@@ -136,14 +154,18 @@ impl<'a, 'b> Verifier<'a, 'b> {
     }
 
     /// The solver's moves in the main line and after every defence, each after those that lead to
-    /// it. The solver's alternatives, and moves that the composer marks as bad, are tries.
+    /// it. The solver's alternatives, and moves that the composer marks as bad, are tries, but the
+    /// main line never ends in one.
     fn solvers_moves(&self, solver: Color) -> Vec<NodeId> {
         let (tree, mut moves, mut open) = (&self.tree, Vec::new(), vec![ROOT]);
         while let Some(node) = open.pop() {
             let mut children = tree[node].children.iter().filter(|&&it| tree[it].mv.is_some());
             if tree[node].position.side_to_move() != solver {
                 open.extend(children.rev());
-            } else if let Some(&mv) = children.find(|&&it| !matches!(tree[it].glyph(), "?" | "??"))
+            } else if let Some(&mv) = children
+                .clone()
+                .find(|&&it| !matches!(tree[it].glyph(), "?" | "??"))
+                .or_else(|| children.find(|it| self.main_line.contains(it)))
             {
                 moves.push(mv);
                 open.push(mv);
@@ -172,18 +194,18 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 return None;
             }
         }
-        Some((self.tree.add_line(node, &answer.line), Failure { score, is_proved, origin: node }))
+        let failure = Failure { score, is_proved, origin: node, is_hopeless: false };
+        Some((self.tree.add_line(node, &answer.line), failure))
     }
 
-    /// A move that does far better than the failing `node`, and is at least near the stipulation.
-    /// It is the point of a study, so a short search may not see all of it.
-    fn better_move(&mut self, node: NodeId, failure: Score) -> Option<Line> {
-        let (game, mv) = (self.tree.game_at(self.tree[node].parent), self.tree[node].mv?);
-        let line = self.search(game.clone(), &[mv])?.line;
+    /// Whether a line from `parent` does far better than a failure, and is at least near the
+    /// stipulation. It is the point of a study, so a short search may not see all of it.
+    fn is_better(&mut self, parent: NodeId, line: &Line, failure: Score) -> bool {
         let near = if self.aim() == Prospect::Win { Prospect::Better } else { Prospect::Worse };
         let is_better = |score: Score| Prospect::of(score) >= near && score - failure >= CLEAR_GAP;
-        let reply = is_better(line.score).then_some(*line.moves.first()?)?;
-        is_better(-self.search(after(&game, reply), &[])?.line.score).then_some(line)
+        let reply = |&mv: &Move| self.search(after(&self.tree.game_at(parent), mv), &[]);
+        is_better(line.score)
+            && line.moves.first().and_then(reply).is_some_and(|it| is_better(-it.line.score))
     }
 
     /// Refutes a move that falls short of the stipulation, if not clearly, where another meets it.
@@ -291,7 +313,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let run = self.session.run_until("Verifying", &request, |_, history| {
             history.last().is_some_and(|report| report.score().is_decisive())
         });
-        let line = run.result.lines.first().filter(|_| !self.session.is_interrupted())?.clone();
+        let mut line = run.result.lines.first().filter(|_| !self.session.is_interrupted())?.clone();
+        self.session.follow_tables(&request.game, &mut line);
         let is_proved = is_over || line.score.is_decisive() || line.is_proved_draw;
         let is_clear = |result: &Prospect| {
             let is_won = line.score.centipawns().abs() >= CLEAR_WIN;

@@ -7,6 +7,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use trebuchet_movegen::Color;
 
+use crate::export::retract;
 use crate::finding::Finding;
 use crate::score::describe;
 use crate::tree::{NodeId, ROOT, Tree};
@@ -71,12 +72,18 @@ impl Verification {
         options: &SolveOptions,
     ) -> Option<Self> {
         let is_castling_assumed = root.assume_castling();
+        retract(&mut root.record, &KINDS.map(|(finding, _)| finding), Finding::EngineLine);
         let mut tree = root.tree();
+        let given = tree.moves().count();
         tree.next(ROOT)?;
         tree[ROOT].findings.extend(is_castling_assumed.then_some(Finding::CastlingAssumed));
         session.begin_report();
         let (task, mut tree) =
             Verifier::verify(session, options, tree, root.record.result, stipulation);
+        for node in tree.moves().skip(given) {
+            let is_first = tree[node].parent <= given;
+            tree[node].findings.extend(is_first.then_some(Finding::EngineLine));
+        }
         tree[ROOT].findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
         Some(Self { root, tree, task })
     }
@@ -103,7 +110,8 @@ impl Verification {
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
-        self.tree[ROOT].findings.iter().filter_map(|finding| finding.remark()).collect()
+        let own = self.tree[ROOT].findings.iter().filter_map(|finding| finding.remark());
+        own.chain(self.root.warnings.iter().cloned()).collect()
     }
 
     fn entries(&self) -> Vec<Entry> {

@@ -1,5 +1,7 @@
 //! The best-first search for the lines in which the solver has few choices, and their merit.
 
+use std::collections::HashSet;
+
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::{Algorithm, Line};
 
@@ -10,7 +12,8 @@ use crate::variation::same_squares;
 
 /// The search that screens a defence gets this share of an ordinary one's nodes.
 const SCREEN_SHARE: u64 = 8;
-/// The most defences in one position that get more than a screening.
+/// So many of the strongest defences in one position get more than a screening, and up to as many
+/// weaker ones that each need an answer of their own.
 const BREADTH: usize = 6;
 /// What a move must add to a line's merit for the line to stay as urgent to explore.
 const PAR: f64 = 0.5;
@@ -84,11 +87,20 @@ impl Explorer<'_, '_, '_> {
             let is_blunder = Prospect::of(best.score) > self.aim.max(Prospect::Better);
             let is_plain = self.count_ways(&game, &lines) == PLAIN;
             if !is_blunder && !is_plain {
-                defences.push((Some(defence) != expected, best.score, defence));
+                defences.push((
+                    Some(defence) != expected,
+                    best.score,
+                    defence,
+                    best.moves.first().copied(),
+                ));
             }
         }
-        defences.sort();
-        defences.into_iter().take(BREADTH).map(|(.., defence)| defence).collect()
+        defences.sort_by_key(|&(is_surprise, score, ..)| (is_surprise, score));
+        let mut answers = HashSet::new();
+        let defences = defences.into_iter().enumerate();
+        let shown =
+            defences.filter(|&(place, (.., answer))| answers.insert(answer) || place < BREADTH);
+        shown.take(2 * BREADTH).map(|(_, (.., defence, _))| defence).collect()
     }
 
     /// The solver's answer and its merit, if it is known and has few rivals.
@@ -104,10 +116,10 @@ impl Explorer<'_, '_, '_> {
         let answer = match best.map(|line| self.queening_instead(&game, &line).unwrap_or(line)) {
             Some(line)
                 if line.score.is_win()
-                    || self
-                        .tree
-                        .next(defence)
-                        .is_none_or(|it| is_underpromotion(self.tree[it].mv)) =>
+                    || self.tree.next(defence).is_none_or(|it| {
+                        is_underpromotion(self.tree[it].mv)
+                            || !self.tree[it].mv.is_some_and(|mv| moves.contains(&mv))
+                    }) =>
             {
                 let answer = self.tree.add(defence, Some(*line.moves.first()?));
                 self.tree[answer].children.clear();
