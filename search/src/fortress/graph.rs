@@ -102,10 +102,10 @@ impl Graph {
         }
         // Few sets come this far, and starting again would cost more.
         self.last_node += 3 * (self.last_node - start.min(self.last_node));
-        Ok(match self.close(search, Exits::Scrutiny)? {
-            Outcome::Closed if self.is_guess() => Outcome::Failed,
-            outcome => outcome,
-        })
+        match self.close(search, Exits::Scrutiny)? {
+            Outcome::Closed if self.is_guess() => self.close(search, Exits::Proved),
+            outcome => Ok(outcome),
+        }
     }
 
     /// Without a cycle, evaluated exits say no more than a shallow search does.
