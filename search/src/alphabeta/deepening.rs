@@ -128,11 +128,13 @@ impl<E: Evaluator> Search<'_, E> {
         Report { lines, depth: self.root_depth, selective_depth, stats: self.monitor.stats() }
     }
 
-    /// An unfinished iteration may already have found a better move. A mate is claimed only with
-    /// its whole line, and being mated only once every move has been tried.
+    /// An unfinished iteration may already have found a better move or score. A mate is claimed
+    /// only with its whole line, and being mated only once every move has been tried.
     fn salvage(&self, leader: &RootMove, report: &mut Report) {
         let is_exact_win = leader.bound == Bound::Exact && leader.score.is_win();
-        let is_news = leader.bound != Bound::Upper && Some(leader.mv()) != report.best_move();
+        let has_risen = leader.bound == Bound::Lower && leader.score > report.score();
+        let is_news =
+            has_risen || leader.bound != Bound::Upper && Some(leader.mv()) != report.best_move();
         let score = if is_exact_win && leader.score > report.score() {
             leader.score
         } else if is_news && !report.score().is_win() && !leader.score.is_loss() {
