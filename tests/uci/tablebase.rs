@@ -147,11 +147,11 @@ fn a_table_that_fails_after_its_checksum_is_dropped_too() {
     let (folder, mut uci) = (tempfile::tempdir().unwrap(), Uci::start());
     copy_tables(folder.path(), |name| name.len() == "KPvK.rtbw".len());
     uci.set("SyzygyPath", folder.path().display());
-    uci.position("4k3/8/4K3/4P3/8/8/8/8 w");
-    assert_eq!(uci.go("depth 1").score(), "cp 20000");
+    assert_eq!(uci.position("4k3/8/8/8/8/8/8/R3K3 w -").go("depth 1").score(), "cp 20000");
     let path = folder.path().join("KPvK.rtbw");
     let sound = fs::read(&path).unwrap();
     fs::write(&path, &sound[..100]).unwrap();
+    uci.position("4k3/8/4K3/4P3/8/8/8/8 w");
     assert!(mentions(&uci.go("depth 1").lines, "KPvK is damaged"));
     fs::write(&path, sound).unwrap();
     assert_ne!(uci.go("depth 1").score(), "cp 20000");

@@ -11,7 +11,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 use shakmaty::Chess;
-use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
+use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile};
 use shakmaty_syzygy::{Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
 
 use super::checksum;
@@ -19,17 +19,11 @@ use super::checksum;
 /// So many bytes of the smallest files are verified at once. That takes milliseconds, and covers
 /// all tables of up to four pieces.
 const VERIFIED_AT_ONCE: u64 = 8 << 20;
-/// The limit on open files that is asked for. All tables of up to seven pieces are 3,022 files.
-const WANTED_HANDLES: u64 = 4096;
-/// The open files that are left to the rest of the program.
-const SPARE_HANDLES: u64 = 64;
 
 pub(super) struct Catalogue {
     /// Of two copies of a table, the later is used.
     files: Vec<Arc<TableFile>>,
     by_path: HashMap<PathBuf, usize>,
-    /// Only files up to this index are kept open.
-    handles: usize,
     log: Arc<Log>,
     /// Whether a probe waits for the checksum of its file.
     is_for_proof: AtomicBool,
@@ -76,11 +70,9 @@ impl Catalogue {
                 file.verify();
             }
         }
-        let limit = rlimit::increase_nofile_limit(WANTED_HANDLES).unwrap_or(0);
         Self {
             by_path: files.iter().map(|file| file.path.clone()).zip(0..).collect(),
             files,
-            handles: limit.min(WANTED_HANDLES).saturating_sub(SPARE_HANDLES) as usize,
             log,
             is_for_proof: AtomicBool::new(false),
             verifier: OnceLock::new(),
@@ -192,8 +184,7 @@ impl Filesystem for Catalogue {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-        let index = self.index_of(path)?;
-        let file = &self.files[index];
+        let file = &self.files[self.index_of(path)?];
         if self.is_for_proof() {
             file.verify();
         }
@@ -203,24 +194,25 @@ impl Filesystem for Catalogue {
         if !file.is_in_use.swap(true, SeqCst) && !file.verification.is_completed() {
             self.verify_later(file);
         }
-        if index < self.handles {
-            OsFilesystem::new().open(path)
-        } else {
-            Ok(Box::new(Reopened(path.into())))
-        }
+        map(path)
     }
 }
 
-/// A file beyond the limit on open files, which is opened for each read.
-struct Reopened(PathBuf);
+/// A mapped file needs no handle, of which a system may allow fewer than there are tables.
+#[cfg(target_pointer_width = "64")]
+#[expect(unsafe_code)]
+fn map(path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+    // Mapping takes a handle for a moment, and many threads at once could run out of them.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+    // SAFETY: nothing here writes to a table, and the manual forbids changing one that is in use.
+    unsafe { shakmaty_syzygy::filesystem::MmapFilesystem::new() }.open(path)
+}
 
-impl RandomAccessFile for Reopened {
-    fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
-        // Many threads at once could exceed the limit after all.
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = TURN.lock();
-        OsFilesystem::new().open(&self.0)?.read_at(buffer, offset, hint)
-    }
+/// The tables would not fit the address space.
+#[cfg(not(target_pointer_width = "64"))]
+fn map(path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+    OsFilesystem::new().open(path)
 }
 
 fn add_folder(folder: &Path, files: &mut Vec<Arc<TableFile>>, log: &Arc<Log>) -> io::Result<()> {

@@ -11,7 +11,6 @@ use trebuchet_movegen::{Color, Move, Position, Role};
 use super::catalogue::Catalogue;
 use super::missing::{Missing, MissingTables};
 
-/// Files are read and not mapped, so that a failing disk is an error and not a crash.
 pub(super) struct Files {
     catalogue: Arc<Catalogue>,
     missing: MissingTables,
