@@ -124,7 +124,7 @@ impl Searcher {
     /// Whether an earlier search found `position` in a [closed set](crate::ClosedSet), as far as
     /// the transposition table remembers.
     pub fn is_held(&self, position: &Position) -> bool {
-        self.hash.table.probe(position, 0).is_some_and(|entry| entry.is_held)
+        self.hash.table.is_held(position)
     }
 
     /// Searches on this thread and the helpers, until a limit is reached or `control` stops it.

@@ -34,13 +34,18 @@ fn the_users_notes_are_kept_and_a_second_annotation_adds_nothing() {
     }
 }
 
+/// What becomes of moves that an earlier run wrote.
+fn annotated_again(moves: &str, nodes: &str) -> String {
+    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"));
+    let output = file_with(".pgn", "");
+    stdout(&["annotate", input.name(), "--nodes", nodes, "--hash", "8", "--pgn", output.name()]);
+    fs::read_to_string(output.name()).unwrap()
+}
+
 #[test]
 fn an_earlier_judgement_is_replaced_but_not_the_users_glyph() {
     let moves = "1. e4 $4 {[%eval -9.00] (blunder) Mine} e5 $2 {(engine: mistake)} *";
-    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"));
-    let output = file_with(".pgn", "");
-    stdout(&["annotate", input.name(), "--nodes", "20000", "--hash", "8", "--pgn", output.name()]);
-    let text = fs::read_to_string(output.name()).unwrap();
+    let text = annotated_again(moves, "20000");
     assert!(["$4", "-9.00", "blunder", "mistake"].iter().all(|old| !text.contains(old)), "{text}");
     assert!(text.contains("Mine") && text.contains("e5 $2"), "{text}");
 }
@@ -48,9 +53,6 @@ fn an_earlier_judgement_is_replaced_but_not_the_users_glyph() {
 #[test]
 fn an_earlier_better_line_goes_unless_the_user_has_written_in_it() {
     let lines = "(1. a3 {[%eval 9.00] (better line)} a6) (1. h3 {(better line)} h6 {Mine})";
-    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n1. e4 {lines} *\n"));
-    let output = file_with(".pgn", "");
-    stdout(&["annotate", input.name(), "--nodes", "5000", "--hash", "8", "--pgn", output.name()]);
-    let text = fs::read_to_string(output.name()).unwrap();
+    let text = annotated_again(&format!("1. e4 {lines} *"), "5000");
     assert!(!text.contains("a3") && text.contains("h6 {Mine}"), "{text}");
 }

@@ -202,6 +202,11 @@ impl Position {
         self.in_check() && self.count_moves() == 0
     }
 
+    /// Whether the side to move is stalemated.
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check() && self.count_moves() == 0
+    }
+
     /// Whether no series of moves can mate: at most one knight, or only bishops of one colour.
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {

@@ -97,7 +97,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
     }
 
     pub fn is_held(&self, position: &Position) -> bool {
-        self.table.probe(position, 0).is_some_and(|entry| entry.is_held)
+        self.table.is_held(position)
     }
 
     /// Whether the material or the endgame tables show it, just after a capture or a pawn move.

@@ -54,16 +54,7 @@ impl<E: Evaluator> Search<'_, E> {
     /// Saves the evaluation in case the node is pruned and met again.
     #[inline(always)]
     pub(super) fn store_evaluation(&self, node: &Node) {
-        let (raw_eval, was_pv) = (node.raw_eval, node.was_pv);
-        let entry = Entry {
-            best_move: None,
-            score: Score::DRAW,
-            bound: None,
-            depth: 0,
-            raw_eval,
-            was_pv,
-            is_held: false,
-        };
+        let entry = Entry { raw_eval: node.raw_eval, was_pv: node.was_pv, ..Entry::BLANK };
         self.table.store(node.position, 0, entry);
     }
 

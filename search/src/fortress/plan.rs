@@ -7,8 +7,8 @@ use super::size;
 
 /// How far the king may stray, next door or anywhere, and by how much a set grows with that.
 const KING_RANGES: [(u8, f32); 2] = [(1, 1.0), (7, 4.0)];
-/// By how much a set grows with a piece that keeps to squares which others than the king guard, with one that roams, and
-/// with pawns that may fall.
+/// By how much a set grows with a piece that keeps to squares which others than the king guard,
+/// with one that roams, and with pawns that may fall.
 const GUARDED_PATROL: f32 = 5.0;
 const FREE_PATROL: f32 = 30.0;
 const SPARE_PAWNS: f32 = 8.0;

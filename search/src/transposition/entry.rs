@@ -22,6 +22,17 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Says nothing of its position.
+    pub const BLANK: Self = Self {
+        best_move: None,
+        score: Score::DRAW,
+        bound: None,
+        depth: 0,
+        raw_eval: Score::DRAW,
+        was_pv: false,
+        is_held: false,
+    };
+
     /// The score, if it settles on which side of `threshold` the true value lies.
     #[inline(always)]
     pub fn score_settling(&self, threshold: Score) -> Option<Score> {

@@ -37,9 +37,7 @@ impl TranspositionTable {
             score: Score::from_centipawns(mate.moves as i32),
             bound: mate.is_mate.then_some(Bound::Exact),
             depth: (PLIES_PER_MOVE * mate.moves as Depth).min(crate::MAX_DEPTH),
-            raw_eval: Score::DRAW,
-            was_pv: false,
-            is_held: false,
+            ..Entry::BLANK
         };
         let victim = self.cluster(key).0.iter().min_by_key(|slot| match slot.read() {
             (old_key, _) if old_key == key => i32::MIN,

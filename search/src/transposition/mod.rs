@@ -11,7 +11,7 @@ pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use mate_entry::MateEntry;
 
-use crate::{Bound, Score, pages};
+use crate::{Bound, pages};
 
 /// A slot holds the entry, and the whole key mixed with it. So neither another position nor a
 /// write torn between two threads is mistaken for a hit, and a mate from the table is true.
@@ -123,18 +123,11 @@ impl TranspositionTable {
 
     /// Marks a position as one of a closed set, and forgets the score that it had.
     pub fn hold(&self, position: &Position) {
-        let (score, bound) = (Score::DRAW, Some(Bound::Upper));
-        let is_held = true;
-        let entry = Entry {
-            best_move: None,
-            score,
-            bound,
-            depth: 0,
-            raw_eval: score,
-            was_pv: false,
-            is_held,
-        };
-        self.store(position, 0, entry);
+        self.store(position, 0, Entry { bound: Some(Bound::Upper), is_held: true, ..Entry::BLANK });
+    }
+
+    pub fn is_held(&self, position: &Position) -> bool {
+        self.probe(position, 0).is_some_and(|entry| entry.is_held)
     }
 
     /// In thousandths, estimated from the first slots.
@@ -159,6 +152,7 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Score;
 
     fn entry(position: &Position, depth: i32) -> Entry {
         Entry {

@@ -68,7 +68,7 @@ impl SolutionChecker<'_, '_> {
 /// The draw in which the positions of a line end.
 fn ending(line: &[Position]) -> Option<DrawReason> {
     let (last, earlier) = line.split_last()?;
-    if last.count_moves() == 0 && !last.in_check() {
+    if last.is_stalemate() {
         return Some(DrawReason::Stalemate);
     } else if last.has_insufficient_material() {
         return Some(DrawReason::InsufficientMaterial);

@@ -55,19 +55,18 @@ impl Explorer<'_, '_, '_> {
     /// The worth of a mate by a small force, or of a stalemate that the search expects or that a
     /// capture gives. That becomes the end of the line.
     fn finish(&mut self, answer: NodeId) -> f64 {
-        let is_stalemate = |at: Position| at.count_moves() == 0 && !at.in_check();
         let (position, expected) = (self.tree[answer].position, self.tree.next(answer));
         let is_natural =
             |mv: Move| mv.is_noisy() || expected.is_some_and(|it| self.tree[it].mv == Some(mv));
         let mut replies = position.legal_moves().into_iter();
-        let reply = replies.find(|&mv| is_natural(mv) && is_stalemate(position.play(mv)));
+        let reply = replies.find(|&mv| is_natural(mv) && position.play(mv).is_stalemate());
         if reply.is_some() {
             let end = self.tree.add(answer, reply);
             self.tree.promote(end);
         }
         let is_mate =
             position.is_checkmate() && !is_a_piece_up(&position, !position.side_to_move());
-        if reply.is_some() || is_mate || is_stalemate(position) { FINISH } else { 0.0 }
+        if reply.is_some() || is_mate || position.is_stalemate() { FINISH } else { 0.0 }
     }
 
     /// The defences after which the result is not plain, strongest first.
@@ -153,12 +152,10 @@ impl Explorer<'_, '_, '_> {
 /// How much an only move adds to a study: little if anyone would play it, or if the solver is
 /// already a piece up.
 fn difficulty(position: &Position, mv: Move) -> f64 {
-    if is_a_piece_up(position, position.side_to_move()) {
-        return 0.1;
-    }
-    match mv.promotion() {
+    match mv {
+        _ if is_a_piece_up(position, position.side_to_move()) => 0.1,
         _ if position.count_moves() == 1 => 0.3,
-        Some(role) if role != Role::Queen => 2.0,
+        _ if is_underpromotion(Some(mv)) => 2.0,
         _ if mv.is_noisy() => 0.25,
         _ => 1.0,
     }
