@@ -113,13 +113,18 @@ fn a_diagram_without_a_castling_field_is_solved_as_composers_read_it() {
 #[test]
 #[ignore = "needs TREBUCHET_DATA"]
 fn a_win_that_a_later_search_finds_becomes_the_key() {
-    // Which search finds 1.Nd7+, if any, depends on the network.
-    for nodes in [250_000, 500_000, 700_000] {
-        let solution = solve("1k4b1/5p2/5P2/4N3/8/5K2/8/8 w", &with_tables(nodes));
+    // Whether one run finds 1.Nd7+, and in which of its searches, is partly luck.
+    let mut wins = 0;
+    for seed in 0..5 {
+        let limits = format!("{} --seed {seed}", with_tables(500_000));
+        let solution = solve("1k4b1/5p2/5P2/4N3/8/5K2/8/8 w", &limits);
         let rows = list(&solution["table"]["moves"]);
         let has_win = rows.iter().any(|row| score(&row["line"]) > 15_000);
         assert_eq!(solution["result"] == "win" && solution["proved"] == true, has_win);
+        assert_eq!(first_move(&rows[0]["line"]) == "e5d7", has_win);
+        wins += usize::from(has_win);
     }
+    assert!(wins >= 2, "{wins}");
 }
 
 #[test]

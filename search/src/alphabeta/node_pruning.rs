@@ -115,7 +115,10 @@ impl<E: Evaluator> Search<'_, E> {
     fn verify_null_move(&mut self, node: &Node, depth: Depth) -> Result<bool, Stopped> {
         let least_share = self.params.null_move_verification_percent;
         if least_share > 0 {
-            return self.verify_without_passing(node, depth.max(node.depth * least_share / 100));
+            // Without a move to spare zugzwang is likely, and it may show only at full depth.
+            let share = if is_hemmed_in(node.position) { 100 } else { least_share };
+            let least = node.depth * share / 100;
+            return self.verify_without_passing(node, depth.max(least));
         }
         if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.first_ply_for_null_move > 0 {
             return Ok(true);
@@ -193,4 +196,12 @@ fn faces_cheaper_attacker(position: &Position) -> bool {
         attackers |= attacks::rook(square, occupied) & theirs(Role::Rook);
     }
     attackers.any()
+}
+
+/// Whether the mover's pieces, king and pawns apart, have two squares at most to go to.
+fn is_hemmed_in(position: &Position) -> bool {
+    let us = position.side_to_move();
+    let reach = |from| Some(attacks::of(position.piece_at(from)?, from, position.occupied()));
+    let squares = position.officers(us).into_iter().filter_map(reach);
+    squares.map(|squares| (squares & !position.by_color(us)).len()).sum::<u32>() <= 2
 }
