@@ -35,15 +35,26 @@ impl SolutionChecker<'_, '_> {
     }
 
     fn end_of_the_line(&mut self, key: NodeId) -> Option<DrawReason> {
-        let line: Vec<NodeId> = self.tree.line(key).collect();
-        let is_held = |&&node: &&NodeId| self.session.searcher.is_held(&self.tree[node].position);
-        if let Some(set) = line.iter().find(is_held).and_then(|&node| self.closed_set(node)) {
-            return Some(DrawReason::ClosedSet(set));
+        if let Some(set) = self.closed_set_ahead(key) {
+            return Some(set);
         }
         let (start, best) = (*self.root.position(), &self.candidates.best().line.moves);
-        let shown: Vec<_> = line.iter().map(|&node| self.tree[node].position).collect();
+        let shown: Vec<_> = self.tree.line(key).map(|node| self.tree[node].position).collect();
         let searched: Vec<_> = steps(start, best).map(|(before, mv)| before.play(mv)).collect();
-        ending(&shown).or_else(|| ending(&[&[start], &searched[..]].concat()))
+        let end = ending(&shown).or_else(|| ending(&[&[start], &searched[..]].concat()));
+        if !matches!(end, None | Some(DrawReason::InsufficientMaterial)) {
+            return end;
+        }
+        // A main line that peters out says less than the fortress that another defence needs.
+        let mut others = self.tree[key].children.clone().into_iter().skip(1);
+        others.find_map(|defence| self.closed_set_ahead(defence)).or(end)
+    }
+
+    /// The first closed set in the line from `node`.
+    fn closed_set_ahead(&mut self, node: NodeId) -> Option<DrawReason> {
+        let is_held = |&node: &NodeId| self.session.searcher.is_held(&self.tree[node].position);
+        let held = self.tree.line(node).find(is_held)?;
+        self.closed_set(held).map(DrawReason::ClosedSet)
     }
 
     /// A set that the search has closed gets as many nodes as the key had, and any other few.
