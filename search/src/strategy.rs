@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::history::{Corrections, MoveHistory};
 use crate::job::Job;
-use crate::mate::KeptProof;
+use crate::kept_proof::KeptProof;
 use crate::pages::Paged;
 use crate::path::Path;
 use crate::{Event, Report};

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use trebuchet_arena::client::Program;
+use trebuchet_client::Program;
 use trebuchet_movegen::notation::text::Lines;
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::suite::{Attempt, Problem, Problems, Solver, Totals};

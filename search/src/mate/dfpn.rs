@@ -5,19 +5,20 @@
 
 use std::collections::HashMap;
 
-use trebuchet_movegen::{Color, Move, Position};
+use trebuchet_movegen::{Move, Position};
 
 use super::draws::{Draws, Side};
 use super::last_move::{flights, mate_in_one};
+use crate::kept_proof::KeptProof;
 use crate::monitor::{Monitor, Stopped};
 use crate::{Line, Request, Score};
 
-/// The search ends when it knows so many positions, which take about 13 MB.
+/// The search ends when it knows this many positions, which take about 13 MB.
 const MOST_POSITIONS: usize = 450_000;
 /// The fifty-move rule might forestall a longer mate.
 const LONGEST_LINE: usize = 100;
 const NEVER: u32 = 1 << 30;
-/// Of so many replies to a threat of mate, about one parries it.
+/// Of this many replies to a threat of mate, about one parries it.
 const REPLIES_A_PARRY: u32 = 8;
 
 /// Estimates of the work that it would take to prove a mate, and to disprove it.
@@ -62,13 +63,6 @@ impl Status {
     }
 }
 
-/// The positions of the last proof, so that a mate is not lost from one move of a game to the next.
-#[derive(Default)]
-pub(crate) struct KeptProof {
-    attacker: Option<Color>,
-    mates: HashMap<u64, Status>,
-}
-
 pub(crate) struct DfPn<'a> {
     request: &'a Request,
     draws: Draws,
@@ -90,10 +84,11 @@ impl<'a> DfPn<'a> {
             && kept.mates.contains_key(&root.key())
             && !draws.stood_twice.iter().any(|key| kept.mates.contains_key(key));
         let longest = LONGEST_LINE.saturating_sub(request.game.position().halfmove_clock().into());
+        let mates = kept.mates.iter().map(|(&key, &plies)| (key, Status::Mate { plies }));
         Self {
             request,
             draws,
-            known: if still_holds { kept.mates.clone() } else { HashMap::new() },
+            known: if still_holds { mates.collect() } else { HashMap::new() },
             kept,
             path: Vec::new(),
             longest,
@@ -117,8 +112,8 @@ impl<'a> DfPn<'a> {
         let Some(plies) = plies else { return Ok(None) };
         let line = self.line(plies);
         self.longest = usize::from(plies) - 1;
-        let mates = self.known.drain().filter(|(_, status)| status.plies().is_some()).collect();
-        self.kept = KeptProof { attacker: Some(root.side_to_move()), mates };
+        let mates = self.known.drain().filter_map(|(key, status)| Some((key, status.plies()?)));
+        self.kept = KeptProof { attacker: Some(root.side_to_move()), mates: mates.collect() };
         Ok(line)
     }
 

@@ -16,7 +16,7 @@ use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
 use crate::strategy::{Strategy, Thread};
 use crate::{Depth, Event, Line, MAX_DEPTH, Proof, Report};
-pub(crate) use dfpn::{DfPn, KeptProof};
+pub(crate) use dfpn::DfPn;
 use draws::{Draws, Side};
 use ordering::Killers;
 use prover::Prover;

@@ -8,8 +8,8 @@ use std::{env, fmt};
 
 use anyhow::ensure;
 use serde::Serialize;
-use trebuchet_arena::client::Program;
 use trebuchet_arena::{Adjudication, Match, Openings, Pace, Player, Standing, TimeControl};
+use trebuchet_client::Program;
 use trebuchet_learn::datagen::Plan;
 use trebuchet_search::{BuiltIn, Tablebases};
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use trebuchet_arena::client::Program;
 use trebuchet_arena::{Pace, Player, TimeControl};
+use trebuchet_client::Program;
 use trebuchet_search::Params;
 
 use crate::cli::evaluator_args::load_network;
