@@ -63,13 +63,15 @@ def pace_ratio(setting: Setting, first: list[str], second: list[str]) -> str:
     return f"{interval(ratios)} times the nodes a second, in {len(ratios)} pairs"
 
 
-def random_endings(setting: Setting, men: str, result: int, count: int) -> list[chess.Board]:
-    """Boards with these men beside the kings, White to move, and the tables' result as given."""
-    generator, boards = random.Random(men), list[chess.Board]()
+def random_endings(setting: Setting, pieces: str, result: int, count: int) -> list[chess.Board]:
+    """Boards with these pieces beside the kings, White to move, and the tables' result as given."""
+    generator, boards = random.Random(pieces), list[chess.Board]()
     with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
         while len(boards) < count:
             board = chess.Board(None)
-            for symbol, square in zip("Kk" + men, generator.sample(chess.SQUARES, 4), strict=False):
+            for symbol, square in zip(
+                "Kk" + pieces, generator.sample(chess.SQUARES, 4), strict=False
+            ):
                 board.set_piece_at(square, chess.Piece.from_symbol(symbol))
             if board.is_valid() and any(board.legal_moves) and tables.probe_wdl(board) == result:
                 boards.append(board)
@@ -78,25 +80,25 @@ def random_endings(setting: Setting, men: str, result: int, count: int) -> list[
 
 def basic_mates(setting: Setting) -> None:
     with SimpleEngine.popen_uci(setting.program) as us, SimpleEngine.popen_uci("stockfish") as them:
-        for men in ["Q", "R", "BB", "BN"]:
-            boards = random_endings(setting, men, result=2, count=20)
+        for pieces in ["Q", "R", "BB", "BN"]:
+            boards = random_endings(setting, pieces, result=2, count=20)
             for board in boards:
                 game = object()
                 while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
                     played = (us if board.turn else them).play(board, Limit(time=0.2), game=game)
                     board.push(played.move or chess.Move.null())
-            print(f"K{men}K: {sum(board.is_checkmate() for board in boards)} of 20 won")
+            print(f"K{pieces}K: {sum(board.is_checkmate() for board in boards)} of 20 won")
 
 
 def drawn_endings(setting: Setting) -> None:
     with SimpleEngine.popen_uci(setting.program) as us:
-        for men in ["NN", "BB", "P", "BP", "Nn", "Bb", "Bn", "Np", "Bp", "Rr", "Qq", "Rb", "Rn"]:
-            boards = random_endings(setting, men, result=0, count=10)
+        for pieces in ["NN", "BB", "P", "BP", "Nn", "Bb", "Bn", "Np", "Bp", "Rr", "Qq", "Rb", "Rn"]:
+            boards = random_endings(setting, pieces, result=0, count=10)
             scores = [
                 us.analyse(b, Limit(time=0.2), game=object())["score"].white() for b in boards
             ]
             level = sum(Cp(-50) <= score <= Cp(50) for score in scores)
-            print(f"Kings and {men}: {level} of 10 draws within half a pawn")
+            print(f"Kings and {pieces}: {level} of 10 draws within half a pawn")
 
 
 def plaskett(setting: Setting) -> None:

@@ -195,13 +195,13 @@ params! {
     untuned {
         // Unless this is 0, every null move is verified, to at least this share of the depth.
         null_move_verification_percent = 0 in 0..=100,
-        // A lead loses so many centipawns with each ply of the search that makes no progress.
+        // A lead loses this many centipawns with each ply of the search that makes no progress.
         standstill_cost = 0 in 0..=100,
-        // Alpha-beta alone solves most studies within so many nodes.
+        // Alpha-beta alone solves most studies within this many nodes.
         study_head_start = 500_000 in 0..=1_000_000_000,
-        // For each 1,024 of alpha-beta's nodes, the three other searches each get so many.
+        // The nodes for each of the three other searches, per 1,024 of alpha-beta's.
         study_early_share = 128 in 0..=16_384,
-        // For each 1,024 after the head start, they get so many more.
+        // Their further nodes after the head start, per 1,024 of alpha-beta's.
         study_dfpn_share = 256 in 0..=16_384,
         study_fortress_share = 1024 in 0..=16_384,
         study_forcing_share = 2048 in 0..=16_384,

@@ -182,7 +182,7 @@ impl Path {
         (self.keys.len() - self.ago(0).first_repeatable).min(position.halfmove_clock().into())
     }
 
-    /// The best line from the node last searched so many plies ahead.
+    /// The best line from the node last searched this many plies ahead.
     pub fn variation(&self, plies_ahead: usize) -> &[Move] {
         &self.variations[self.ply() + plies_ahead]
     }

@@ -24,6 +24,7 @@ pub struct Line {
 /// How the policy and the playouts of a tree search regard a root move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "policy")]
 pub struct Intuition {
     /// The probability, from 0 to 1, that the policy gave the move before any search.
     pub policy: f32,

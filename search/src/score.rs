@@ -32,19 +32,19 @@ impl Score {
         Self(centipawns.clamp(-Self::LARGEST_ESTIMATE, Self::LARGEST_ESTIMATE))
     }
 
-    /// The score of a side that mates in so many plies.
+    /// The score of a side that mates in this many plies.
     #[inline(always)]
     pub const fn mating_in(plies: usize) -> Self {
         Self(Self::MATE - plies as i32)
     }
 
-    /// The score of a side that is mated in so many plies.
+    /// The score of a side that is mated in this many plies.
     #[inline(always)]
     pub const fn mated_in(plies: usize) -> Self {
         Self(plies as i32 - Self::MATE)
     }
 
-    /// For a result of 1, 0 or -1 that the endgame tables give so many plies from the root.
+    /// For a result of 1, 0 or -1 that the endgame tables give this many plies from the root.
     pub(crate) const fn from_tablebase(result: i32, plies: usize) -> Self {
         Self(result * (Self::TABLEBASE_WIN - plies as i32))
     }

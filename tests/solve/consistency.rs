@@ -67,7 +67,7 @@ pub fn check(solution: &Value) {
     }
 }
 
-/// A position with so many pieces and a move to play, now and then with a fifty-move count.
+/// A position with this many pieces and a move to play, now and then with a fifty-move count.
 pub fn random_position(random: &mut StdRng, pieces: usize) -> Position {
     loop {
         let others = (2..pieces).map(|_| *b"QRRBBNNPPPPPqrrbbnnppppp".choose(random).unwrap());

@@ -18,7 +18,7 @@ fn after(game: &Game, mv: Move) -> Game {
     game
 }
 
-/// Whether `attacker` mates within so many plies.
+/// Whether `attacker` mates within this many plies.
 fn mates(game: &Game, attacker: Color, plies: u32) -> bool {
     if let Some(outcome) = game.outcome() {
         return outcome.winner() == Some(attacker);

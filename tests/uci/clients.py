@@ -90,11 +90,11 @@ def with_tables(start: Start) -> tuple[SimpleEngine, chess.syzygy.Tablebase]:
     return engine, chess.syzygy.open_tablebase(str(data("syzygy")))
 
 
-def random_ending(rng: random.Random, men: str) -> chess.Board:
+def random_ending(rng: random.Random, pieces: str) -> chess.Board:
     while True:
         board = chess.Board.empty()
         board.turn = rng.choice(chess.COLORS)
-        for square, symbol in zip(rng.sample(chess.SQUARES, len(men)), men, strict=True):
+        for square, symbol in zip(rng.sample(chess.SQUARES, len(pieces)), pieces, strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
         if any(board.legal_moves) and board.is_valid():
             return board
@@ -147,10 +147,10 @@ def stubborn_move(board: chess.Board, tables: chess.syzygy.Tablebase) -> chess.M
 def conversion(start: Start) -> str:
     """Long wins at depth 1 against perfect defence, some with no ply to spare."""
     (engine, tables), rng, won = with_tables(start), random.Random(1), 0
-    for men, clock in [("KQkr", 0), ("KQkr", 0), ("KQkr", 99), ("KBNk", 0), ("KBNk", 99)]:
-        board = random_ending(rng, men)
+    for pieces, clock in [("KQkr", 0), ("KQkr", 0), ("KQkr", 99), ("KBNk", 0), ("KBNk", 99)]:
+        board = random_ending(rng, pieces)
         while board.turn != chess.WHITE or tables.probe_dtz(board) < 45:
-            board = random_ending(rng, men)
+            board = random_ending(rng, pieces)
         board.halfmove_clock = max(0, clock - tables.probe_dtz(board))
         while not (board.is_checkmate() or board.is_fifty_moves() or board.is_repetition()):
             if board.turn == chess.WHITE:

@@ -7,7 +7,7 @@ use std::{io, thread};
 use crossbeam::channel::{Sender, bounded, unbounded};
 use trebuchet_search::STACK_SIZE;
 
-/// For each further thread, so many results may wait behind a slow one. It bounds the memory.
+/// For each further thread, this many results may wait behind a slow one. It bounds the memory.
 const BACKLOG: usize = 16;
 
 /// Gives each of `workers` a thread, and hands what they make of `items` to `consume` until that

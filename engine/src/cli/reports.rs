@@ -21,7 +21,7 @@ use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
 use super::terminal::{self, Format};
 
-/// Beyond so many bytes, the games for `--pgn` wait in a temporary file.
+/// Beyond this many bytes, the games for `--pgn` wait in a temporary file.
 const SPOOL: usize = 1 << 20;
 
 #[derive(clap::Args)]

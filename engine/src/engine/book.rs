@@ -12,7 +12,7 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError}
 use trebuchet_movegen::{Game, MAX_MOVES, Move, Position, Square};
 
 const ENTRY_BYTES: u64 = 16;
-/// So many keys in order, spread over the file, are no accident.
+/// This many keys in order, spread over the file, are no accident.
 const KEYS_CHECKED: u64 = 32;
 
 pub(super) struct Book {

@@ -23,7 +23,8 @@ pub(super) fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
     })
 }
 
-/// UTF-8, or else the Latin-1 that Cute Chess writes. PowerShell adds a byte-order mark.
+/// UTF-8, or else the Latin-1 that Cute Chess writes: a path is too short to guess its code page.
+/// PowerShell adds a byte-order mark.
 fn decode(bytes: Vec<u8>) -> String {
     let latin1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
     let text = String::from_utf8(bytes).unwrap_or_else(|error| latin1(error.as_bytes()));

@@ -49,8 +49,8 @@ impl Side<'_> {
             | attacks::rook(king, enemies) & (position.by_role(Role::Rook) | queens);
         for slider in aimed & enemies {
             let shields = attacks::between(king, slider) & position.occupied();
-            let is_officer = (shields & position.officers(self.us)).any();
-            worth.add_if(PINNED.at(0), is_officer & !shields.has_many());
+            let is_non_pawn = (shields & position.officers(self.us)).any();
+            worth.add_if(PINNED.at(0), is_non_pawn & !shields.has_many());
         }
     }
 

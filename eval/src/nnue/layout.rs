@@ -56,7 +56,7 @@ impl Perspective {
     }
 }
 
-/// The output row for a board with so many pieces.
+/// The output row for a board with this many pieces.
 #[inline(always)]
 pub fn bucket(pieces: u32) -> usize {
     (pieces.saturating_sub(1) as usize / 4).min(BUCKETS - 1)

@@ -9,7 +9,7 @@ use super::NetworkError;
 use super::kernels::{self, Block};
 use super::layout::*;
 
-/// So many rows of the largest weights fit 16 bits. Few positions have more.
+/// This many rows of the largest weights fit 16 bits. Few positions have more.
 const MOST_RELATIONS: usize = 64;
 
 /// The weights of a network. Clones share them.

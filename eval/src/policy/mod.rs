@@ -52,7 +52,7 @@ fn flag(is_set: bool) -> (usize, usize) {
     (usize::from(is_set), 2)
 }
 
-/// A part of a feature in which so many values are told apart: greater ones count as the last.
+/// A part of a feature in which this many values are told apart: greater ones count as the last.
 #[inline(always)]
 fn capped(value: impl Into<u32>, values: usize) -> (usize, usize) {
     ((value.into() as usize).min(values - 1), values)

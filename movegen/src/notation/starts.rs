@@ -44,7 +44,7 @@ impl Start {
         self.moves.len() + self.from_null_move.len()
     }
 
-    /// The game after so many plies of the whole main line, or after all that it has.
+    /// The game after this many plies of the whole main line, or after all that it has.
     pub fn game_after(&self, plies: usize) -> Game {
         let mut game = Game::new(self.position);
         let main_line = self.moves.iter().copied().map(Some).chain(self.from_null_move.clone());

@@ -149,7 +149,7 @@ impl<'a, const NOISY: bool, const QUIET: bool> Generator<'a, NOISY, QUIET> {
     fn all(&self, sink: &mut impl Sink) {
         let allowed = answers_to_check(self.king, self.checkers);
         self.pawn_moves(sink, allowed);
-        self.officer_moves(sink, allowed);
+        self.non_pawn_moves(sink, allowed);
         self.king_moves(sink);
         if NOISY {
             self.en_passant(sink);
@@ -199,7 +199,7 @@ impl<'a, const NOISY: bool, const QUIET: bool> Generator<'a, NOISY, QUIET> {
     }
 
     #[inline(always)]
-    fn officer_moves(&self, sink: &mut impl Sink, allowed: Bitboard) {
+    fn non_pawn_moves(&self, sink: &mut impl Sink, allowed: Bitboard) {
         let position = self.position;
         let (ours, occupied) = (position.by_color(self.us), position.occupied());
         let free = ours & !self.pinned;

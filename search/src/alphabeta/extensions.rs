@@ -9,12 +9,12 @@ use crate::score::Window;
 use crate::transposition::Entry;
 use crate::{Bound, Depth, Score};
 
-/// By so many plies the table's search of the move may be shallower than the node.
+/// By this many plies the table's search of the move may be shallower than the node.
 const SINGULAR_TABLE_SLACK: Depth = 3;
 
 /// What a search without the table's move says about that move.
 pub(super) enum Singularity {
-    /// Search it so many plies deeper, or less deeply if it has equals.
+    /// Search it this many plies deeper, or less deeply if it has equals.
     Extend(Depth),
     /// Another move reaches beta as well, so surely one of the two will hold.
     MultiCut(Score),

@@ -53,7 +53,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
         Ok(Some(score))
     }
 
-    /// The score of `position` after about so many nodes.
+    /// The score of `position` after about this many nodes.
     pub fn think(&mut self, position: &Position, nodes: u64) -> Searched {
         let (last_node, mut depth) = (self.nodes().saturating_add(nodes), 1);
         loop {

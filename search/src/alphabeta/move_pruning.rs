@@ -139,7 +139,8 @@ impl<E: Evaluator> Search<'_, E> {
             && candidate.history < -self.params.history_pruning_margin * node.depth
     }
 
-    /// The move gives away more than `margin`, with too little depth left to win it back.
+    /// SEE pruning: the move gives away more than `margin`, with too little depth left to win it
+    /// back.
     #[inline(always)]
     fn exchange_pruning(&self, node: &Node, mv: Move, margin: i32) -> Pruning {
         // An attacker behind the mover would attack it where it stands.

@@ -10,7 +10,7 @@ use crate::{Depth, Score};
 
 const INTERNAL_REDUCTION_DEPTH: Depth = 4;
 const HEAVY_REDUCTION: Depth = 3;
-/// When so many of its siblings have been refuted, a move is likely to be too.
+/// When this many of its siblings have been refuted, a move is likely to be too.
 const EASY_REFUTATIONS: u32 = 3;
 
 impl<E: Evaluator> Search<'_, E> {

@@ -9,7 +9,7 @@ use crate::history::{PieceTo, QuietContext};
 use crate::score::MAX_PLY;
 use crate::{MAX_DEPTH, Score};
 
-/// A standstill costs no more after so many plies, so that a large lead stays a win.
+/// A standstill costs no more after this many plies, so that a large lead stays a win.
 const LONGEST_STANDSTILL: i32 = 20;
 
 impl<E: Evaluator> Search<'_, E> {

@@ -105,7 +105,7 @@ impl Attempts {
         }
     }
 
-    /// Notes what an attempt came to for so many nodes, and queues what to try next.
+    /// Notes what an attempt came to for this many nodes, and queues what to try next.
     pub fn report(
         &mut self,
         candidates: &Candidates,

@@ -7,13 +7,13 @@ use crate::alphabeta::Search;
 use crate::monitor::Stopped;
 use crate::{Depth, Score};
 
-/// A plus of no more than so many centipawns does not win.
+/// A plus of no more than this many centipawns does not win.
 pub(super) const DRAWISH: i32 = 50;
 /// A defender that is so far ahead needs no second look.
 const COMFORTABLE: i32 = 300;
 /// A glance is so deep, and scrutiny goes deeper by as much at a time.
 const STEP: Depth = 4;
-/// Scrutiny goes no deeper after so many nodes. Exits lead to the same endings, so with the table
+/// Scrutiny goes no deeper after this many nodes. Exits lead to the same endings, so with the table
 /// each goes deeper than the last.
 const SCRUTINY_NODES: u64 = 150;
 const SCRUTINY_DEPTH: Depth = 32;

@@ -17,7 +17,7 @@ use crate::ClosedSet;
 use crate::alphabeta::Search;
 use crate::monitor::Stopped;
 
-/// Walking so many edges takes as long as searching a node.
+/// Walking this many edges takes as long as searching a node.
 const EDGES_PER_NODE: usize = 128;
 /// With its share of the index and of a walk's lists.
 const BYTES_PER_NODE: usize = size_of::<Node>() + 48;
@@ -70,7 +70,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// It may take so many bytes, and grow until the search has counted `last_node`.
+    /// It may take this many bytes, and grow until the search has counted `last_node`.
     pub fn new(root: Position, plan: Plan, bytes: usize, last_node: u64) -> Self {
         let (index, placements) = Default::default();
         let (nodes, edges) = Default::default();

@@ -24,21 +24,21 @@ use crate::{Depth, Report, Score};
 
 /// Shallower scores are too unsteady to tell who defends.
 const FIRST_DEPTH: Depth = 8;
-/// So many plies without a capture or a pawn move suggest a fortress.
+/// This many plies without a capture or a pawn move suggest a fortress.
 const STANDSTILL: u8 = 10;
 /// The tree may take this part of the nodes, and of the memory.
 const TREE_DIVISOR: u64 = 4;
-/// Weighing an attempt takes as long as searching so many nodes.
+/// Weighing an attempt takes as long as searching this many nodes.
 const NODES_TO_WEIGH: u32 = 4;
 /// The depth at which the attacker's best move is chosen, and the same on the way to a closed set.
 const ATTACK_DEPTH: Depth = 2;
 const URGENT_ATTACK_DEPTH: Depth = 7;
-/// The attacker's next best move makes a line so many times rarer. It must be within the margin of
-/// the best, and is not sought in a rout.
+/// The attacker's next best move makes a line this many times rarer. It must be within the margin
+/// of the best, and is not sought in a rout.
 const NEXT_BEST: f32 = 4.0;
 const NEXT_BEST_MARGIN: i32 = 150;
 const ROUT: i32 = 1200;
-/// A defender with fewer moves counts as having so many, or hopeless lines would run deepest.
+/// A defender with fewer moves counts as having this many, or hopeless lines would run deepest.
 const LEAST_CHOICE: usize = 8;
 /// The rarity of a best line's positions grows by so much with each ply.
 const BEST_LINE_RARITY: f32 = 8.0;

@@ -2,10 +2,10 @@
 
 use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, Square, attacks};
 
-/// A pawn that nothing stops is as good as a piece with so many squares.
+/// A pawn that nothing stops is as good as a piece with this many squares.
 const PROMOTION: f32 = 50.0;
-/// A passed pawn that only a piece or the king stops leads to so many more positions, and so does a
-/// piece that only the king can guard.
+/// The growth in positions for a passed pawn that only a piece or the king stops, or for a piece
+/// that only the king can guard.
 const PASSED_PAWN: f32 = 4.0;
 const LOOSE_PIECE: f32 = 4.0;
 

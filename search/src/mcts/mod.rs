@@ -30,7 +30,7 @@ pub(crate) use tree::Tree;
 
 /// The playouts that make depth 0. They double with every second iteration.
 const FIRST_PLAYOUTS: f64 = 64.0;
-/// A thread runs so many playouts before it lets another prune, or looks at the depth.
+/// A thread runs this many playouts before it lets another prune, or looks at the depth.
 const BATCH: u32 = 32;
 
 /// The tree search. Its threads share the tree.
@@ -132,7 +132,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Runs playouts until all threads together have run so many, or no more could change anything.
+    /// Runs playouts until all threads together have run this many, or no more could change
+    /// anything.
     fn grow_to(&mut self, playouts: u64) -> Result<(), Stopped> {
         let tree = self.tree;
         while self.job.nodes() < playouts {

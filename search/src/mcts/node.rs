@@ -196,7 +196,7 @@ impl Node {
         self.pending.fetch_add(1, Relaxed);
     }
 
-    /// Takes in the mean result of so many playouts.
+    /// Takes in the mean result of this many playouts.
     #[inline(always)]
     pub fn record(&self, result: Estimate, playouts: u32) {
         let (earlier, weight) = (self.visits(), (1.0 + RECENCY) * playouts as f32);

@@ -29,7 +29,7 @@ pub(super) struct Root {
 }
 
 impl Root {
-    /// Whether so many lines mate at once, which no search can better.
+    /// Whether this many lines mate at once, which no search can better.
     pub fn has_instant_mates(&self, lines: usize) -> bool {
         let mates = self.moves.iter().filter(|node| node.proof() == Some(Score::mating_in(1)));
         mates.count() >= lines.max(1)
@@ -82,7 +82,7 @@ impl Tree {
         *root = Root { game: request.game.clone(), seed: request.seed, moves };
     }
 
-    /// The moves of `wanted`, if it is at most so many plies after `game`, which has `moves`.
+    /// The moves of `wanted`, if it is at most this many plies after `game`, which has `moves`.
     /// The history must agree as well as the position, or the proven draws would not hold.
     fn find<'a>(
         &'a self,

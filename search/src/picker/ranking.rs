@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use trebuchet_movegen::{MAX_MOVES, Move};
 
-/// So many entries are compared at once.
+/// This many entries are compared at once.
 const LANES: usize = 8;
 
 /// Fill it with `add`, then `rate` it, then take the moves with `next`.

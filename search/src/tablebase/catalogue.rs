@@ -16,7 +16,7 @@ use shakmaty_syzygy::{Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
 
 use super::checksum;
 
-/// So many bytes of the smallest files are verified at once. That takes milliseconds, and covers
+/// This many bytes of the smallest files are verified at once. That takes milliseconds, and covers
 /// all tables of up to four pieces.
 const VERIFIED_AT_ONCE: u64 = 8 << 20;
 

@@ -12,7 +12,7 @@ use super::files::Files;
 
 /// The plies that the fifty-move rule allows.
 pub(super) const FIFTY_MOVES: i32 = 100;
-/// A move in play can wait for so many look-ups, and a proof for so many.
+/// Limits on look-ups. A move in play cannot wait as long as a proof.
 const PROBES_IN_PLAY: u32 = 300;
 const PROBES_FOR_A_PROOF: u32 = 300_000;
 

@@ -58,7 +58,7 @@ impl MissingTables {
     }
 }
 
-/// Every side with up to so many pieces beside its king.
+/// Every side with up to this many pieces beside its king.
 fn sides(largest: u8) -> Vec<Side> {
     (0..ROLES.len()).fold(vec![Side::default()], |sides, role| {
         let with_role = |side: Side| {

@@ -9,7 +9,7 @@ use crate::play::{GamePool, OpenPairs, ScheduledGame, Scheduler, finished_games,
 use crate::stats::Sprt;
 use crate::{ArenaError, Conditions, GameRecord, Openings, Player, Standing};
 
-/// An SPRT ends undecided once half of its pairs are repeats, and at least so many.
+/// An SPRT ends undecided once half of its pairs are repeats, and at least this many.
 const MIN_REPEATS_TO_GIVE_UP: u64 = 10;
 
 /// A match, or with more than two players a tournament.

@@ -12,7 +12,7 @@ use super::first_word;
 pub enum Score {
     /// Hundredths of a pawn.
     Centipawns(i32),
-    /// Mate in so many moves; zero or less when the side to move is the one mated.
+    /// Mate in this many moves; zero or less when the side to move is the one mated.
     Mate(i32),
 }
 

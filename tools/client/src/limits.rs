@@ -25,7 +25,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// A depth in plies.
     pub depth: Option<u32>,
-    /// A mate in so many moves.
+    /// A mate in this many moves.
     pub mate: Option<u32>,
 }
 

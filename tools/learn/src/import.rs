@@ -10,7 +10,7 @@ use crate::data::{DataError, GameRecord, GameWriter, MAX_PLIES, Ply};
 
 /// What runners write in `Termination` when the board did not decide the result.
 const FORFEITS: [&str; 5] = ["time forfeit", "abandoned", "stalled", "illegal", "infraction"];
-/// A lead of so many centipawns seldom changes sides within a ply.
+/// A lead of this many centipawns seldom changes sides within a ply.
 const CLEAR_LEAD: i16 = 100;
 /// Two weak players may both claim the lead for a few plies.
 const TOLERATED_DISAGREEMENTS: i32 = 6;

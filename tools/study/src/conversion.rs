@@ -5,7 +5,7 @@ use trebuchet_search::Request;
 use crate::Session;
 use crate::score::Prospect;
 
-/// An attempt to convert is given up after so many plies, or so many without a capture or pawn move.
+/// The most plies in an attempt to convert, and the most without a capture or pawn move.
 const LONGEST_GAME: usize = 80;
 const LONGEST_LULL: usize = 30;
 /// The defender gets this many times the attacker's nodes.

@@ -15,7 +15,7 @@ pub(crate) enum Finding {
     FiftyMoveRule(Color),
     /// Of the root: how far the exhaustive search for a mate came.
     Exhausted(Proof),
-    /// Of the root: other first moves were searched to this depth, and so many score as well as
+    /// Of the root: other first moves were searched to this depth, and this many score as well as
     /// the key but could not be confirmed.
     OtherMovesSearched { depth: Depth, unconfirmed: usize },
     /// The move's line scores as a win for one side, but makes no progress.

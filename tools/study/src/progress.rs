@@ -11,13 +11,13 @@ use crate::score::Prospect;
 use crate::session::Run;
 use crate::variation::steps;
 
-/// So many plies without a capture or a pawn move are a standstill.
+/// This many plies without a capture or a pawn move are a standstill.
 const STANDSTILL: usize = 16;
 /// Half as many are one if the defender checks with every move.
 const ENDLESS_CHECKS: usize = STANDSTILL / 2;
 /// A capture or a pawn move this near the end of a line may only push the truth over the horizon.
 const HORIZON: usize = 8;
-/// A score is rising if so many iterations have added so many centipawns, and a twentieth.
+/// Iterations, and the centipawns that a rising score gains in them, or a twentieth if more.
 const RISE: (Depth, i32) = (6, 25);
 
 /// Whether a line of the result of `run` scores as a win for one side, but makes no progress.

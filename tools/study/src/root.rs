@@ -52,7 +52,7 @@ impl AnalysisRoot {
         }
     }
 
-    /// A record after so many plies of its main line, or at its end if it has fewer.
+    /// A record after this many plies of its main line, or at its end if it has fewer.
     pub fn from_start(start: Start, plies: usize) -> Self {
         let (plies, mut root) = (plies.min(start.plies()), Self::new(start.game_after(plies)));
         let printable = |title: String| {

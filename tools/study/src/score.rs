@@ -47,7 +47,7 @@ pub(crate) fn view(side: Color) -> String {
     format!("Scores are from {side}'s side.")
 }
 
-/// The same score for the side that was to move so many plies earlier, with a mate counted from
+/// The same score for the side that was to move this many plies earlier, with a mate counted from
 /// there.
 pub(crate) fn seen_from(score: Score, plies_earlier: usize) -> Score {
     let score = if plies_earlier.is_multiple_of(2) { score } else { -score };
@@ -58,7 +58,7 @@ pub(crate) fn seen_from(score: Score, plies_earlier: usize) -> Score {
     }
 }
 
-/// The score of a best line for the side to move so many plies into it.
+/// The score of a best line for the side to move this many plies into it.
 pub(crate) fn seen_after(score: Score, plies: usize) -> Score {
     let score = match score.plies_to_mate().map(|all| (all as usize).saturating_sub(plies)) {
         Some(left) if score.is_win() => Score::mating_in(left),

@@ -137,7 +137,7 @@ impl Tree {
         self[parent].children.sort_by_key(|&child| child != node);
     }
 
-    /// Ends the line from `first` after so many moves.
+    /// Ends the line from `first` after this many moves.
     pub fn truncate(&mut self, first: NodeId, plies: usize) {
         let last = self.line(first).take(plies).last().unwrap_or(first);
         self[last].children.clear();

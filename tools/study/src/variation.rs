@@ -58,7 +58,7 @@ impl Variation {
     }
 }
 
-/// The moves worth showing of a line that starts so many plies from the root.
+/// The moves worth showing of a line that starts this many plies from the root.
 pub(crate) fn reliable_moves(line: &Line, ply: usize) -> &[Move] {
     let guess = if ply == 0 { LONGEST_GUESS } else { LONGEST_GUESS / 3 };
     let length = line.score.plies_to_mate().map_or(guess, |plies| plies as usize);

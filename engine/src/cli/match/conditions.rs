@@ -16,7 +16,7 @@ pub(in crate::cli) struct ConditionArguments {
     /// A book in EPD or PGN [default: level openings made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Take at most so many plies from each game of the book
+    /// Take at most this many plies from each game of the book
     #[arg(long, value_name = "N", requires = "openings")]
     plies: Option<usize>,
     /// Play the book in its order, not shuffled
@@ -43,13 +43,13 @@ pub(in crate::cli) struct ConditionArguments {
     /// A draw when both see at most CP for MOVES quiet moves, once AFTER moves are played
     #[arg(long, value_name = "CP,MOVES,AFTER", value_parser = numbers::<3>)]
     draw: Option<[u32; 3]>,
-    /// A draw after so many moves by each engine
+    /// A draw after this many moves by each engine
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
 }
 
 impl ConditionArguments {
-    /// The conditions for so many games between two opponents.
+    /// The conditions for this many games between two opponents.
     pub(in crate::cli) fn conditions(&self, games: u64) -> anyhow::Result<Conditions> {
         let mut conditions = Conditions::default();
         conditions.openings = self.openings()?;

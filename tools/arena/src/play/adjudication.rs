@@ -34,7 +34,7 @@ pub struct Adjudication {
     pub win: Option<WinRule>,
     /// When a game is drawn.
     pub draw: Option<DrawRule>,
-    /// A game is drawn once each player has made so many moves after the opening.
+    /// A game is drawn once each player has made this many moves after the opening.
     pub max_moves: Option<u32>,
 }
 
@@ -89,7 +89,7 @@ fn whites_lead(played: &PlayedMove) -> Option<i64> {
 mod tests {
     use super::*;
 
-    /// The ruling after so many plies in which each side always reports the same score.
+    /// The ruling after this many plies in which each side always reports the same score.
     fn ruling(scores: [Option<Score>; 2], plies: usize, quiet_plies: u8) -> Option<Termination> {
         let position: Position =
             format!("4k3/8/8/8/8/8/8/R3K3 w - - {quiet_plies} 1").parse().unwrap();

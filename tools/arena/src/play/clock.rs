@@ -13,7 +13,7 @@ use trebuchet_client::{Clocks, Limits};
 /// A clock's rules, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`: `8+0.08`, `40/2:30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
-    /// The base time is given again after so many moves.
+    /// The base time is given again after this many moves.
     period: Option<NonZeroU32>,
     base: Duration,
     increment: Duration,
@@ -79,7 +79,7 @@ impl Pace {
         Self { time_control: Some(time_control), ..Self::default() }
     }
 
-    /// So many nodes a move and no other limit.
+    /// This many nodes a move and no other limit.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub(super) const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Normalized Elo for a lead of one standard deviation of a pair's share.
 pub(super) const NORMALIZED_ELO_A_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
-/// A normal variable stays within so many standard deviations 95 times in 100.
+/// A normal variable stays within this many standard deviations 95 times in 100.
 pub(crate) const DEVIATIONS_FOR_95_PERCENT: f64 = 1.959_963_984_540_054;
 const TAIL_OF_95_PERCENT: f64 = 0.025;
 
@@ -81,7 +81,7 @@ impl Pentanomial {
     }
 
     /// Whether the player leads by more than the 95% interval. Pairs that all ended alike have no
-    /// interval, and count if chance would seldom give so many.
+    /// interval, and count if chance would seldom give as many.
     pub fn leads_significantly(&self) -> bool {
         let doubt = if self.lead_in_deviations().is_some() {
             1.0 - self.superiority()

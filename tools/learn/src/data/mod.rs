@@ -18,7 +18,7 @@ pub use reader::GameReader;
 pub(crate) use reader::read_stretch;
 pub use writer::GameWriter;
 
-/// So many plies always fit a record.
+/// This many plies always fit a record.
 pub const MAX_PLIES: usize = 16_000;
 /// Scores beyond this are mates, whose distance says nothing that an evaluator could learn.
 const LARGEST_USABLE_SCORE: i16 = 10_000;

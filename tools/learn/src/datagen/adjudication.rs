@@ -13,12 +13,12 @@ const WINNING_PLIES: usize = 4;
 const DRAWN_SCORE: i32 = 12;
 const DRAWN_PLIES: usize = 10;
 const FIRST_DRAWN_PLY: usize = 40;
-/// After so many plies without a capture or a pawn move, the rest would teach nothing new.
+/// After this many plies without a capture or a pawn move, the rest would teach nothing new.
 const STAGNANT_PLIES: u8 = 40;
 const LONGEST_GAME: usize = 600;
 /// The least label of a position that the tablebases call won.
 const TABLEBASE_WIN: i32 = 900;
-/// So many plies are played inside the tablebases, for the sake of their exact labels.
+/// This many plies are played inside the tablebases, for the sake of their exact labels.
 pub(super) const TABLEBASE_PLIES: usize = 8;
 
 /// The tablebases' result for the side to move: 1, 0 or -1.

@@ -6,7 +6,7 @@ use trebuchet_search::Limits;
 
 /// One iteration can explode, so it is cut off at this multiple of the mean.
 const HARD_LIMIT_FACTOR: u64 = 20;
-/// What is saved or overspent is made up over about so many moves.
+/// What is saved or overspent is made up over about this many moves.
 const MOVES_TO_MAKE_UP: u64 = 6;
 
 /// Searches, and the nodes that they took.

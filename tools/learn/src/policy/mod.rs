@@ -12,9 +12,9 @@ use trebuchet_eval::policy::{Model, MovesLeft, Policy};
 use crate::data::GameRecord;
 use crate::train::TrainError;
 
-/// One game in so many is held out. Its positions are alike, so it goes as a whole.
+/// The games for each one that is held out. Its positions are alike, so it goes as a whole.
 const HELD_OUT_RATIO: u32 = 20;
-/// The positions of so many games are unpacked and shuffled together.
+/// The positions of this many games are unpacked and shuffled together.
 const GAMES_IN_A_POOL: usize = 1000;
 
 /// A model that guides the tree search.

@@ -7,7 +7,7 @@ use super::buffer::{Buffer, Example, Place};
 use super::model::*;
 use super::target::sigmoid;
 
-/// So many examples go through one tile before the next, to reuse it while it is cached.
+/// This many examples go through one tile before the next, to reuse it while it is cached.
 const CHUNK: usize = 512;
 const PREFETCH_DISTANCE: usize = 8;
 const ONE: i16 = HIDDEN_UNIT as i16;

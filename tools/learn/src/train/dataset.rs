@@ -7,7 +7,7 @@ use rand::prelude::*;
 
 use crate::data::{DataError, GameReader, GameRecord, read_stretch};
 
-/// One game in so many is held out. Its positions are alike, so it goes as a whole.
+/// The games for each one that is held out. Its positions are alike, so it goes as a whole.
 const HELD_OUT_RATIO: u32 = 50;
 /// More would make the held-out loss no clearer.
 const MOST_HELD_OUT_GAMES: usize = 8192;

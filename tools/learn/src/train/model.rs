@@ -23,8 +23,8 @@ impl Lane {
     }
 }
 
-/// The optimiser takes so many rows at a time: those of one kind of piece, or any others. Tiles are
-/// padded to whole groups.
+/// The optimiser takes this many rows at a time: those of one kind of piece, or any others. Tiles
+/// are padded to whole groups.
 pub(super) const GROUP: usize = 64;
 pub(super) const BIAS_ROW: usize = INPUTS;
 pub(super) const FIRST_OUTPUT_ROW: usize = INPUTS + 1;

@@ -7,7 +7,7 @@ use trebuchet_eval::layout::Shape;
 
 use super::{Target, TrainError};
 
-/// The rate climbs for so many steps, so that a warm start is not wrecked by the first ones.
+/// The rate climbs for this many steps, so that a warm start is not wrecked by the first ones.
 const WARM_UP_STEPS: f32 = 200.0;
 const FINAL_SHARE_OF_RATE: f32 = 0.01;
 

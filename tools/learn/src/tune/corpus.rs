@@ -8,7 +8,7 @@ pub(super) const BATCHES: usize = 64;
 /// The parts of a batch, which threads share out. Their number is fixed so that the number of
 /// threads cannot change a sum.
 pub(super) const PARTS: usize = 8;
-/// One game in so many is kept out of the fit, to judge it.
+/// The games for each one that is kept out of the fit, to judge it.
 const HOLD_OUT: u64 = 20;
 
 /// The games from which weights are learned.

@@ -9,7 +9,7 @@ use super::{Section, board};
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// Beyond so many bytes, a part of the page waits in a temporary file.
+/// Beyond this many bytes, a part of the page waits in a temporary file.
 const SPOOL: usize = 1 << 20;
 /// Stands for such a part in the template. Escaped text has no `<`.
 const GAP: &str = "<slot>";

@@ -49,7 +49,7 @@ impl SolutionChecker<'_, '_> {
         self.request_for(game, (nodes / 4).max(nodes.min(CHEAP)) / searches as u64)
     }
 
-    /// A search like the key's and no deeper, of so many nodes.
+    /// A search like the key's and no deeper, of this many nodes.
     pub fn request_for(&self, game: Game, nodes: u64) -> Request {
         let mut limits = Limits::nodes(nodes);
         limits.depth = Some(self.run.result.depth.max(1));

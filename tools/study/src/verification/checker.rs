@@ -14,9 +14,9 @@ use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{after, joins, same_squares};
 use crate::{Session, SolveOptions};
 
-/// An evaluation counts as a win from so many centipawns, if its line makes progress.
+/// An evaluation counts as a win from this many centipawns, if its line makes progress.
 const CLEAR_WIN: i32 = 250;
-/// A move is blamed for a failure if another scores so many centipawns more.
+/// A move is blamed for a failure if another scores this many centipawns more.
 const CLEAR_GAP: i32 = 150;
 /// The most other ways that are named at one move.
 const WAYS: usize = 4;

@@ -10,7 +10,7 @@ use crate::solution::defences::agrees;
 use crate::tree::{NodeId, ROOT};
 use crate::variation::after;
 
-/// So many other defences are followed through their only moves, if those have this much merit.
+/// This many other defences are followed through their only moves, if those have this much merit.
 const VARIATIONS: usize = 6;
 const THEMATIC: f64 = 0.5;
 /// The plies shown of a try or a side line, unless it leads to mate.

@@ -12,7 +12,7 @@ use crate::variation::same_squares;
 
 /// The search that screens a defence gets this share of an ordinary one's nodes.
 const SCREEN_SHARE: u64 = 8;
-/// So many of the strongest defences in one position get more than a screening, and up to as many
+/// This many of the strongest defences in one position get more than a screening, and up to as many
 /// weaker ones that each need an answer of their own.
 const BREADTH: usize = 6;
 /// What a move must add to a line's merit for the line to stay as urgent to explore.

@@ -19,9 +19,9 @@ use crate::variation::{joins, same_squares};
 /// The exploration gets the key's nodes this many times, and a search in it this share of them.
 const BUDGET: u64 = 2;
 const SEARCH_SHARE: u64 = 100;
-/// A search that settles a doubt gets so many times an ordinary one's nodes.
+/// A search that settles a doubt gets this many times an ordinary one's nodes.
 const LONG_SEARCH: u64 = 4;
-/// The result is plain once there are so many ways to it.
+/// The result is plain once there are this many ways to it.
 const PLAIN: usize = 3;
 /// The plies shown after the last only move, unless they lead to mate.
 const TAIL: usize = 4;
@@ -121,7 +121,7 @@ fn is_open(game: &Game) -> bool {
     game.outcome().is_none() && !game.earlier_keys().contains(&game.position().key())
 }
 
-/// Whether `moves` lead back to a position of the game, or can be made to within so many turns.
+/// Whether `moves` lead back to a position of the game, or can be made to within this many turns.
 fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
     let start = *game.position();
     joins(start, moves, turns, |key, _| key == start.key() || game.earlier_keys().contains(&key))
