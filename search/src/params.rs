@@ -211,9 +211,37 @@ params! {
 }
 
 impl Params {
-    /// The values for the very short searches of self-play.
+    /// The values for the very short searches of self-play, tuned by games at 700 nodes a move.
+    /// With little history to order moves by, such a search trusts the evaluation more.
     pub fn for_self_play() -> Self {
-        Self { history_kept_percent: 100, ..Self::default() }
+        Self {
+            aspiration_width: 21,
+            razoring_margin: 78,
+            reverse_futility_margin: 14,
+            reverse_futility_growth: 12,
+            late_move_base: 750,
+            late_move_growth: 153,
+            futility_margin: 5,
+            futility_margin_per_ply: 23,
+            capture_futility_margin: 186,
+            quiet_exchange_margin: 24,
+            noisy_exchange_margin: 125,
+            check_exchange_margin: 156,
+            quiescence_futility_margin: 239,
+            quiescence_exchange_margin: 112,
+            reduction_base: 712,
+            reduction_growth: 276,
+            reduction_noisy: 1264,
+            reduction_pv: 1682,
+            reduction_former_pv: 1417,
+            reduction_cut_node: 1598,
+            reduction_check: 481,
+            history_bonus_per_ply: 360,
+            history_malus_per_ply: 257,
+            history_kept_percent: 100,
+            history_surprise_weight: 21,
+            ..Self::default()
+        }
     }
 
     /// Wider margins and smaller reductions, since a study's best moves are those that look worst.
