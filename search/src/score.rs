@@ -202,6 +202,14 @@ pub(crate) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITY.0), beta: Score::INFINITY };
 
+    /// From `width` centipawns below `score` to as many above it, as far as scores go.
+    pub fn around(score: Score, width: i32) -> Self {
+        Self {
+            alpha: (score - width).max(Self::FULL.alpha),
+            beta: (score + width).min(Self::FULL.beta),
+        }
+    }
+
     /// Asks only whether the value exceeds `alpha`.
     #[inline(always)]
     pub fn above(alpha: Score) -> Self {

@@ -9,7 +9,7 @@ use super::{IterationHook, Search};
 use crate::clock::Confidence;
 use crate::monitor::Stopped;
 use crate::score::Window;
-use crate::{Bound, Depth, Event, Line, Report, Score};
+use crate::{Bound, Depth, Event, Line, Report};
 
 /// Shallower scores swing too much to aim a window at.
 const ASPIRATION_DEPTH: Depth = 4;
@@ -73,7 +73,7 @@ impl<E: Evaluator> Search<'_, E> {
             moves[settled].average.filter(|_| self.root_depth >= ASPIRATION_DEPTH)
         {
             width += expected.centipawns().abs().min(2000) / 32;
-            window = Window { alpha: below(expected, width), beta: -below(-expected, width) };
+            window = Window::around(expected, width);
         }
         let mut depth = self.root_depth;
         loop {
@@ -83,12 +83,12 @@ impl<E: Evaluator> Search<'_, E> {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
                     self.monitor.doubt_move();
-                    let beta = window.beta.softened_toward(window.alpha);
-                    (window, depth) =
-                        (Window { alpha: below(score, width), beta }, self.root_depth);
+                    window.beta = window.beta.softened_toward(window.alpha);
+                    window.alpha = Window::around(score, width).alpha;
+                    depth = self.root_depth;
                 }
                 Bound::Lower => {
-                    window.beta = -below(-score, width);
+                    window.beta = Window::around(score, width).beta;
                     // Good news needs less proof, but a mate needs its whole line.
                     let may_hurry = self.params.use_internal_reductions && !score.is_decisive();
                     depth = if may_hurry {
@@ -145,8 +145,4 @@ impl<E: Evaluator> Search<'_, E> {
         };
         report.lines = vec![self.line_of(leader, score)];
     }
-}
-
-fn below(score: Score, width: i32) -> Score {
-    (score - width).max(Window::FULL.alpha)
 }

@@ -17,6 +17,16 @@ impl ForcedLines {
         2 + root_depth / 2
     }
 
+    /// The one line of `moves` from `position`.
+    pub fn along(mut position: Position, moves: &[Move]) -> Self {
+        let step = |&mv: &Move| {
+            let key = position.key();
+            position.advance(mv);
+            (key, mv)
+        };
+        moves.iter().map(step).collect()
+    }
+
     /// Adds newer lines, whose moves go first.
     pub fn merge(&mut self, newer: Self) {
         for (key, mut moves) in newer.0 {

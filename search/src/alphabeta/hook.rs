@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Color, MoveList, Position};
+use trebuchet_movegen::{Color, Move, MoveList, Position};
 
 use super::node::{NonPv, Pv, Task};
 use super::{ForcedLines, Search, Searched};
 use crate::monitor::{Monitor, Stopped};
 use crate::score::Window;
-use crate::{Depth, MAX_DEPTH, Report, Score};
+use crate::{Bound, Depth, Line, MAX_DEPTH, Report, Score};
+
+/// The centipawns on each side of an expected score in which a line is first sought.
+const FIRST_WIDTH: i32 = 20;
 
 /// Another search that takes turns with this one.
 pub(crate) trait IterationHook<E> {
@@ -63,6 +66,23 @@ impl<'a, E: Evaluator> Search<'a, E> {
             }
             depth += 1;
         }
+    }
+
+    /// The line of one of the root's moves, searched in a window around `expected`.
+    pub fn line_after(&mut self, mv: Move, expected: Score, depth: Depth) -> Result<Line, Stopped> {
+        let (mut child, mut score, mut width) = (*self.root(), expected, FIRST_WIDTH);
+        self.play(&mut child, mv, None)?;
+        loop {
+            let window = Window::around(score, width);
+            score = -self.search::<Pv>(&child, Task::new(-window, depth - 1, false))?;
+            if window.bound_of(score) == Bound::Exact {
+                break;
+            }
+            width *= 2;
+        }
+        let moves = [&[mv], self.path.variation(0)].concat();
+        self.take_back();
+        Ok(Line::new(&self.job.request.game, score, &moves))
     }
 
     /// The legal moves, less those that the request leaves out at the root.

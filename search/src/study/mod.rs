@@ -1,12 +1,14 @@
-//! The search for studies: alpha-beta, with three other searches between its iterations.
+//! The search for studies: alpha-beta, with four other searches between its iterations.
 //!
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
 //! The forcing search follows the lines that leave the defender the fewest answers, whatever they
-//! cost, and has alpha-beta search them to their ends. Df-pn looks for a mate of any length, and
-//! the fortress search for a closed set in which the weaker side holds.
+//! cost, and has alpha-beta search them to their ends. The rival search looks for what a sacrifice
+//! at the root is really worth, df-pn for a mate of any length, and the fortress search for a
+//! closed set in which the weaker side holds.
 
 mod failure_cache;
 mod forcing_search;
+mod rivals;
 mod scheduler;
 
 use std::borrow::Cow;
@@ -22,7 +24,10 @@ use crate::monitor::Stopped;
 use crate::strategy::{Strategy, Thread};
 use crate::{Event, Line, Params, Report};
 use failure_cache::FailureCache;
+use rivals::RivalSearch;
 use scheduler::Scheduler;
+
+const MOST_PIECES_OF_AN_ENDING: u32 = 16;
 
 pub(crate) struct StudySearch {
     failures: FailureCache,
@@ -47,19 +52,22 @@ impl<E: Evaluator> Strategy<E> for StudySearch {
             }
         };
         let params = job.params.for_studies();
+        let dfpn = DfPn::new(&job.request, std::mem::take(&mut thread.data.proof));
+        let search =
+            Search::new(Thread { job, index: thread.index, listener, data: thread.data }, params);
         let mut others = OtherSearches {
             params,
             forced_lines: &self.forced_lines,
             scheduler: Scheduler::new(&self.failures),
+            rivals: RivalSearch::new(&search, job.threads()),
             fortresses: (thread.index + 1 == job.threads())
                 .then(|| FortressSearch::new(self.graph_bytes)),
-            dfpn: DfPn::new(&job.request, std::mem::take(&mut thread.data.proof)),
+            dfpn,
             mate: None,
             has_mate: &has_mate,
             nodes: 0,
         };
-        let filtered = Thread { job, index: thread.index, listener, data: thread.data };
-        let report = Search::new(filtered, params).deepen(&mut others);
+        let report = search.deepen(&mut others);
         let report = IterationHook::<E>::present(&others, &report).into_owned();
         thread.data.proof = others.dfpn.kept;
         report
@@ -71,6 +79,7 @@ struct OtherSearches<'a> {
     params: Params,
     forced_lines: &'a Mutex<ForcedLines>,
     scheduler: Scheduler<'a>,
+    rivals: RivalSearch,
     /// The last thread has it, as the first has df-pn.
     fortresses: Option<FortressSearch>,
     dfpn: DfPn<'a>,
@@ -105,8 +114,17 @@ impl<E: Evaluator> IterationHook<E> for OtherSearches<'_> {
                     fortresses.advance(search, report, budget(params.study_fortress_share))?;
                 self.forced_lines.lock().merge(lines);
             }
-            let lines =
-                self.scheduler.advance(search, report, budget(params.study_forcing_share))?;
+            // Endings are solved by depth and by forcing lines, and middlegames seldom are.
+            let (rival_nodes, forcing_share) = if search.root().occupied().len()
+                > MOST_PIECES_OF_AN_ENDING
+            {
+                (share(alpha_beta_nodes, params.study_rival_share), params.study_forcing_share / 4)
+            } else {
+                (share(later_nodes, params.study_rival_share / 2), params.study_forcing_share)
+            };
+            let lines = self.rivals.advance(search, report, rival_nodes)?;
+            self.forced_lines.lock().merge(lines);
+            let lines = self.scheduler.advance(search, report, budget(forcing_share))?;
             let mut forced_lines = self.forced_lines.lock();
             forced_lines.merge(lines);
             search.follow(forced_lines.clone());
