@@ -96,7 +96,12 @@ impl Graph {
         trusts_table: bool,
     ) -> Result<Outcome, Stopped> {
         self.trusts_table = trusts_table;
-        let (start, outcome) = (search.nodes(), self.close(search, Exits::Glance)?);
+        let (start, mut outcome) = (search.nodes(), self.close(search, Exits::Glance)?);
+        // Starting again later would waste what is nearly done.
+        if outcome == Outcome::OutOfNodes && self.is_closing() {
+            self.last_node += 3 * (self.last_node - start.min(self.last_node));
+            outcome = self.close(search, Exits::Glance)?;
+        }
         if outcome != Outcome::Closed {
             return Ok(outcome);
         }
@@ -106,6 +111,13 @@ impl Graph {
             Outcome::Closed if self.is_guess() => self.close(search, Exits::Proved),
             outcome => Ok(outcome),
         }
+    }
+
+    /// In a set that is still spreading, about half of the nodes are not yet expanded.
+    fn is_closing(&self) -> bool {
+        let members = self.reachable();
+        let frontier = members.iter().filter(|&&id| self.nodes[id as usize].edges.is_none());
+        3 * frontier.count() < members.len()
     }
 
     /// Without a cycle, evaluated exits say no more than a shallow search does.

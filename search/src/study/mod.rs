@@ -22,7 +22,7 @@ use crate::fortress::FortressSearch;
 use crate::mate::DfPn;
 use crate::monitor::Stopped;
 use crate::strategy::{Strategy, Thread};
-use crate::{Event, Line, Params, Report};
+use crate::{Event, Line, Params, Report, Score};
 use failure_cache::FailureCache;
 use rivals::RivalSearch;
 use scheduler::Scheduler;
@@ -110,8 +110,10 @@ impl<E: Evaluator> IterationHook<E> for OtherSearches<'_> {
         }
         if self.mate.is_none() {
             if let Some(fortresses) = &mut self.fortresses {
-                let lines =
-                    fortresses.advance(search, report, budget(params.study_fortress_share))?;
+                // For the side that is behind, a fortress may be the solution itself.
+                let factor = if report.score() < Score::DRAW { 3 } else { 1 };
+                let total = budget(factor * params.study_fortress_share);
+                let lines = fortresses.advance(search, report, total)?;
                 self.forced_lines.lock().merge(lines);
             }
             // Endings are solved by depth and by forcing lines, and middlegames seldom are.
