@@ -1,6 +1,7 @@
 """Reruns the main comparisons and checks of docs/figures.md.
 
 Needs python-chess, `stockfish` and `ethereal-chess` on the PATH, and an otherwise idle machine.
+The suites also run on each program that `--also` names, such as another Stockfish.
 """
 
 import argparse
@@ -11,8 +12,9 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import chess
 import chess.syzygy
@@ -28,6 +30,17 @@ class Setting:
     program: str
     data: Path
     concurrency: int
+    others: list[str]
+
+    def solve(self, boards: list[chess.Board], *flags: str) -> list[dict[str, Any]]:
+        command, lines = (
+            [self.program, "solve", "-", "--json", *flags],
+            map(chess.Board.epd, boards),
+        )
+        report = subprocess.check_output(
+            command, input="\n".join(lines), text=True, stderr=subprocess.DEVNULL
+        )
+        return list(json.loads(report)["positions"])
 
     def suite(self, file: Path, *flags: str) -> dict[str, Any]:
         command = [self.program, "suite", str(file), "--json", *flags]
@@ -63,17 +76,25 @@ def pace_ratio(setting: Setting, first: list[str], second: list[str]) -> str:
     return f"{interval(ratios)} times the nodes a second, in {len(ratios)} pairs"
 
 
+def random_board(generator: random.Random, pieces: str) -> chess.Board:
+    """A legal position with these pieces, in which White has a move."""
+    while True:
+        board = chess.Board(None)
+        for symbol, square in zip(
+            pieces, generator.sample(chess.SQUARES, len(pieces)), strict=True
+        ):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        if board.is_valid() and any(board.legal_moves):
+            return board
+
+
 def random_endings(setting: Setting, pieces: str, result: int, count: int) -> list[chess.Board]:
     """Boards with these pieces beside the kings, White to move, and the tables' result as given."""
     generator, boards = random.Random(pieces), list[chess.Board]()
     with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
         while len(boards) < count:
-            board = chess.Board(None)
-            for symbol, square in zip(
-                "Kk" + pieces, generator.sample(chess.SQUARES, 4), strict=False
-            ):
-                board.set_piece_at(square, chess.Piece.from_symbol(symbol))
-            if board.is_valid() and any(board.legal_moves) and tables.probe_wdl(board) == result:
+            board = random_board(generator, "Kk" + pieces)
+            if tables.probe_wdl(board) == result:
                 boards.append(board)
     return boards
 
@@ -138,6 +159,37 @@ def fortresses(setting: Setting) -> None:
     print(f"{level} of {len(attempts)} drawn fortresses within half a pawn")
 
 
+def verdicts(setting: Setting) -> None:
+    records = (setting.data / "suites/studies-2.epd").read_text().splitlines()
+    studies = [chess.Board.from_epd(record) for record in records]
+    solutions = setting.solve([board for board, _ in studies], "--nodes=1000000", "--hash=64")
+    for aim in ["win", "draw"]:
+        is_right = [
+            solution["result"] == aim and board.parse_san(solution["key"]) in cast(Any, ops["bm"])
+            for (board, ops), solution in zip(studies, solutions, strict=True)
+            if ops["c0"] == aim
+        ]
+        print(f"Key and {aim}: {sum(is_right)} of {len(is_right)}")
+
+
+def false_proofs(setting: Setting) -> None:
+    """Half of the endings have five men, if there are tables for them."""
+    generator, folder = random.Random(1), setting.data / "syzygy"
+    names = sorted(path.stem for path in folder.glob("K?*vK?*.rtbw"))
+    sizes = sorted({len(name) for name in names})
+    boards = []
+    for size in islice(cycle(sizes), 1000):
+        sides = generator.choice([name for name in names if len(name) == size]).split("v")
+        generator.shuffle(sides)
+        boards.append(random_board(generator, sides[0] + sides[1].lower()))
+    with chess.syzygy.open_tablebase(str(folder)) as tables:
+        truths = [{2: "win", -2: "loss"}.get(tables.probe_wdl(board), "draw") for board in boards]
+    judged = list(zip(setting.solve(boards, "--nodes=100000", "--hash=16"), truths, strict=True))
+    for name, is_proved in [("proved", True), ("evaluated", False)]:
+        is_wrong = [it["result"] != truth for it, truth in judged if it["proved"] == is_proved]
+        print(f"{sum(is_wrong)} of {len(is_wrong)} {name} verdicts are wrong")
+
+
 def false_mates(setting: Setting) -> None:
     for search, nodes in [("study", 30_000), ("alphabeta", 30_000), ("mcts", 5_000)]:
         flags = [f"--search={search}", f"--nodes={nodes}"]
@@ -147,10 +199,12 @@ def false_mates(setting: Setting) -> None:
 def against_stockfish(name: str, flags: str) -> Callable[[Setting], None]:
     def compare(setting: Setting) -> None:
         file, common = setting.data / "suites" / name, ["--hash=256", *flags.split()]
-        reports = [setting.suite(file, *common, side) for side in ("--search=study", STOCKFISH)]
-        ours, theirs = ({a["line"] for a in r["attempts"] if a["solved"]} for r in reports)
-        print(f"{len(ours)} to {len(theirs)} of {reports[0]['totals']['problems']};", end=" ")
-        print(f"only we {len(ours - theirs)}, only Stockfish {len(theirs - ours)}")
+        sides = ["--search=study", STOCKFISH, *(f"--engine={it}" for it in setting.others)]
+        reports = [setting.suite(file, *common, side) for side in sides]
+        ours, *others = ({a["line"] for a in r["attempts"] if a["solved"]} for r in reports)
+        for report, theirs in zip(reports[1:], others, strict=True):
+            print(f"{len(ours)} to {len(theirs)} of {report['totals']['problems']};", end=" ")
+            print(f"only we {len(ours - theirs)}, only {report['engine']} {len(theirs - ours)}")
 
     return compare
 
@@ -163,11 +217,15 @@ COMPARISONS: dict[str, Callable[[Setting], None]] = {
     "plaskett": plaskett,
     "studies-even": against_stockfish("studies.epd", "--time=0.5 --shard=2/2"),
     "studies-odd": against_stockfish("studies.epd", "--time=0.5 --shard=1/2"),
+    "studies-2": against_stockfish("studies-2.epd", "--time=0.5"),
+    "hard": against_stockfish("hard.epd", "--time=3"),
+    "verdicts": verdicts,
     "mates": against_stockfish("mates.epd", "--time=1 --shard=2/32"),
     "zugzwangs": against_stockfish("nullMoveZugZwangTest.epd", "--time=10"),
     "eet": against_stockfish("eet.epd", "--time=1"),
     "fortresses": fortresses,
     "false-mates": false_mates,
+    "false-proofs": false_proofs,
     "classical": lambda s: s.match(300, "--engine --engine option.Evaluator=classical"),
     "ethereal": lambda s: s.match(400, "--engine --engine cmd=ethereal-chess"),
     "stockfish": lambda s: s.match(200, "--engine --engine cmd=stockfish"),
@@ -181,10 +239,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with openings/, suites/ and syzygy/")
     parser.add_argument("--only", nargs="+", choices=COMPARISONS, default=list(COMPARISONS))
     parser.add_argument("--concurrency", type=int, default=1, help="cores for the matches")
+    parser.add_argument("--also", nargs="+", default=[], help="more programs for the suites")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
-    setting = Setting(arguments.program, arguments.data, arguments.concurrency)
+    setting = Setting(arguments.program, arguments.data, arguments.concurrency, arguments.also)
     for name in arguments.only:
         print(f"== {name}", flush=True)
         COMPARISONS[name](setting)
