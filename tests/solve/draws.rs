@@ -35,6 +35,9 @@ fn a_key_that_leads_into_a_fortress_is_found() {
     // Chekhover, 1947: 1.Bg4 e1=Q 2.h3 shuts the black king in.
     let solution = solve("8/8/8/5Bp1/7k/8/4pPKP/8 w", 3_000_000);
     assert!(solution["key"] == "Bg4" && solution["result"] == "draw", "{solution}");
+    // 1...Kxg4 is as good a defence, and ends in stalemate. The fortress comes after the queen.
+    let solution = solve("8/8/8/6p1/6Bk/8/5PKP/4q3 w", 3_000_000);
+    assert!(solution["key"] == "h3" && solution["result"] == "draw", "{solution}");
     assert!(solution["fortress"] == true && solution["proved"] == false, "{solution}");
     assert!(list(&solution["draw"]["squares"]).contains(&json!("g4")));
 }

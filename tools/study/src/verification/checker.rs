@@ -278,14 +278,19 @@ impl<'a, 'b> Verifier<'a, 'b> {
         if same_squares(tree[node].mv?, other) || joins(start, &line.moves, 2, is_known) {
             return Some(true);
         }
-        // Some defence may leave no other way than a move that joins the main line.
+        // Some defence may leave no other way than a move that joins the main line, or lets the
+        // defender join it.
         let mut game = tree.game_at(tree[node].parent);
         game.play(other);
         Some(game.position().legal_moves().into_iter().any(|defence| {
             let game = after(&game, defence);
             let at = *game.position();
             let mut back = at.legal_moves();
-            back.retain(|mv| is_known(at.play(*mv).key(), 3));
+            back.retain(|mv| {
+                let next = at.play(*mv);
+                let mut returns = next.legal_moves().into_iter().map(|reply| next.play(reply));
+                is_known(next.key(), 3) || returns.any(|it| is_known(it.key(), 4))
+            });
             !back.is_empty()
                 && self.search(game, &back).is_none_or(|it| it.result < Some(self.aim()))
         }))

@@ -84,7 +84,8 @@ impl Explorer<'_, '_, '_> {
             let lines = self.run(&request);
             let Some(best) = lines.first() else { continue };
             let is_blunder = Prospect::of(best.score) > self.aim.max(Prospect::Better);
-            let is_plain = self.count_ways(&game, &lines) == PLAIN;
+            let is_plain =
+                self.count_ways(&game, &lines) == PLAIN && !hints_at_underpromotion(&lines);
             if !is_blunder && !is_plain {
                 defences.push((
                     Some(defence) != expected,
@@ -135,7 +136,8 @@ impl Explorer<'_, '_, '_> {
         }
         let others = self.search(game.clone(), Some(rivals(&game, mv)), PLAIN - 1, self.nodes);
         let ways = 1 + self.count_ways(&game, &others);
-        (ways < PLAIN).then(|| (answer, difficulty(position, mv) / (ways * ways) as f64))
+        (ways < PLAIN || is_underpromotion(Some(mv)))
+            .then(|| (answer, difficulty(position, mv) / (ways * ways) as f64))
     }
 
     /// An underpromotion is shown only where a queen would not do.
@@ -163,6 +165,13 @@ fn difficulty(position: &Position, mv: Move) -> f64 {
 
 fn is_a_piece_up(position: &Position, side: Color) -> bool {
     position.material_lead(side) >= Role::Bishop.value()
+}
+
+/// Whether a lesser piece is among the best moves and the queen is not. The other ways then mostly
+/// come back to it.
+fn hints_at_underpromotion(lines: &[Line]) -> bool {
+    let promotions = || lines.iter().filter_map(|line| line.moves.first()?.promotion());
+    promotions().next().is_some() && promotions().all(|role| role != Role::Queen)
 }
 
 fn is_underpromotion(mv: Option<Move>) -> bool {
