@@ -27,9 +27,9 @@ fn a_network_that_has_learnt_nothing_is_never_promoted() {
 fn a_lead_within_the_error_bar_promotes_nothing() {
     // This network plays as the incumbent does, but for chance.
     let flags = "--positions 500 --rate 0.001 --epochs 2 --games 6 --match-nodes 100 --seed";
-    let lead = ["1", "2", "3", "4", "5", "6", "7", "8", "9"].into_iter().find_map(|seed| {
+    let lead = (1..40).find_map(|seed: u32| {
         let folder = tempfile::tempdir().unwrap();
-        let report = json(&[command(folder.path(), flags), vec![seed]].concat());
+        let report = json(&[command(folder.path(), flags), vec![&seed.to_string()]].concat());
         let candidate = &report["standing"]["players"][0];
         let lead = candidate["wins"].as_i64().unwrap() - candidate["losses"].as_i64().unwrap();
         (1..=2).contains(&lead).then_some(report)

@@ -24,7 +24,7 @@ impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     pub(super) fn singularity<N: NodeKind>(&mut self, node: &Node) -> Result<Singularity, Stopped> {
         let Some(entry) = node.entry.filter(|entry| self.may_be_singular(node, entry)) else {
-            return Ok(Singularity::Extend(0));
+            return Ok(Singularity::Extend(self.seems_singular(node).into()));
         };
         let params = &self.params;
         let per_ply = params.singular_margin
@@ -75,6 +75,18 @@ impl<E: Evaluator> Search<'_, E> {
             && entry.depth >= node.depth - SINGULAR_TABLE_SLACK
             && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
             && !entry.score.is_decisive()
+    }
+
+    /// Where a test would cost too much: the table's move reached a bound that the evaluation
+    /// falls short of, so the node probably rests on that one move.
+    #[inline(always)]
+    fn seems_singular(&self, node: &Node) -> bool {
+        node.cut_node
+            && node.depth < self.params.singular_depth
+            && !node.in_check()
+            && node.eval + self.params.shallow_singular_margin <= node.alpha
+            && node.entry.is_some_and(|entry| entry.bound == Some(Bound::Lower))
+            && self.may_extend()
     }
 
     /// The further the rivals fall short, the longer the extension.

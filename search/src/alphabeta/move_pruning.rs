@@ -1,7 +1,7 @@
 //! Ways to dismiss a move without playing it.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Move, Role};
+use trebuchet_movegen::{Move, Position, Role};
 
 use super::Search;
 use super::node::{Best, Candidate, Node};
@@ -35,6 +35,9 @@ impl<E: Evaluator> Search<'_, E> {
             return Pruning::Search;
         }
         let gives_check = node.context.gives_check(node.position, candidate.mv);
+        if gives_check && is_desperado(node.position) {
+            return Pruning::Search;
+        }
         if self.params.spare_checks && gives_check {
             return self.exchange_pruning(
                 node,
@@ -158,4 +161,12 @@ impl<E: Evaluator> Search<'_, E> {
 #[inline(always)]
 fn may_prune(node: &Node, best_score: Score) -> bool {
     !best_score.is_loss() && node.mover_has_non_pawn_material() && !node.in_check()
+}
+
+/// Whether the mover has one piece left and no pawn can advance, so that losing it may stalemate.
+#[inline(always)]
+fn is_desperado(position: &Position) -> bool {
+    let us = position.side_to_move();
+    let pushes = position.pieces(us, Role::Pawn).forward(us) & !position.occupied();
+    !position.officers(us).has_many() && pushes.is_empty()
 }

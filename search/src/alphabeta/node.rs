@@ -63,6 +63,8 @@ pub(super) struct Node<'a> {
     pub estimate: Score,
     /// Whether `eval` is better than at the mover's last turn, or well above beta.
     pub improving: bool,
+    /// Whether a move has beaten the alpha with which the node began.
+    pub has_raised_alpha: bool,
     pub context: QuietContext,
 }
 
@@ -82,6 +84,7 @@ impl<'a> Node<'a> {
             eval: Score::DRAW,
             estimate: Score::DRAW,
             improving: false,
+            has_raised_alpha: false,
             context: QuietContext::UNKNOWN,
         }
     }

@@ -10,6 +10,8 @@ use crate::{Depth, Score};
 
 const INTERNAL_REDUCTION_DEPTH: Depth = 4;
 const HEAVY_REDUCTION: Depth = 3;
+/// The evaluation's distance from alpha counts up to this many centipawns.
+const DEFICIT_RANGE: i32 = 80;
 /// When this many of its siblings have been refuted, a move is likely to be too.
 const EASY_REFUTATIONS: u32 = 3;
 
@@ -32,6 +34,8 @@ impl<E: Evaluator> Search<'_, E> {
         let entry = node.entry.filter(|entry| entry.bound.is_some());
         let entry_is_low = entry.is_some_and(|entry| entry.score <= node.alpha);
         let entry_is_deep = entry.is_some_and(|entry| entry.depth >= node.depth);
+        let is_quiet = !candidate.mv.is_noisy();
+        let deficit = (node.alpha - node.estimate).clamp(-DEFICIT_RANGE, DEFICIT_RANGE);
         let reduction = self.usual_reduction(node, candidate)
             + when(node.cut_node, params.reduction_cut_node)
             + when(
@@ -40,6 +44,8 @@ impl<E: Evaluator> Search<'_, E> {
             )
             + when(self.path.ago(0).cutoffs >= EASY_REFUTATIONS, params.reduction_easy_refutations)
             + when(entry_is_low, params.reduction_failed_entry)
+            + when(node.has_raised_alpha, params.reduction_raised_alpha)
+            + when(is_quiet && !node.in_check(), params.reduction_deficit * deficit)
             - when(entry_is_deep, params.reduction_deep_entry)
             - when(N::IS_PV, params.reduction_pv)
             - when(node.was_pv, params.reduction_former_pv)

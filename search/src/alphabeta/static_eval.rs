@@ -24,6 +24,10 @@ impl<E: Evaluator> Search<'_, E> {
         if self.path.is_draw(node.position) || self.upcoming_repetition::<N>(node) {
             return Some(Score::DRAW);
         }
+        // Neither standing pat nor pruning looks at the moves, and a sacrifice may have left none.
+        if !node.mover_has_non_pawn_material() && node.position.is_stalemate() {
+            return Some(Score::DRAW);
+        }
         if ply >= MAX_PLY {
             return Some(Score::from_centipawns(self.evaluator.evaluate(node.position)));
         }

@@ -204,6 +204,7 @@ impl<E: Evaluator> Search<'_, E> {
         if score > node.alpha {
             (node.alpha, best.mv) = (score, Some(mv));
             if N::IS_PV {
+                node.has_raised_alpha = true;
                 self.path.extend_variation(mv);
             }
         }
