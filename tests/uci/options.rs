@@ -53,7 +53,7 @@ fn every_evaluator_plays_with_every_search() {
         for kind in EvaluatorKind::ALL {
             assert!(offers("Evaluator", kind.name()));
             assert_eq!(uci.set("Evaluator", kind), [""; 0]);
-            assert_eq!(uci.position("4k3/p7/8/3q4/4P3/8/P7/4K2R w").go("depth 4").best(), "e4d5");
+            assert_eq!(uci.position("4k3/p7/8/3q4/4P3/8/P7/R3K3 w").go("depth 4").best(), "e4d5");
             assert!(uci.ask("eval", "Total").last().unwrap().contains(kind.name()));
         }
     });

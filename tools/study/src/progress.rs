@@ -34,7 +34,8 @@ pub(crate) fn makes_no_progress(start: &Position, line: &Line, run: &Run) -> boo
     stands_still(start, line, is_rising)
 }
 
-fn stands_still(start: &Position, line: &Line, is_rising: bool) -> bool {
+/// The same for one line. A score that `is_rising` excuses quiet play, but not endless checks.
+pub(crate) fn stands_still(start: &Position, line: &Line, is_rising: bool) -> bool {
     if line.score.is_decisive() || !Prospect::of(line.score).is_decided() {
         return false;
     }

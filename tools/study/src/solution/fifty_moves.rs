@@ -4,7 +4,7 @@ use trebuchet_movegen::{Color, Game, Position};
 use trebuchet_search::Line;
 
 use super::checker::SolutionChecker;
-use crate::progress::makes_no_progress;
+use crate::progress::stands_still;
 use crate::score::Prospect;
 use crate::session::Run;
 
@@ -58,8 +58,9 @@ impl SolutionChecker<'_, '_> {
         let run = self.session.run("The fifty-move rule", &request)?;
         let line = run.result.lines.first()?;
         let is_evaluated_win = may_be_evaluated && Prospect::of(line.score).is_decided();
+        // In so short a search a score rises even in a fortress, so only the line counts.
         let is_won = line.score.is_decisive()
-            || is_evaluated_win && !makes_no_progress(request.game.position(), line, &run);
+            || is_evaluated_win && !stands_still(request.game.position(), line, false);
         is_won.then(|| line.clone())
     }
 }
