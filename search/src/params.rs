@@ -267,6 +267,9 @@ impl Params {
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();
         self.reduction_base = 0;
+        // After a sacrifice every move is far below alpha.
+        self.reduction_deficit = 0;
+        self.reduction_raised_alpha = 0;
         self.reduction_check += 3 * ONE_PLY / 2;
         self.reduction_noisy += ONE_PLY;
         self
