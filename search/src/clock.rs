@@ -26,13 +26,13 @@ pub(crate) struct Allotment {
 }
 
 impl Clock {
-    pub(crate) fn allot(&self, params: &Params) -> Allotment {
+    pub(crate) fn allot(&self, move_number: u32, params: &Params) -> Allotment {
         /// Longer clocks are treated as this one, which keeps the arithmetic in range.
         const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         let usable = self.remaining.saturating_sub(self.overhead).min(YEAR).as_secs_f64();
         let income = self.increment.min(YEAR).as_secs_f64() - self.overhead.as_secs_f64();
 
-        let horizon = f64::from(params.time_horizon);
+        let horizon = horizon(move_number, params);
         let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(horizon, f64::from);
         let moves = moves.min(2.0 * horizon);
         // The increment arrives only after the move, so it never raises the ceiling.
@@ -44,6 +44,13 @@ impl Clock {
         let soft = (share * percent(params.time_soft_percent)).min(hard);
         Allotment { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
+}
+
+/// The moves over which a clock is spread. Early on, more of the game is still to come.
+fn horizon(move_number: u32, params: &Params) -> f64 {
+    const LAST_EARLY_MOVE: u32 = 40;
+    let youth = f64::from(LAST_EARLY_MOVE.saturating_sub(move_number)) / f64::from(LAST_EARLY_MOVE);
+    f64::from(params.time_horizon) + youth * f64::from(params.time_opening_horizon)
 }
 
 /// How sure the search is of its move.
@@ -88,7 +95,7 @@ mod tests {
             for increment in [0, 10, 2_000, u64::MAX] {
                 for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40), Some(u32::MAX)] {
                     let clock = clock(remaining, increment, moves_to_go);
-                    let Allotment { soft, hard } = clock.allot(&Params::default());
+                    let Allotment { soft, hard } = clock.allot(60, &Params::default());
                     assert!(soft <= hard, "{clock:?}");
                     assert!(hard <= clock.remaining.saturating_sub(clock.overhead), "{clock:?}");
                 }
@@ -97,10 +104,18 @@ mod tests {
     }
 
     #[test]
+    fn a_later_move_gets_a_larger_share_of_the_same_clock() {
+        let soft = |move_number| clock(60_000, 0, None).allot(move_number, &Params::default()).soft;
+        assert!(soft(1) < soft(20) && soft(20) < soft(40));
+        assert_eq!(soft(40), soft(u32::MAX));
+    }
+
+    #[test]
     fn the_last_move_before_a_refill_has_time_left() {
         let mut remaining = 60_000;
         for moves_to_go in (2..=40).rev() {
-            let allotment = clock(remaining, 0, Some(moves_to_go)).allot(&Params::default());
+            let allotment =
+                clock(remaining, 0, Some(moves_to_go)).allot(41 - moves_to_go, &Params::default());
             remaining -= allotment.soft.mul_f64(1.5).min(allotment.hard).as_millis() as u64 + 10;
         }
         assert!(remaining > 300, "{remaining} ms");

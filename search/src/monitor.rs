@@ -30,11 +30,12 @@ pub(crate) struct Monitor<'a> {
 
 impl<'a> Monitor<'a> {
     pub fn new(job: &'a Job, thread: usize, listener: &'a mut dyn FnMut(Event<'_>)) -> Self {
+        let move_number = job.request.game.position().fullmove_number();
         Self {
             job,
             thread,
             listener,
-            allotment: job.request.limits.clock.map(|clock| clock.allot(&job.params)),
+            allotment: job.request.limits.clock.map(|clock| clock.allot(move_number, &job.params)),
             nodes: 0,
             next_check: if thread == 0 { NODES_OF_GRACE } else { 0 },
             next_progress: PROGRESS_INTERVAL,

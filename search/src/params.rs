@@ -88,7 +88,7 @@ params! {
     switches {
         use_table,
         use_history,
-        // Also the fading of a score toward the fifty-move limit.
+        // Also optimism, and the fading of a score toward the fifty-move limit.
         use_correction,
         use_razoring,
         use_reverse_futility,
@@ -111,6 +111,9 @@ params! {
     numbers {
         aspiration_width = 11 in 3..=60 by 4,
         aspiration_growth_percent = 26 in 20..=150 by 20,
+
+        optimism = 40 in 0..=100 by 20,
+        lead_growth = 25 in 0..=100 by 15,
 
         improving_margin = 165 in 0..=400 by 60,
         cornered_king_depth = 9 in 0..=12 by 2,
@@ -187,9 +190,10 @@ params! {
         correction_follow_up_weight = 22 in 0..=120 by 18,
         correction_rate = 44 in 5..=120 by 11,
 
-        time_horizon = 21 in 12..=50 by 5,
+        time_horizon = 18 in 12..=50 by 5,
+        time_opening_horizon = 8 in 0..=30 by 5,
         time_soft_percent = 68 in 35..=120 by 16,
-        time_hard_percent = 462 in 150..=700 by 120,
+        time_hard_percent = 540 in 150..=700 by 120,
         time_rival_percent = 240 in 50..=300 by 50,
         time_unstable_percent = 62 in 0..=200 by 40,
         time_drop_percent = 170 in 0..=300 by 70,
@@ -245,7 +249,7 @@ impl Params {
             history_malus_per_ply: 257,
             history_kept_percent: 100,
             history_surprise_weight: 21,
-            ..Self::default()
+            ..Self::default().impartial()
         }
     }
 
@@ -272,7 +276,12 @@ impl Params {
         self.reduction_raised_alpha = 0;
         self.reduction_check += 3 * ONE_PLY / 2;
         self.reduction_noisy += ONE_PLY;
-        self
+        self.impartial()
+    }
+
+    /// For scores that serve as labels or verdicts, which a player's hopes must not colour.
+    fn impartial(self) -> Self {
+        Self { optimism: 0, lead_growth: 0, ..self }
     }
 }
 

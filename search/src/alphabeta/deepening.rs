@@ -28,6 +28,7 @@ impl<E: Evaluator> Search<'_, E> {
             self.root_depth += 1;
             self.longest_line = 0;
             let expected = moves[0].average;
+            self.white_optimism = expected.map_or(0, |score| self.white_optimism(score));
             if self.iterate(&mut moves, lines).is_err() {
                 if lines == 1 {
                     self.salvage(&moves[0], &mut report);

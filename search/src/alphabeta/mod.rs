@@ -59,6 +59,8 @@ pub(crate) struct Search<'a, E> {
     /// The depth of the current iteration.
     root_depth: Depth,
     longest_line: usize,
+    /// The centipawns that White gets on a full board for its score at the root.
+    white_optimism: i32,
     /// No pass is tried nearer the root than this, while a pass is being verified.
     first_ply_for_null_move: usize,
 }
@@ -85,6 +87,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
             forced_lines: ForcedLines::default(),
             root_depth: 0,
             longest_line: 0,
+            white_optimism: 0,
             first_ply_for_null_move: 0,
         }
     }

@@ -1,7 +1,7 @@
 //! What can be known about a node before any move is tried: draws, and the static evaluation.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::Role;
+use trebuchet_movegen::{Color, Position, Role};
 
 use super::Search;
 use super::node::{Node, NodeKind};
@@ -11,6 +11,9 @@ use crate::{MAX_DEPTH, Score};
 
 /// A standstill costs no more after this many plies, so that a large lead stays a win.
 const LONGEST_STANDSTILL: i32 = 20;
+/// With this much material besides pawns on the board, a lead counts as it is evaluated.
+const HALF_THE_OFFICERS: i32 = 3200;
+const LEAD_FOR_HALF_OPTIMISM: i32 = 80;
 
 impl<E: Evaluator> Search<'_, E> {
     /// A draw, the end of the stack, or a window that even an instant mate would miss.
@@ -71,7 +74,25 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let faded = node.raw_eval.faded(node.position.halfmove_clock());
         let correction = self.corrections.get(node.position, self.earlier_moves(), &self.params);
-        Score::from_centipawns(self.less_standstill(node, faded + correction))
+        let eval = faded + self.prospects(node.position, faded) + correction;
+        Score::from_centipawns(self.less_standstill(node, eval))
+    }
+
+    /// A lead promises more while there are pieces to press it with, so the leader avoids idle
+    /// exchanges, and the defender seeks them.
+    #[inline(always)]
+    fn prospects(&self, position: &Position, eval: i32) -> i32 {
+        let material =
+            position.non_pawn_material(Color::White) + position.non_pawn_material(Color::Black);
+        let growth = eval * (material - HALF_THE_OFFICERS) / 64 * self.params.lead_growth / 8192;
+        let optimism = self.white_optimism * position.side_to_move().sign();
+        growth + optimism * position.occupied().len() as i32 / 32
+    }
+
+    /// Optimism goes to the side that leads at the root, and levels off as the lead grows.
+    pub(super) fn white_optimism(&self, root_score: Score) -> i32 {
+        let lead = root_score.centipawns() * self.job.request.game.position().side_to_move().sign();
+        self.params.optimism * lead / (lead.abs() + LEAD_FOR_HALF_OPTIMISM)
     }
 
     /// With one pawn at most, a small lead that makes no progress is mostly a drawn ending. Some of
