@@ -1,7 +1,7 @@
 """Reruns the main comparisons and checks of docs/figures.md.
 
-Needs python-chess, `stockfish` and `ethereal-chess` on the PATH, and an otherwise idle machine.
-The suites also run on each program that `--also` names, such as another Stockfish.
+Needs python-chess, `stockfish` on the PATH, and an otherwise idle machine. Each program that
+`--also` names, such as another Stockfish, runs the suites too, and plays a match.
 """
 
 import argparse
@@ -46,11 +46,12 @@ class Setting:
         command = [self.program, "suite", str(file), "--json", *flags]
         return dict(json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL)))
 
-    def match(self, games: int, players: str, threads: int = 1) -> None:
-        flags = f"{players} --games {games} --tc 5+0.05 --hash 16 --resign 400,3 --draw 10,6,30"
+    def match(self, games: int, clock: str, players: list[str], threads: int = 1) -> None:
+        flags = f"--games {games} --tc {clock} --hash 16 --resign 400,3 --draw 10,6,30"
         flags += f" --concurrency {max(1, self.concurrency // threads)}"
         book = str(self.data / "openings/balanced.epd")
-        subprocess.run([self.program, "match", *flags.split(), "--openings", book], check=True)
+        command = [self.program, "match", *players, *flags.split(), "--openings", book]
+        subprocess.run(command, check=True)
 
 
 def interval(samples: list[float]) -> str:
@@ -209,6 +210,15 @@ def against_stockfish(name: str, flags: str) -> Callable[[Setting], None]:
     return compare
 
 
+def against(opponent: str) -> list[str]:
+    return ["--engine", "--engine", opponent]
+
+
+def other_matches(setting: Setting) -> None:
+    for program in setting.others:
+        setting.match(200, "5+0.05", against(f"cmd={program}"))
+
+
 COMPARISONS: dict[str, Callable[[Setting], None]] = {
     "speed": lambda s: print(pace_ratio(s, [], [STOCKFISH])),
     "thread-speed": lambda s: print(pace_ratio(s, ["--threads=2"], [])),
@@ -226,10 +236,11 @@ COMPARISONS: dict[str, Callable[[Setting], None]] = {
     "fortresses": fortresses,
     "false-mates": false_mates,
     "false-proofs": false_proofs,
-    "classical": lambda s: s.match(300, "--engine --engine option.Evaluator=classical"),
-    "ethereal": lambda s: s.match(400, "--engine --engine cmd=ethereal-chess"),
-    "stockfish": lambda s: s.match(200, "--engine --engine cmd=stockfish"),
-    "threads": lambda s: s.match(400, "--engine option.Threads=2 --engine", threads=2),
+    "classical": lambda s: s.match(300, "5+0.05", against("option.Evaluator=classical")),
+    "stockfish": lambda s: s.match(400, "5+0.05", against("cmd=stockfish")),
+    "stockfish-slow": lambda s: s.match(100, "20+0.2", against("cmd=stockfish")),
+    "others": other_matches,
+    "threads": lambda s: s.match(400, "5+0.05", ["--engine", "option.Threads=2", "--engine"], 2),
 }
 
 
@@ -239,7 +250,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with openings/, suites/ and syzygy/")
     parser.add_argument("--only", nargs="+", choices=COMPARISONS, default=list(COMPARISONS))
     parser.add_argument("--concurrency", type=int, default=1, help="cores for the matches")
-    parser.add_argument("--also", nargs="+", default=[], help="more programs for the suites")
+    parser.add_argument("--also", nargs="+", default=[], help="more UCI programs to compare with")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder")
