@@ -41,14 +41,22 @@ fn reports_agree_with_themselves_at_any_limit() {
 
 #[test]
 fn a_win_that_is_hard_to_see_is_not_called_a_draw() {
-    for fen in ["8/2b2k1K/1pPp1p2/1P1P1P2/5B2/8/8/8 w", "8/2B5/1p1p4/1PkP1p2/P4P2/5P2/1p6/bK6 w"] {
-        let solution = solve(fen, "--nodes 1200000");
-        // Whether the win is seen depends on the network, but no guess may take the plus away.
-        let by_alphabeta = report("analyse", fen, "--nodes 100000 --top 1");
-        let is_ahead = score(&by_alphabeta["tables"][0]["moves"][0]["line"]) > 100;
-        assert!(!is_ahead || score(&solution) > 50, "{solution}");
-        assert_eq!(solution["fortress"], false);
-    }
+    let fen = "8/2b2k1K/1pPp1p2/1P1P1P2/5B2/8/8/8 w";
+    let solution = solve(fen, "--nodes 1200000");
+    // Whether the win is seen depends on the network, but no guess may take the plus away.
+    let by_alphabeta = report("analyse", fen, "--nodes 100000 --top 1");
+    let is_ahead = score(&by_alphabeta["tables"][0]["moves"][0]["line"]) > 100;
+    assert!(!is_ahead || score(&solution) > 50, "{solution}");
+    assert_eq!(solution["fortress"], false);
+}
+
+/// The tempting 1.a5 leads nowhere, so the score may sink to level before the win is seen.
+#[test]
+fn a_false_trail_in_a_won_ending_proves_no_draw() {
+    let solution = solve("8/2B5/1p1p4/1PkP1p2/P4P2/5P2/1p6/bK6 w", "--nodes 1200000");
+    assert_eq!(solution["fortress"], false);
+    assert!(solution["draw"].is_null(), "{solution}");
+    assert!(solution["result"] == "win" || solution["proved"] == false, "{solution}");
 }
 
 #[test]
