@@ -12,7 +12,7 @@ use crate::{MAX_DEPTH, Score};
 /// A standstill costs no more after this many plies, so that a large lead stays a win.
 const LONGEST_STANDSTILL: i32 = 20;
 /// With this much material besides pawns on the board, a lead counts as it is evaluated.
-const HALF_THE_OFFICERS: i32 = 3200;
+const HALF_NON_PAWN_MATERIAL: i32 = 3200;
 const LEAD_FOR_HALF_OPTIMISM: i32 = 80;
 
 impl<E: Evaluator> Search<'_, E> {
@@ -84,7 +84,8 @@ impl<E: Evaluator> Search<'_, E> {
     fn prospects(&self, position: &Position, eval: i32) -> i32 {
         let material =
             position.non_pawn_material(Color::White) + position.non_pawn_material(Color::Black);
-        let growth = eval * (material - HALF_THE_OFFICERS) / 64 * self.params.lead_growth / 8192;
+        let growth =
+            eval * (material - HALF_NON_PAWN_MATERIAL) / 64 * self.params.lead_growth / 8192;
         let optimism = self.white_optimism * position.side_to_move().sign();
         growth + optimism * position.occupied().len() as i32 / 32
     }
