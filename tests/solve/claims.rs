@@ -76,6 +76,14 @@ fn a_plus_that_makes_no_progress_is_not_a_win() {
     }
 }
 
+/// Each is won by the tables, with a queen that comes beyond the horizon of the key's search.
+#[test]
+fn a_small_lead_in_an_ending_is_followed_to_its_result() {
+    for fen in ["8/8/8/3K4/1p5P/8/8/7k w", "8/8/8/1p6/2K5/P7/7k/8 w", "8/8/8/1p4K1/7P/3k4/8/8 w"] {
+        assert_eq!(solve(fen, "--nodes 10000 --evaluator shannon")["result"], "win", "{fen}");
+    }
+}
+
 #[test]
 fn a_book_win_is_a_win_however_quiet_its_line() {
     for fen in ["8/8/8/4k3/8/8/8/KBN5 w", "8/8/8/4k3/8/8/8/KR6 w"] {

@@ -1,5 +1,6 @@
 //! The solution of a study or a problem: one long search for the key, and short ones around it.
 
+mod backward_analysis;
 mod candidates;
 mod checker;
 mod confirmation;

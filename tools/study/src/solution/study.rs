@@ -16,6 +16,9 @@ impl SolutionChecker<'_, '_> {
     pub fn examine_study(&mut self) {
         self.try_the_authors_key();
         self.settle();
+        if self.resolve_doubt() {
+            self.settle();
+        }
         match self.try_without_fifty_moves() {
             Some(FiftyMoves::Denies(side)) => {
                 self.tree[ROOT].findings.push(Finding::FiftyMoveRule(side));
