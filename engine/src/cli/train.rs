@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     output: PathBuf,
     /// Train this model of the tree search instead of a network; a policy's rate is 0.01
     #[arg(long, conflicts_with_all = ["warm", "resume", "bulletformat"])]
-    #[arg(conflicts_with_all = ["width", "relation_width", "decay", "buffer", "threads"])]
+    #[arg(conflicts_with_all = ["width", "relation_width", "king_buckets", "decay", "buffer", "threads"])]
     #[arg(conflicts_with_all = ["lookahead", "result_share"])]
     model: Option<Model>,
     /// Start from this network, or with no file from the built-in one, not from random weights

@@ -25,6 +25,9 @@ pub(super) struct Recipe {
     /// Neurons that take in the relations: a multiple of 64 [default: as the warm start, or 64]
     #[arg(long, value_name = "N")]
     relation_width: Option<usize>,
+    /// Sets of inputs, chosen by the king's square: 1, 2, 4 or 8 [default: as the warm start, or 1]
+    #[arg(long, value_name = "N")]
+    king_buckets: Option<usize>,
     /// Passes over all positions [default: 6, or 3 from a warm start]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     epochs: Option<u32>,
@@ -59,6 +62,7 @@ impl Recipe {
         let shape = &mut settings.shape;
         shape.width = self.width.unwrap_or(shape.width);
         shape.relation_width = self.relation_width.unwrap_or(shape.relation_width);
+        shape.king_buckets = self.king_buckets.unwrap_or(shape.king_buckets);
         settings.epochs = self.epochs.unwrap_or(settings.epochs);
         settings.rate = self.rate.unwrap_or(settings.rate);
         settings.target = Target { lookahead: self.lookahead, result_share: self.result_share };
@@ -120,6 +124,7 @@ impl TrainingFiles {
         Ok(Summary {
             width: settings.shape.width,
             relation_width: settings.shape.relation_width,
+            king_buckets: settings.shape.king_buckets,
             positions: dataset.positions(),
             held_out_positions: dataset.held_out_positions(),
             positions_per_second,
@@ -156,6 +161,7 @@ impl TrainingFiles {
 pub(super) struct Summary {
     width: usize,
     relation_width: usize,
+    king_buckets: usize,
     positions: u64,
     held_out_positions: usize,
     positions_per_second: u64,

@@ -16,7 +16,7 @@ pub(super) struct Accumulators {
     /// The mover's first neurons, with the relations added.
     related: Vec<Block>,
     /// For each perspective, the last board that was summed afresh.
-    refresh_table: [RefreshEntry; 4],
+    refresh_table: Vec<RefreshEntry>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Accumulators {
     pub fn new(network: Network) -> Self {
         let empty =
             RefreshEntry { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
-        let refresh_table = std::array::from_fn(|_| empty.clone());
+        let refresh_table = vec![empty; 4 * network.shape().king_buckets];
         let related = vec![Block::ZERO; network.shape().relation_blocks()];
         let mut accumulators =
             Self { network, steps: Vec::new(), neurons: Vec::new(), related, refresh_table };
@@ -77,11 +77,14 @@ impl Accumulators {
 
     #[inline(always)]
     fn catch_up(&mut self, position: &Position, side: Color) {
-        let (perspective, last) =
-            (Perspective::new(side, position.king(side)), self.steps.len() - 1);
+        let seen_from = |king| Perspective::new(side, king, self.network.shape().king_buckets);
+        let (perspective, last) = (seen_from(position.king(side)), self.steps.len() - 1);
+        let turns_perspective = |Change { mv, mover, .. }| {
+            mover == Piece::new(side, Role::King) && seen_from(mv.from()) != perspective
+        };
         let mut known = last;
         while !self.steps[known].is_current[side.index()] {
-            if self.steps[known].change.is_none_or(|change| turns_perspective(change, side)) {
+            if self.steps[known].change.is_none_or(turns_perspective) {
                 return self.refresh(position, side, perspective);
             }
             known -= 1;
@@ -138,11 +141,4 @@ impl Accumulators {
             .copy_from_slice(&entry.neurons);
         self.steps[last].is_current[side.index()] = true;
     }
-}
-
-/// Whether `side`'s king changes wings, which mirrors every one of its inputs.
-#[inline(always)]
-fn turns_perspective(Change { mv, mover, .. }: Change, side: Color) -> bool {
-    mover == Piece::new(side, Role::King)
-        && Perspective::new(side, mv.from()) != Perspective::new(side, mv.landing_square())
 }

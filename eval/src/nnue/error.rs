@@ -23,6 +23,9 @@ pub enum NetworkError {
     /// The number of its neurons that take in relations is not supported.
     #[error("the relation width {0} is not a multiple of {BLOCK} up to the width")]
     RelationWidth(usize),
+    /// The number of its king buckets is not supported.
+    #[error("a network has 1, 2, 4 or 8 king buckets, and not {0}")]
+    KingBuckets(usize),
     /// It ends too soon.
     #[error("the network is cut short after {0} bytes")]
     Truncated(usize),

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::layout::{BLOCK, BUCKETS, MAX_WIDTH, Quantised, Shape};
+use super::layout::{BLOCK, BUCKETS, MAX_KING_BUCKETS, MAX_WIDTH, Quantised, Shape};
 use super::{Network, NetworkError};
 use crate::stored::{Format, FrameError, take};
 
-const FORMAT: Format = Format { magic: b"TBNN", versions: 3..=4 };
+const FORMAT: Format = Format { magic: b"TBNN", versions: 3..=5 };
 /// The magic number, the version, the shape and the checksum.
-const FRAME: usize = 14;
+const FRAME: usize = 16;
 
 /// The bytes between the header and the checksum.
 fn body_length(shape: Shape) -> usize {
@@ -20,7 +20,8 @@ fn body_length(shape: Shape) -> usize {
 impl Network {
     /// Reads a file that `trebuchet train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
-        let largest = Shape { width: MAX_WIDTH, relation_width: MAX_WIDTH };
+        let largest =
+            Shape { width: MAX_WIDTH, relation_width: MAX_WIDTH, king_buckets: MAX_KING_BUCKETS };
         let longest = FRAME + body_length(largest);
         let mut bytes = Vec::new();
         File::open(path)?.take(longest as u64 + 1).read_to_end(&mut bytes)?;
@@ -53,8 +54,8 @@ impl Network {
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Quantised { shape, hidden, relations, output, output_biases } = self.to_quantised();
-        let widths = [shape.width, shape.relation_width].map(|width| width as i16);
-        let numbers = [&widths[..], &hidden, &relations, &output].concat();
+        let sizes = [shape.width, shape.relation_width, shape.king_buckets].map(|size| size as i16);
+        let numbers = [&sizes[..], &hidden, &relations, &output].concat();
         let biases = output_biases.into_iter().flat_map(i32::to_le_bytes);
         FORMAT.frame(numbers.into_iter().flat_map(i16::to_le_bytes).chain(biases))
     }
@@ -62,7 +63,11 @@ impl Network {
 
 fn take_shape(version: u16, body: &mut &[u8]) -> Result<Shape, FrameError> {
     let mut number = || take(body).map(|bytes| usize::from(u16::from_le_bytes(bytes)));
-    Ok(Shape { width: number()?, relation_width: if version == 3 { BLOCK } else { number()? } })
+    Ok(Shape {
+        width: number()?,
+        relation_width: if version < 4 { BLOCK } else { number()? },
+        king_buckets: if version < 5 { 1 } else { number()? },
+    })
 }
 
 /// Whether a file that fails its checksum is shorter than its header says.

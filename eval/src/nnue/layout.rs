@@ -4,9 +4,9 @@ use trebuchet_movegen::{Color, Piece, Square};
 
 use super::NetworkError;
 pub use super::relations::{RELATION_ROWS, for_each_relation};
-pub use super::{BLOCK, MAX_WIDTH};
+pub use super::{BLOCK, MAX_KING_BUCKETS, MAX_WIDTH};
 
-/// One input for each piece on each square.
+/// A king bucket has one input for each piece on each square.
 pub const INPUTS: usize = 12 * 64;
 /// Output rows, of which the number of pieces chooses one.
 pub const BUCKETS: usize = 8;
@@ -22,37 +22,49 @@ pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The centipawns in an output of 1, which is odds of e to 1.
 pub const CENTIPAWNS: i32 = 250;
 
-/// How one side sees the board: from its own back rank, with its king on the queen's wing.
+/// The king bucket of each square on the queen's wing, if there are eight. Neighbours share one if
+/// there are fewer. A king mostly stays at home until the ending, so that is divided most finely.
+const KING_BUCKETS: [[u8; 4]; 8] =
+    [[0, 0, 2, 3], [1, 1, 4, 4], [5, 5, 5, 5], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4]];
+
+/// How one side sees the board: from its own back rank, with its king on the queen's wing, and
+/// through the inputs of that king's bucket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perspective {
     side: Color,
     is_mirrored: bool,
+    king_bucket: usize,
+    king_buckets: usize,
 }
 
 impl Perspective {
-    /// The perspective of `side`, whose king is on `king`.
+    /// The perspective of `side`, whose king is on `king`, in a network of so many king buckets.
     #[inline(always)]
-    pub fn new(side: Color, king: Square) -> Self {
-        Self { side, is_mirrored: king.file() >= 4 }
+    pub fn new(side: Color, king: Square, king_buckets: usize) -> Self {
+        let (file, rank) = (king.file().min(7 - king.file()), king.relative_to(side).rank());
+        let finest = usize::from(KING_BUCKETS[usize::from(rank)][usize::from(file)]);
+        let king_bucket = finest * king_buckets / MAX_KING_BUCKETS;
+        Self { side, is_mirrored: king.file() >= 4, king_bucket, king_buckets }
     }
 
-    /// The input that `piece` on `square` switches on: own pieces first, by role, then by square.
+    /// The input that `piece` on `square` switches on: own pieces first, by role, then by king
+    /// bucket, then by square.
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
         let kind = 6 * usize::from(piece.color() != self.side) + piece.role().index();
-        64 * kind + (square.index() ^ self.reflection())
+        64 * self.king_buckets * kind + (square.index() ^ self.flipped_bits())
     }
 
-    /// The bits of a square's number that the perspective flips.
+    /// The bits that turn a square's number into its place among the inputs of one kind of piece.
     #[inline(always)]
-    pub fn reflection(self) -> usize {
-        56 * self.side.index() + 7 * usize::from(self.is_mirrored)
+    pub fn flipped_bits(self) -> usize {
+        64 * self.king_bucket + 56 * self.side.index() + 7 * usize::from(self.is_mirrored)
     }
 
-    /// A number below 4.
+    /// A number below four times the king buckets.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        2 * self.side.index() + usize::from(self.is_mirrored)
+        4 * self.king_bucket + 2 * self.side.index() + usize::from(self.is_mirrored)
     }
 }
 
@@ -69,6 +81,8 @@ pub struct Shape {
     pub width: usize,
     /// How many of the mover's neurons also take in the relations.
     pub relation_width: usize,
+    /// The sets of inputs, of which the square of a side's own king chooses one.
+    pub king_buckets: usize,
 }
 
 impl Shape {
@@ -82,7 +96,16 @@ impl Shape {
         if !fits(self.relation_width, self.width) {
             return Err(NetworkError::RelationWidth(self.relation_width));
         }
+        if !self.king_buckets.is_power_of_two() || self.king_buckets > MAX_KING_BUCKETS {
+            return Err(NetworkError::KingBuckets(self.king_buckets));
+        }
         Ok(self)
+    }
+
+    /// The inputs of all king buckets.
+    #[inline(always)]
+    pub const fn inputs(self) -> usize {
+        self.king_buckets * INPUTS
     }
 
     /// The blocks in one accumulator.
@@ -99,7 +122,11 @@ impl Shape {
 
     /// The number of hidden weights and biases, of relation weights, and of output weights.
     pub const fn lengths(self) -> [usize; 3] {
-        [(INPUTS + 1) * self.width, RELATION_ROWS * self.relation_width, 2 * BUCKETS * self.width]
+        [
+            (self.inputs() + 1) * self.width,
+            RELATION_ROWS * self.relation_width,
+            2 * BUCKETS * self.width,
+        ]
     }
 }
 

@@ -26,6 +26,8 @@ pub use network::Network;
 pub const BLOCK: usize = 64;
 /// Beyond this width the output's 32-bit lanes could overflow.
 pub const MAX_WIDTH: usize = 1024;
+/// King buckets come in powers of two up to this.
+pub const MAX_KING_BUCKETS: usize = 8;
 /// With more pieces than this, a side that cannot win as things stand may yet change them.
 const FEW_PIECES: u32 = 8;
 /// Scores in drawn material are divided by this, so the search still prefers progress.

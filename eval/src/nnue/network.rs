@@ -80,7 +80,7 @@ impl Network {
     }
 
     pub(super) fn biases(&self) -> &[Block] {
-        self.row(INPUTS)
+        self.row(self.shape.inputs())
     }
 
     /// Sets each block of `sums` to what the relations of `position` add to the mover's. Listing

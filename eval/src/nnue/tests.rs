@@ -10,11 +10,11 @@ use super::*;
 use crate::stored::Format;
 
 fn filled(
-    [width, relation_width]: [usize; 2],
+    [width, relation_width, king_buckets]: [usize; 3],
     mut hidden: impl FnMut() -> i16,
     mut output: impl FnMut() -> i16,
 ) -> Quantised {
-    let shape = Shape { width, relation_width };
+    let shape = Shape { width, relation_width, king_buckets };
     let lengths = shape.lengths();
     Quantised {
         shape,
@@ -25,9 +25,9 @@ fn filled(
     }
 }
 
-fn random_weights(widths: [usize; 2]) -> Quantised {
+fn random_weights(sizes: [usize; 3]) -> Quantised {
     let [mut one, mut other] = [1, 2].map(StdRng::seed_from_u64);
-    filled(widths, || one.random_range(-40..=50), || other.random_range(-127..=127))
+    filled(sizes, || one.random_range(-40..=50), || other.random_range(-127..=127))
 }
 
 /// The network's definition, from scratch and in 64 bits.
@@ -38,9 +38,9 @@ fn reference(weights: &Quantised, position: &Position) -> i32 {
     for_each_relation(position, |row| relations.push(row));
     let mut sum = i64::from(weights.output_biases[bucket]) * 255;
     for (half, side) in [mover, !mover].into_iter().enumerate() {
-        let perspective = Perspective::new(side, position.king(side));
+        let perspective = Perspective::new(side, position.king(side), weights.shape.king_buckets);
         let input = |square| perspective.input(position.piece_at(square).unwrap(), square);
-        let rows: Vec<_> = position.occupied().map(input).chain([INPUTS]).collect();
+        let rows: Vec<_> = position.occupied().map(input).chain([weights.shape.inputs()]).collect();
         for neuron in 0..width {
             let mut level: i64 =
                 rows.iter().map(|row| i64::from(weights.hidden[row * width + neuron])).sum();
@@ -64,7 +64,7 @@ fn accumulators(weights: &Quantised) -> Accumulators {
 
 #[test]
 fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
-    let (weights, mut rng) = (random_weights([192, 128]), StdRng::seed_from_u64(3));
+    let (weights, mut rng) = (random_weights([192, 128, 8]), StdRng::seed_from_u64(3));
     let mut accumulators = accumulators(&weights);
     let (mut castles, mut en_passants, mut promotions) = (0, 0, 0);
     for game in 0..120 {
@@ -132,7 +132,7 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
     let extremes = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)].map(
         |(hidden, relation, output)| {
             let mut weights = filled(
-                [MAX_WIDTH, 128],
+                [MAX_WIDTH, 128, 1],
                 || hidden * MAX_HIDDEN_WEIGHT,
                 || output * MAX_OUTPUT_WEIGHT,
             );
@@ -140,7 +140,7 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
             weights
         },
     );
-    for weights in extremes.into_iter().chain([random_weights([192, 128])]) {
+    for weights in extremes.into_iter().chain([random_weights([192, 128, 8])]) {
         for position in boards.map(|fen| fen.parse().unwrap()) {
             assert_eq!(accumulators(&weights).evaluate(&position), reference(&weights, &position));
         }
@@ -192,20 +192,27 @@ fn inputs_are_numbered_as_the_file_has_them() {
     let square = |name| trebuchet_movegen::Square::from_name(name).unwrap();
     let knight = trebuchet_movegen::Piece::BlackKnight;
     assert_eq!(
-        Perspective::new(Color::White, square("c1")).input(knight, square("b8")),
+        Perspective::new(Color::White, square("c1"), 1).input(knight, square("b8")),
         7 * 64 + 57
     );
-    assert_eq!(Perspective::new(Color::Black, square("e8")).input(knight, square("b8")), 64 + 6);
+    assert_eq!(Perspective::new(Color::Black, square("e8"), 1).input(knight, square("b8")), 64 + 6);
+    for (king, king_buckets, bucket) in
+        [("g8", 8, 0), ("h7", 8, 1), ("e8", 8, 3), ("e8", 4, 1), ("f6", 2, 1), ("e1", 8, 7)]
+    {
+        let input =
+            Perspective::new(Color::Black, square(king), king_buckets).input(knight, square("b8"));
+        assert_eq!(input, 64 * (king_buckets + bucket) + 6, "{king}");
+    }
     assert_eq!([2, 4, 5, 28, 29, 64].map(bucket), [0, 0, 1, 6, 7, 7]);
 }
 
 #[test]
 fn a_file_comes_back_whole_and_any_damage_is_named() {
-    let weights = random_weights([192, 128]);
+    let weights = random_weights([192, 128, 8]);
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
-        bytes[..12],
-        [b"TBNN\x04\x00\xc0\x00\x80\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+        bytes[..14],
+        [b"TBNN\x05\x00\xc0\x00\x80\x00\x08\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -215,11 +222,15 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     assert!(refusal(&bytes[..6]).contains("cut short"));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
     assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
-    assert!(refusal(&flipped(5)).contains("version 516"));
-    let with_widths = |body: [u8; 4]| Format { magic: b"TBNN", versions: 4..=4 }.frame(body);
-    assert!(refusal(&with_widths([66, 0, 64, 0])).contains("width 66"));
-    assert!(refusal(&with_widths([64, 0, 128, 0])).contains("relation width 128"));
+    assert!(refusal(&flipped(5)).contains("version 517"));
+    let with_shape = |body: [u8; 6]| Format { magic: b"TBNN", versions: 5..=5 }.frame(body);
+    assert!(refusal(&with_shape([66, 0, 64, 0, 1, 0])).contains("width 66"));
+    assert!(refusal(&with_shape([64, 0, 128, 0, 1, 0])).contains("relation width 128"));
+    for count in [0, 3, 16] {
+        let message = refusal(&with_shape([64, 0, 64, 0, count, 0]));
+        assert!(message.contains(&format!("king buckets, and not {count}")), "{message}");
+    }
     assert!(refusal(&flipped(5000)).contains("corrupt"));
-    let too_large = filled([64, 64], || MAX_HIDDEN_WEIGHT + 1, || 0);
+    let too_large = filled([64, 64, 1], || MAX_HIDDEN_WEIGHT + 1, || 0);
     assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
 }

@@ -46,7 +46,7 @@ impl<'a> BoardSummary<'a> {
         let non_pawns = (position.officers(us) | position.officers(!us)).len();
         Self {
             position,
-            perspective: Perspective::new(us, position.king(us)),
+            perspective: Perspective::new(us, position.king(us), 1),
             attacks,
             ours,
             theirs,

@@ -58,6 +58,11 @@ impl Workspace {
     pub fn run(&mut self, model: &Model, buffer: &Buffer, places: &[Place], learn: bool) -> f64 {
         self.clear(model.shape);
         let (mut loss, mut passages) = (0.0, Vec::with_capacity(CHUNK));
+        let mut places = places.to_vec();
+        // The rows of two king buckets fit the cache, and those of all do not.
+        if model.shape.king_buckets > 1 {
+            places.sort_by_cached_key(|&place| buffer.get(place).king_buckets(model.shape));
+        }
         for chunk in places.chunks(CHUNK) {
             loss += cpu::dispatch_wide(
                 #[inline(always)]
@@ -88,12 +93,13 @@ impl Workspace {
 
     #[inline(always)]
     fn forward(&mut self, model: &Model, passages: &mut [Passage]) {
-        let (tiles, relations) = model.rounded.split_at(first_relation_row(model.shape));
-        let tiles = tiles.as_chunks::<TILE>().0.iter().zip(self.activations.chunks_mut(CHUNK));
+        let shape = model.shape;
+        let (tiles, relations) = model.rounded.split_at(first_relation_row(shape));
+        let tiles = tiles.chunks(shape.tile()).zip(self.activations.chunks_mut(CHUNK));
         for (index, (tile, activations)) in tiles.enumerate() {
             let relations = relations.as_chunks::<RELATION_TILE>().0.get(index);
             for (passage, activations) in passages.iter_mut().zip(activations) {
-                let mut sums = [tile[BIAS_ROW]; 2];
+                let mut sums = [tile[shape.bias_row()]; 2];
                 for (&own, &opposed) in passage.inputs(0).iter().zip(&passage.opposed) {
                     add(&mut sums[0], &tile[usize::from(own)]);
                     add(&mut sums[1], &tile[usize::from(opposed)]);
@@ -105,7 +111,8 @@ impl Workspace {
                 }
                 *activations = sums;
                 for (side, activation) in activations.iter_mut().enumerate() {
-                    passage.signal += activate(activation, &tile[output_row(passage.bucket, side)]);
+                    passage.signal +=
+                        activate(activation, &tile[shape.output_row(passage.bucket, side)]);
                 }
             }
         }
@@ -120,17 +127,18 @@ impl Workspace {
                 has_relation[usize::from(row)] = true;
             }
         }
-        let (tiles, relations) = rows.split_at_mut(first_relation_row(model.shape));
-        let tiles = tiles.as_chunks_mut::<TILE>().0.iter_mut().zip(self.activations.chunks(CHUNK));
+        let shape = model.shape;
+        let (tiles, relations) = rows.split_at_mut(first_relation_row(shape));
+        let tiles = tiles.chunks_mut(shape.tile()).zip(self.activations.chunks(CHUNK));
         for (index, (tile, activations)) in tiles.enumerate() {
-            let weights = &model.rounded[index * TILE..][..TILE];
+            let weights = &model.rounded[index * shape.tile()..];
             let mut relations = relations.as_chunks_mut::<RELATION_TILE>().0.get_mut(index);
             for (passage, activations) in passages.iter().zip(activations) {
                 for (side, activation) in activations.iter().enumerate() {
-                    let row = output_row(passage.bucket, side);
+                    let row = shape.output_row(passage.bucket, side);
                     let slope =
                         through_output(activation, &weights[row], &mut tile[row], passage.signal);
-                    tile[BIAS_ROW].add(&slope);
+                    tile[shape.bias_row()].add(&slope);
                     for &input in passage.inputs(side) {
                         tile[usize::from(input)].add(&slope);
                     }
@@ -154,7 +162,7 @@ fn gather<'a>(buffer: &'a Buffer, places: &[Place], model: &Model, into: &mut Ve
         }
         let (example, mut opposed) = (buffer.get(place), [0; 64]);
         for (opposed, &input) in opposed.iter_mut().zip(example.inputs) {
-            *opposed = example.opposed(input);
+            *opposed = example.opposed(input, model.shape);
         }
         let bucket = layout::bucket(example.inputs.len() as u32);
         into.push(Passage { example, opposed, bucket, signal: model.output_biases[bucket] });

@@ -2,14 +2,14 @@
 
 use rand::prelude::*;
 use rayon::prelude::*;
-use trebuchet_eval::layout::{self, INPUTS, Perspective};
+use trebuchet_eval::layout::{self, Perspective, Shape};
 use trebuchet_movegen::{Position, cpu};
 
 use super::dataset::{Stretch, is_held_out};
-use super::{Dataset, Target};
+use super::{Dataset, Settings};
 use crate::data::{DataError, GameRecord};
 
-/// The target, the numbers of pieces and of relations, and the reflection between the two views.
+/// The target, the numbers of pieces and of relations, and the bits in which the two views differ.
 const HEADER: usize = 4;
 
 /// A position to learn from.
@@ -20,15 +20,21 @@ pub(super) struct Example<'a> {
     /// The mover's inputs.
     pub inputs: &'a [u16],
     pub relations: &'a [u16],
-    reflection: u16,
+    flipped_bits: u16,
 }
 
 impl Example<'_> {
     /// What one of the mover's inputs is to the opponent.
     #[inline(always)]
-    pub fn opposed(&self, input: u16) -> u16 {
-        const HALF: u16 = INPUTS as u16 / 2;
-        (if input < HALF { input + HALF } else { input - HALF }) ^ self.reflection
+    pub fn opposed(&self, input: u16, shape: Shape) -> u16 {
+        let half = shape.inputs() as u16 / 2;
+        (if input < half { input + half } else { input - half }) ^ self.flipped_bits
+    }
+
+    /// The same for examples whose kings are in the same buckets.
+    #[inline(always)]
+    pub fn king_buckets(&self, shape: Shape) -> (u16, u16) {
+        ((self.inputs[0] / 64) & (shape.king_buckets as u16 - 1), self.flipped_bits / 64)
     }
 }
 
@@ -40,14 +46,14 @@ struct Packed {
 }
 
 impl Packed {
-    fn of<'a>(games: impl Iterator<Item = &'a GameRecord>, target: Target) -> Self {
+    fn of<'a>(games: impl Iterator<Item = &'a GameRecord>, settings: &Settings) -> Self {
         let mut packed = Self::default();
         for game in games {
-            for ((position, ply), target) in game.replay().zip(target.of(game)) {
+            for ((position, ply), target) in game.replay().zip(settings.target.of(game)) {
                 if ply.is_usable_in(&position) {
                     cpu::dispatch(
                         #[inline(always)]
-                        || packed.push(&position, target),
+                        || packed.push(&position, target, settings.shape),
                     );
                 }
             }
@@ -57,12 +63,13 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn push(&mut self, position: &Position, target: f32) {
+    fn push(&mut self, position: &Position, target: f32, shape: Shape) {
         let (start, mover) = (self.numbers.len(), position.side_to_move());
-        let [own, other] = [mover, !mover].map(|side| Perspective::new(side, position.king(side)));
+        let [own, other] = [mover, !mover]
+            .map(|side| Perspective::new(side, position.king(side), shape.king_buckets));
         let (target, pieces) = ((target * f32::from(u16::MAX)).round(), position.occupied().len());
-        let reflection = own.reflection() ^ other.reflection();
-        self.numbers.extend([target as u16, pieces as u16, 0, reflection as u16]);
+        let flipped_bits = own.flipped_bits() ^ other.flipped_bits();
+        self.numbers.extend([target as u16, pieces as u16, 0, flipped_bits as u16]);
         for square in position.occupied() {
             self.numbers
                 .extend(position.piece_at(square).map(|piece| own.input(piece, square) as u16));
@@ -88,20 +95,20 @@ pub(super) struct Buffer {
 
 impl Buffer {
     /// The positions of `games`, in their order.
-    pub fn of(games: &[GameRecord], target: Target) -> Self {
-        Self::join(vec![Packed::of(games.iter(), target)])
+    pub fn of(games: &[GameRecord], settings: &Settings) -> Self {
+        Self::join(vec![Packed::of(games.iter(), settings)])
     }
 
     /// The positions to train on in `window`, shuffled.
     pub fn load(
         dataset: &Dataset,
         window: &[&Stretch],
-        target: Target,
+        settings: &Settings,
         rng: &mut impl Rng,
     ) -> Result<Self, DataError> {
         let parts = window.par_iter().map(|&stretch| {
             let games = dataset.read(stretch)?;
-            let packed = Packed::of(games.iter().filter(|game| !is_held_out(game)), target);
+            let packed = Packed::of(games.iter().filter(|game| !is_held_out(game)), settings);
             let is_same = packed.starts.len() as u64 == stretch.positions;
             is_same
                 .then_some(packed)
@@ -133,6 +140,6 @@ impl Buffer {
         let (header, rows) = self.parts[part as usize][start as usize..].split_at(HEADER);
         let (inputs, rest) = rows.split_at(header[1].into());
         let target = f32::from(header[0]) / f32::from(u16::MAX);
-        Example { target, inputs, relations: &rest[..header[2].into()], reflection: header[3] }
+        Example { target, inputs, relations: &rest[..header[2].into()], flipped_bits: header[3] }
     }
 }

@@ -2,7 +2,7 @@
 
 use trebuchet_eval::stored::{Format, FrameError, take};
 
-use super::model::{GROUP, TILE, USED_ROWS, relation_rows};
+use super::model::{Tiling, relation_rows};
 use super::{BATCH, Losses, Progress, Trainer};
 
 const FORMAT: Format = Format { magic: b"TBCP", versions: 3..=4 };
@@ -79,12 +79,13 @@ impl Trainer<'_> {
     fn for_each_number(&mut self, mut visit: impl FnMut(&mut f32)) {
         let Self { model, optimiser, .. } = self;
         let (shape, tiles) = (model.shape, 0..model.shape.blocks());
-        let rows_of = |tile: usize| tile * TILE..tile * TILE + USED_ROWS;
+        let rows_of = |tile: usize| tile * shape.tile()..tile * shape.tile() + shape.used_rows();
         for row in tiles.clone().flat_map(rows_of).chain(relation_rows(shape)) {
             model.exact[row].0.iter_mut().for_each(&mut visit);
         }
         model.output_biases.iter_mut().for_each(&mut visit);
-        for (tile, factors) in tiles.zip(optimiser.factors.chunks_mut(TILE / GROUP)) {
+        for (tile, factors) in tiles.zip(optimiser.factors.chunks_mut(shape.tile() / shape.group()))
+        {
             let moments =
                 optimiser.rows[rows_of(tile)].iter_mut().chain(factors.iter_mut().flatten());
             moments.flatten().flat_map(|lane| &mut lane.0).for_each(&mut visit);

@@ -62,10 +62,11 @@ pub enum TrainError {
     Network(#[from] NetworkError),
     /// The network to start from has this shape, which does not fit in the one to train.
     #[error(
-        "the network to start from has width {} and relation width {}, and cannot be made narrower",
-        .0.width, .0.relation_width
+        "the network to start from has width {}, relation width {} and {} king buckets, \
+         and cannot be made smaller",
+        .0.width, .0.relation_width, .0.king_buckets
     )]
-    StartTooWide(Shape),
+    StartTooLarge(Shape),
     /// The system refused.
     #[error("cannot start a thread: {0}")]
     Threads(#[from] ThreadPoolBuildError),
@@ -99,7 +100,7 @@ pub struct Trainer<'a> {
 }
 
 impl<'a> Trainer<'a> {
-    /// Starts from random weights, or warm from a network that is no wider.
+    /// Starts from random weights, or warm from a network that is no larger.
     pub fn new(
         dataset: &'a Dataset,
         settings: Settings,
@@ -192,7 +193,7 @@ impl<'a> Trainer<'a> {
             let end = start + window.iter().map(|stretch| stretch.positions).sum::<u64>();
             let mut rng = StdRng::from_rng(&mut rng);
             if self.progress.positions < end {
-                let load = || Buffer::load(dataset, &window, settings.target, &mut rng);
+                let load = || Buffer::load(dataset, &window, settings, &mut rng);
                 (self.buffer, self.window) = (self.pool.install(load)?, start..end);
                 break;
             }
@@ -210,7 +211,7 @@ impl<'a> Trainer<'a> {
     }
 
     fn held_out_loss(&mut self) -> f32 {
-        let buffer = Buffer::of(&self.dataset.held_out, self.settings.target);
+        let buffer = Buffer::of(&self.dataset.held_out, &self.settings);
         let Self { model, workspaces, pool, .. } = self;
         let loss = pool.install(|| share_out(workspaces, model, &buffer, &buffer.order, false));
         (loss / buffer.order.len() as f64) as f32

@@ -23,22 +23,46 @@ impl Lane {
     }
 }
 
-/// The optimiser takes this many rows at a time: those of one kind of piece, or any others. Tiles
-/// are padded to whole groups.
-pub(super) const GROUP: usize = 64;
-pub(super) const BIAS_ROW: usize = INPUTS;
-pub(super) const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
-/// A row for each input, the biases, and the output rows.
-pub(super) const USED_ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
-pub(super) const TILE: usize = USED_ROWS.next_multiple_of(GROUP);
-pub(super) const RELATION_TILE: usize = RELATION_ROWS.next_multiple_of(GROUP);
-
+pub(super) const RELATION_TILE: usize = RELATION_ROWS.next_multiple_of(64 * MAX_KING_BUCKETS);
 pub(super) const OUTPUT_BIAS_UNIT: f32 = (HIDDEN_UNIT * OUTPUT_UNIT) as f32;
 
-/// The row that weighs the mover's accumulator (`side` 0) or the opponent's.
-#[inline(always)]
-pub(super) fn output_row(bucket: usize, side: usize) -> usize {
-    FIRST_OUTPUT_ROW + 2 * bucket + side
+/// Where each row of a network of some shape is.
+pub(super) trait Tiling: Copy {
+    /// The optimiser takes this many rows at a time: those of one kind of piece, or any others.
+    fn group(self) -> usize;
+
+    /// In a tile of the pieces, this follows the inputs.
+    fn bias_row(self) -> usize;
+
+    /// The row that weighs the mover's accumulator (`side` 0) or the opponent's.
+    #[inline(always)]
+    fn output_row(self, bucket: usize, side: usize) -> usize {
+        self.bias_row() + 1 + 2 * bucket + side
+    }
+
+    /// A row for each input, the biases, and the output rows.
+    #[inline(always)]
+    fn used_rows(self) -> usize {
+        self.output_row(BUCKETS, 0)
+    }
+
+    /// The rows in a tile of the pieces, which is padded to whole groups.
+    #[inline(always)]
+    fn tile(self) -> usize {
+        self.bias_row() + self.group()
+    }
+}
+
+impl Tiling for Shape {
+    #[inline(always)]
+    fn group(self) -> usize {
+        64 * self.king_buckets
+    }
+
+    #[inline(always)]
+    fn bias_row(self) -> usize {
+        self.inputs()
+    }
 }
 
 /// How the weights of a row become integers.
@@ -59,7 +83,7 @@ impl Scale {
     }
 
     pub fn of(shape: Shape, row: usize) -> Self {
-        let is_output = row < first_relation_row(shape) && row % TILE >= FIRST_OUTPUT_ROW;
+        let is_output = row < first_relation_row(shape) && row % shape.tile() > shape.bias_row();
         if is_output { Self::OUTPUT } else { Self::HIDDEN }
     }
 
@@ -78,7 +102,7 @@ impl Scale {
 
 #[inline(always)]
 pub(super) fn first_relation_row(shape: Shape) -> usize {
-    shape.blocks() * TILE
+    shape.blocks() * shape.tile()
 }
 
 pub(super) fn row_count(shape: Shape) -> usize {
@@ -105,16 +129,20 @@ impl Model {
     /// Small random weights, with biases that start every neuron switched on.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let mut exact = vec![Lane::ZERO; row_count(shape)];
-        for tile in exact.chunks_mut(TILE).take(shape.blocks()) {
-            for lane in &mut tile[..INPUTS] {
-                lane.0.fill_with(|| rng.random_range(-0.02..0.02));
-            }
-            tile[BIAS_ROW].0.fill(0.2);
+        for tile in exact.chunks_mut(shape.tile()).take(shape.blocks()) {
             // The buckets start alike, so that each neuron means one thing in all of them.
+            for input in 0..shape.inputs() {
+                let first = input - input % shape.group() + input % 64;
+                tile[input] = tile[first];
+                if input == first {
+                    tile[input].0.fill_with(|| rng.random_range(-0.02..0.02));
+                }
+            }
+            tile[shape.bias_row()].0.fill(0.2);
             let own = Lane(std::array::from_fn(|_| rng.random_range(-0.2..0.2)));
             for bucket in 0..BUCKETS {
-                tile[output_row(bucket, 0)] = own;
-                tile[output_row(bucket, 1)] = Lane(own.0.map(|weight| -weight));
+                tile[shape.output_row(bucket, 0)] = own;
+                tile[shape.output_row(bucket, 1)] = Lane(own.0.map(|weight| -weight));
             }
         }
         let mut model = Self { shape, exact, rounded: Vec::new(), output_biases: [0.0; BUCKETS] };
@@ -125,12 +153,21 @@ impl Model {
     /// Takes over a network that is no larger. The neurons beyond it start with no say.
     pub fn adopt(&mut self, network: &Network) {
         let Quantised { shape, hidden, relations, output, output_biases } = network.to_quantised();
-        for tile in self.exact.chunks_mut(TILE).take(self.shape.blocks()) {
-            tile[FIRST_OUTPUT_ROW..].fill(Lane::ZERO);
+        let grown = self.shape;
+        for tile in self.exact.chunks_mut(grown.tile()).take(grown.blocks()) {
+            tile[grown.output_row(0, 0)..].fill(Lane::ZERO);
         }
-        let rows = file_order(shape, 0..USED_ROWS).chain(relation_rows(self.shape));
-        let blocks = [&hidden, &output, &relations].map(|weights| weights.as_chunks::<BLOCK>().0);
-        for (row, block) in rows.zip(blocks.into_iter().flatten()) {
+        // A king bucket that is divided lends its rows to each part.
+        let (inputs, biases) = hidden.split_at(shape.inputs() * shape.width);
+        let parts = grown.king_buckets / shape.king_buckets;
+        let inputs =
+            inputs.chunks(64 * shape.width).flat_map(|rows| std::iter::repeat_n(rows, parts));
+        let blocks = inputs
+            .chain([biases, &output, &relations])
+            .flat_map(|rows| rows.as_chunks::<BLOCK>().0);
+        let rows =
+            file_order(grown, 0..grown.used_rows(), shape.blocks()).chain(relation_rows(grown));
+        for (row, block) in rows.zip(blocks) {
             let unit = Scale::of(self.shape, row).unit;
             self.exact[row].0 = block.map(|weight| f32::from(weight) / unit);
         }
@@ -146,18 +183,23 @@ impl Model {
 
     pub fn to_network(&self) -> Result<Network, NetworkError> {
         let weights = |row: usize| self.rounded[row].0;
-        let shape = self.shape;
+        let (shape, first_output) = (self.shape, self.shape.output_row(0, 0));
+        let across = |rows| file_order(shape, rows, shape.blocks()).flat_map(weights).collect();
         Network::from_quantised(&Quantised {
             shape,
-            hidden: file_order(shape, 0..FIRST_OUTPUT_ROW).flat_map(weights).collect(),
+            hidden: across(0..first_output),
             relations: relation_rows(shape).flat_map(weights).collect(),
-            output: file_order(shape, FIRST_OUTPUT_ROW..USED_ROWS).flat_map(weights).collect(),
+            output: across(first_output..shape.used_rows()),
             output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_UNIT).round() as i32),
         })
     }
 }
 
-/// Some rows of every tile, as a network has them: each across its whole width.
-fn file_order(shape: Shape, rows: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
-    rows.flat_map(move |row| (0..shape.blocks()).map(move |tile| tile * TILE + row))
+/// Some rows of the first `tiles`, as a network has them: each across its whole width.
+fn file_order(
+    shape: Shape,
+    rows: std::ops::Range<usize>,
+    tiles: usize,
+) -> impl Iterator<Item = usize> {
+    rows.flat_map(move |row| (0..tiles).map(move |tile| tile * shape.tile() + row))
 }

@@ -42,10 +42,14 @@ impl Settings {
 
     /// Whether a network can be trained so, warm from `start` if there is one.
     pub fn check(&self, start: Option<&Network>) -> Result<(), TrainError> {
-        let Shape { width, relation_width } = self.shape.check()?;
+        let Shape { width, relation_width, king_buckets } = self.shape.check()?;
         match start.map(Network::shape) {
-            Some(start) if start.width > width || start.relation_width > relation_width => {
-                Err(TrainError::StartTooWide(start))
+            Some(start)
+                if start.width > width
+                    || start.relation_width > relation_width
+                    || start.king_buckets > king_buckets =>
+            {
+                Err(TrainError::StartTooLarge(start))
             }
             _ => Ok(()),
         }
@@ -62,7 +66,7 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            shape: Shape { width: 256, relation_width: 64 },
+            shape: Shape { width: 256, relation_width: 64, king_buckets: 1 },
             target: Target::default(),
             epochs: 6,
             rate: 0.003,

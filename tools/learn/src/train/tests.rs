@@ -14,7 +14,7 @@ use crate::data::GameRecord;
 use crate::data::tests::{random_game, write_games};
 
 const SCORE_ALONE: Target = Target { lookahead: 0.0, result_share: 0.0 };
-const SHAPE: Shape = Shape { width: 192, relation_width: 128 };
+const SHAPE: Shape = Shape { width: 192, relation_width: 128, king_buckets: 4 };
 
 fn games(count: u32) -> Vec<GameRecord> {
     (0..count).map(|index| random_game(index, 120)).collect()
@@ -31,7 +31,7 @@ fn dataset(count: u32) -> (Dataset, TempDir) {
 }
 
 fn settings(epochs: u32) -> Settings {
-    let shape = Shape { width: 64, relation_width: 64 };
+    let shape = Shape { width: 64, relation_width: 64, king_buckets: 2 };
     Settings { shape, epochs, rate: 0.01, threads: 2, target: SCORE_ALONE, ..Settings::default() }
 }
 
@@ -43,13 +43,18 @@ fn finish(trainer: &mut Trainer) {
 
 #[test]
 fn the_gradient_matches_a_numerical_one() {
-    let (buffer, mut rng) = (Buffer::of(&games(3), SCORE_ALONE), StdRng::seed_from_u64(5));
+    let (buffer, mut rng) = (
+        Buffer::of(&games(3), &Settings { shape: SHAPE, ..settings(1) }),
+        StdRng::seed_from_u64(5),
+    );
     let (mut model, mut workspace) = (Model::random(SHAPE, &mut rng), Workspace::new(SHAPE));
     // Some neurons are switched off and some saturated, to test the clipping too.
-    model.rounded[BIAS_ROW].0.fill_with(|| rng.random_range(-80..330));
+    model.rounded[SHAPE.bias_row()].0.fill_with(|| rng.random_range(-80..330));
 
-    let rows =
-        (0..USED_ROWS).step_by(7).chain(BIAS_ROW..USED_ROWS).map(|row| row + TILE * (row % 3));
+    let rows = (0..SHAPE.bias_row())
+        .step_by(13)
+        .chain(SHAPE.bias_row()..SHAPE.used_rows())
+        .map(|row| row + SHAPE.tile() * (row % 3));
     let relations = buffer.get(buffer.order[150]).relations.iter().map(|&row| usize::from(row));
     let relations =
         relations.map(|row| first_relation_row(SHAPE) + RELATION_TILE * (row % 2) + row);
@@ -109,7 +114,7 @@ fn an_epoch_shows_each_position_once_whatever_the_buffer() {
     let ((whole, _, model), (windowed, largest, _)) = (frozen(u64::MAX), frozen(15_000));
     let mut games = games(600);
     games.retain(|game| game.index % 50 != 0);
-    let all = Buffer::of(&games, SCORE_ALONE);
+    let all = Buffer::of(&games, &settings(1));
     let sum = Workspace::new(model.shape).run(&model, &all, &all.order, false);
     let expected = (sum / all.order.len() as f64) as f32;
     assert!([whole, windowed].iter().all(|loss| (loss / expected - 1.0).abs() < 1e-5));
@@ -117,11 +122,12 @@ fn an_epoch_shows_each_position_once_whatever_the_buffer() {
 }
 
 #[test]
-fn a_warm_start_into_a_wider_network_evaluates_as_before() {
-    let ((dataset, _folder), start) = (dataset(2), Network::built_in());
-    let Shape { width, relation_width } = start.shape();
-    let shape = Shape { width: width + 64, relation_width: relation_width + 64 };
-    let trainer = Trainer::new(&dataset, Settings { shape, ..settings(1) }, Some(&start));
+fn a_warm_start_into_a_larger_network_evaluates_as_before() {
+    let (dataset, _folder) = dataset(20);
+    let mut trainer = Trainer::new(&dataset, settings(3), None).unwrap();
+    finish(&mut trainer);
+    let start = trainer.network().unwrap();
+    let trainer = Trainer::new(&dataset, Settings { shape: SHAPE, ..settings(1) }, Some(&start));
     let widened = trainer.unwrap().network().unwrap();
     for (position, _) in random_game(9, 40).replay() {
         let [before, after] =
