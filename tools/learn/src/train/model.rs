@@ -131,12 +131,12 @@ impl Model {
         let mut exact = vec![Lane::ZERO; row_count(shape)];
         for tile in exact.chunks_mut(shape.tile()).take(shape.blocks()) {
             // The buckets start alike, so that each neuron means one thing in all of them.
-            for input in 0..shape.inputs() {
-                let first = input - input % shape.group() + input % 64;
-                tile[input] = tile[first];
-                if input == first {
-                    tile[input].0.fill_with(|| rng.random_range(-0.02..0.02));
+            for group in tile[..shape.inputs()].chunks_mut(shape.group()) {
+                let mut squares = [Lane::ZERO; 64];
+                for lane in &mut squares {
+                    lane.0.fill_with(|| rng.random_range(-0.02..0.02));
                 }
+                group.as_chunks_mut().0.fill(squares);
             }
             tile[shape.bias_row()].0.fill(0.2);
             let own = Lane(std::array::from_fn(|_| rng.random_range(-0.2..0.2)));
