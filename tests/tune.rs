@@ -18,7 +18,8 @@ impl Folder {
         let directory = tempfile::tempdir().unwrap();
         let path = |name| directory.path().join(name).to_str().unwrap().to_owned();
         let (games, weights) = (path("games.tbg"), path("weights.txt"));
-        stdout(&["datagen", &games, "--positions", positions, "--nodes", "50", "--threads", "1"]);
+        let player = ["--evaluator", "classical", "--nodes", "50", "--threads", "1"];
+        stdout(&[&["datagen", &games, "--positions", positions][..], &player].concat());
         Self { directory, games, weights }
     }
 

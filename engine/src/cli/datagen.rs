@@ -89,8 +89,12 @@ pub(super) struct Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Totals { games, positions, white_wins, black_wins, draws, .. } = self.totals;
-        writeln!(f, "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn")?;
+        let Totals { games, positions, white_wins, black_wins, draws, unfinished, .. } =
+            self.totals;
+        writeln!(
+            f,
+            "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn, {unfinished} left after the middlegame"
+        )?;
         let Self { positions_per_hour: rate, nodes_per_move: nodes, .. } = self;
         write!(f, "{positions} usable positions, {rate} an hour at {nodes} nodes a move")
     }

@@ -36,7 +36,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let output = Output::claim(&arguments.output, Kind::Weights)?;
     let mut corpus = Corpus::default();
     read_games(&arguments.files, |game| {
-        corpus.add_game(game.samples().map(|sample| sample.position), game.winner);
+        corpus.add_game(game.samples().map(|sample| sample.position), game.result);
     })?;
 
     let mut settings = Settings::default();

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 use trebuchet_learn::data::GameRecord;
+use trebuchet_movegen::notation::pgn::GameResult;
 
 use super::{KNOTS, Model, material};
 
@@ -75,10 +76,11 @@ impl Samples {
         let tally =
             if game.is_held_out(HELD_OUT_RATIO) { &mut self.held_out } else { &mut self.fitted };
         for (position, ply) in game.replay() {
-            let outcome = match game.winner {
-                Some(winner) if winner == position.side_to_move() => 0,
-                None => 1,
-                Some(_) => 2,
+            let outcome = match game.result {
+                GameResult::Win(winner) if winner == position.side_to_move() => 0,
+                GameResult::Draw => 1,
+                GameResult::Win(_) => 2,
+                GameResult::Unknown => return,
             };
             let score = i32::from(ply.score);
             let bin = (score + score.signum() * BIN / 2) / BIN * BIN;

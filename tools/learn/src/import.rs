@@ -44,16 +44,15 @@ pub enum Unusable {
 
 /// The game from its first scored move on. The moves before that are the book's.
 pub fn training_game(game: &Game) -> Result<GameRecord, Unusable> {
-    let winner = match game.result {
-        GameResult::Win(winner) => Some(winner),
-        GameResult::Draw => None,
-        GameResult::Unknown => return Err(Unusable::NoResult),
-    };
+    let result = game.result;
+    if result == GameResult::Unknown {
+        return Err(Unusable::NoResult);
+    }
     let termination = game.tag("Termination").unwrap_or_default().to_lowercase();
     if FORFEITS.iter().any(|forfeit| termination.contains(forfeit)) {
         return Err(Unusable::Forfeit);
     }
-    let mut record = GameRecord { seed: 0, index: 0, start: game.start, plies: Vec::new(), winner };
+    let mut record = GameRecord { seed: 0, index: 0, start: game.start, plies: Vec::new(), result };
     let mut position = game.start;
     for ply in &game.main_line.plies {
         let (mv, number) = (ply.mv.ok_or(Unusable::NullMove)?, position.fullmove_number());
@@ -152,7 +151,10 @@ mod tests {
         .unwrap();
         let scores: Vec<_> = game.plies.iter().map(|ply| ply.score).collect();
         assert_eq!(scores, [29, -31_998, 31_999]);
-        assert_eq!((game.start.side_to_move(), game.winner), (Color::Black, Some(Color::Black)));
+        assert_eq!(
+            (game.start.side_to_move(), game.result),
+            (Color::Black, GameResult::Win(Color::Black))
+        );
         assert_eq!(game.samples().count(), 1);
     }
 

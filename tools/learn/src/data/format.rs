@@ -1,12 +1,20 @@
 //! One game as bytes. `docs/training.md` describes the layout.
 
 use trebuchet_eval::stored::take;
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Bitboard, Color, Move, Piece, Position, Setup, Square};
 
 use super::{Fault, GameRecord, Ply};
 
 pub(super) const MAGIC: [u8; 4] = *b"TBGM";
-const VERSION: u8 = 1;
+/// Version 1 differs only in having no unfinished games.
+const VERSION: u8 = 2;
+const RESULTS: [GameResult; 4] = [
+    GameResult::Win(Color::White),
+    GameResult::Win(Color::Black),
+    GameResult::Draw,
+    GameResult::Unknown,
+];
 /// The magic number, the version and the length of the body.
 const HEADER: usize = 7;
 const CHECKSUM: usize = 4;
@@ -18,7 +26,7 @@ pub(super) fn encode(game: &GameRecord) -> Option<Vec<u8>> {
     let mut body = Vec::new();
     body.extend(game.seed.to_le_bytes());
     body.extend(game.index.to_le_bytes());
-    body.push(game.winner.map_or(2, |winner| winner as u8));
+    body.push(RESULTS.iter().position(|&result| result == game.result)? as u8);
     encode_position(&game.start, &mut body);
     for ply in &game.plies {
         body.extend(ply.mv.bits().to_le_bytes());
@@ -52,7 +60,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(GameRecord, usize), Fault> {
     if checksum != crc32fast::hash(&bytes[..end]).to_le_bytes() {
         return Err(Fault::Damaged);
     }
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(Fault::Version(version));
     }
     Ok((decode_body(&bytes[HEADER..end]).ok_or(Fault::Illegal)?, end + CHECKSUM))
@@ -61,7 +69,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(GameRecord, usize), Fault> {
 fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
     let seed = u64::from_le_bytes(take(&mut bytes).ok()?);
     let index = u32::from_le_bytes(take(&mut bytes).ok()?);
-    let [winner] = take(&mut bytes).ok()?;
+    let [result] = take(&mut bytes).ok()?;
     let start = decode_position(&mut bytes)?;
     let (mut position, mut plies) = (start, Vec::with_capacity(bytes.len() / 4));
     while !bytes.is_empty() {
@@ -69,13 +77,7 @@ fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
         plies.push(Ply { mv, score: i16::from_le_bytes(take(&mut bytes).ok()?) });
         position = position.is_legal(mv).then(|| position.play(mv))?;
     }
-    Some(GameRecord {
-        seed,
-        index,
-        start,
-        plies,
-        winner: Color::ALL.get(usize::from(winner)).copied(),
-    })
+    Some(GameRecord { seed, index, start, plies, result: *RESULTS.get(usize::from(result))? })
 }
 
 fn decode_position(bytes: &mut &[u8]) -> Option<Position> {

@@ -12,6 +12,7 @@ mod writer;
 use std::io;
 use std::path::PathBuf;
 
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Move, Position};
 
 pub use reader::GameReader;
@@ -34,8 +35,8 @@ pub struct GameRecord {
     pub start: Position,
     /// The moves from there, all legal.
     pub plies: Vec<Ply>,
-    /// Who won, unless it was drawn.
-    pub winner: Option<Color>,
+    /// How it ended. Self-play leaves many games unfinished.
+    pub result: GameResult,
 }
 
 /// A move that the search chose.
@@ -54,7 +55,7 @@ impl Ply {
     }
 }
 
-/// A quiet position with what became of it.
+/// A quiet position with its score.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Sample {
@@ -62,20 +63,15 @@ pub struct Sample {
     pub position: Position,
     /// The search's score for the side to move, in centipawns.
     pub score: i16,
-    /// Who won the game, unless it was drawn.
-    pub winner: Option<Color>,
 }
 
-impl Sample {
-    /// The points that `color` took from the game: 0, ½ or 1.
-    pub fn points_of(&self, color: Color) -> f32 {
-        points(self.winner, color)
+/// What `color` takes from a game that was finished: 0, ½ or 1.
+pub(crate) fn points(result: GameResult, color: Color) -> Option<f32> {
+    match result {
+        GameResult::Win(winner) => Some(f32::from(winner == color)),
+        GameResult::Draw => Some(0.5),
+        GameResult::Unknown => None,
     }
-}
-
-/// What `color` takes from a game with this winner: 0, ½ or 1.
-pub(crate) fn points(winner: Option<Color>, color: Color) -> f32 {
-    winner.map_or(0.5, |winner| f32::from(winner == color))
 }
 
 impl GameRecord {
@@ -90,7 +86,7 @@ impl GameRecord {
     pub fn samples(&self) -> impl Iterator<Item = Sample> {
         self.replay()
             .filter(|(position, ply)| ply.is_usable_in(position))
-            .map(|(position, ply)| Sample { position, score: ply.score, winner: self.winner })
+            .map(|(position, ply)| Sample { position, score: ply.score })
     }
 
     /// Whether the game is among the one in `ratio` that training sets aside. The answer never

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use rand::prelude::*;
+use trebuchet_movegen::notation::pgn::GameResult::{Draw, Unknown, Win};
 use trebuchet_movegen::{Color, Position};
 
 use super::*;
@@ -21,8 +22,8 @@ pub(crate) fn random_game(index: u32, length: usize) -> GameRecord {
         position = position.play(mv);
         Some(Ply { mv, score })
     });
-    let winner = [None, Some(Color::White), Some(Color::Black)][index as usize % 3];
-    GameRecord { seed: 7, index, start, plies: plies.take(length).collect(), winner }
+    let result = [Draw, Win(Color::White), Win(Color::Black), Unknown][index as usize % 4];
+    GameRecord { seed: 7, index, start, plies: plies.take(length).collect(), result }
 }
 
 pub(crate) fn write_games(path: &Path, games: &[GameRecord]) {
@@ -59,8 +60,8 @@ fn version_one_still_opens() {
     let (game, _) = format::decode(&record).unwrap();
     assert_eq!(game.start.to_string(), "4k3/8/8/8/8/8/8/R3K3 w Q - 3 40");
     assert_eq!((game.start.san(game.plies[0].mv).as_str(), game.plies[0].score), ("O-O-O", 500));
-    assert_eq!((game.seed, game.index, game.winner), (9, 5, Some(Color::White)));
-    assert_eq!(format::encode(&game), Some(record));
+    assert_eq!((game.seed, game.index, game.result), (9, 5, Win(Color::White)));
+    assert!(format::encode(&game).unwrap()[7..].starts_with(body));
 }
 
 #[test]

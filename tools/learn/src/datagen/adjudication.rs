@@ -1,12 +1,20 @@
 //! Ending a game once the rest of it would teach nothing, and what the tablebases say of it.
 
 use rand::prelude::*;
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Game, Move, Position};
 use trebuchet_search::Tablebases;
 
 use crate::data::Ply;
 
-/// Some games are played to the end, or the evaluator would never learn to convert.
+/// Games are decided in the middlegame, but most of their plies come later. So this share of those
+/// that start before its end are left there, unfinished.
+const UNFINISHED_SHARE: f64 = 0.85;
+const FEWEST_MIDDLEGAME_PIECES: u32 = 20;
+/// Such a game is also left once a side has this lead.
+const DECISIVE_LEAD: i32 = 450;
+/// Of the other games, some are played to the end, or the evaluator would never learn to
+/// convert.
 const PLAYED_OUT_SHARE: f64 = 0.12;
 const WINNING_SCORE: i32 = 750;
 const WINNING_PLIES: usize = 4;
@@ -51,17 +59,38 @@ impl Known {
 /// Decides when one game is over.
 #[derive(Clone, Copy)]
 pub(super) struct Adjudicator {
+    leaves_unfinished: bool,
     plays_out: bool,
     tablebase_plies: usize,
 }
 
 impl Adjudicator {
-    pub fn random(rng: &mut impl Rng) -> Self {
-        Self { plays_out: rng.random_bool(PLAYED_OUT_SHARE), tablebase_plies: 0 }
+    pub fn random(start: &Position, needs_result: bool, rng: &mut impl Rng) -> Self {
+        let leaves_unfinished =
+            !needs_result && is_middlegame(start) && rng.random_bool(UNFINISHED_SHARE);
+        let plays_out = !leaves_unfinished && rng.random_bool(PLAYED_OUT_SHARE);
+        Self { leaves_unfinished, plays_out, tablebase_plies: 0 }
     }
 
-    /// `Some` if the game ends before the next move, with the winner unless it is drawn.
-    pub fn winner(
+    /// `Some` if the game ends before the next move.
+    pub fn result(
+        &mut self,
+        game: &Game,
+        plies: &[Ply],
+        known: Option<Known>,
+    ) -> Option<GameResult> {
+        let winner = self.winner(game, plies, known);
+        if !self.leaves_unfinished {
+            return winner.map(|winner| winner.map_or(GameResult::Draw, GameResult::Win));
+        }
+        // Not even an early end is recorded, or quick games would count too much among the results.
+        let is_decided = has_lead(plies, DECISIVE_LEAD);
+        (winner.is_some() || is_decided || !is_middlegame(game.position()))
+            .then_some(GameResult::Unknown)
+    }
+
+    /// `Some` if the result is clear, with the winner unless it is a draw.
+    fn winner(
         &mut self,
         game: &Game,
         plies: &[Ply],
@@ -81,7 +110,7 @@ impl Adjudicator {
         if let Some(outcome) = outcome {
             return Some(outcome.winner());
         }
-        if (!self.plays_out || is_bare(mover)) && is_won(plies) {
+        if (!self.plays_out || is_bare(mover)) && has_lead(plies, WINNING_SCORE) {
             return Some(Some(!mover));
         }
         let is_dead = is_drawn(plies) || position.halfmove_clock() >= STAGNANT_PLIES;
@@ -89,11 +118,14 @@ impl Adjudicator {
     }
 }
 
-/// Whether both sides have agreed for some time that the last mover wins.
-fn is_won(plies: &[Ply]) -> bool {
+fn is_middlegame(position: &Position) -> bool {
+    position.occupied().len() >= FEWEST_MIDDLEGAME_PIECES
+}
+
+/// Whether both sides have agreed for some time that the last mover leads by so much.
+fn has_lead(plies: &[Ply], lead: i32) -> bool {
     let mut scores = plies.iter().rev().zip([1, -1].into_iter().cycle()).take(WINNING_PLIES);
-    plies.len() >= WINNING_PLIES
-        && scores.all(|(ply, sign)| sign * i32::from(ply.score) >= WINNING_SCORE)
+    plies.len() >= WINNING_PLIES && scores.all(|(ply, sign)| sign * i32::from(ply.score) >= lead)
 }
 
 fn is_drawn(plies: &[Ply]) -> bool {

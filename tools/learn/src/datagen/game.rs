@@ -1,7 +1,8 @@
 //! Playing games against oneself.
 
 use rand::prelude::*;
-use trebuchet_movegen::{Color, Game, Position};
+use trebuchet_movegen::notation::pgn::GameResult;
+use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{BuiltIn, Control, Params, Request, Searcher, Tablebases};
 
 use super::Plan;
@@ -21,6 +22,8 @@ pub(super) struct SelfPlay<'a> {
     plan: Plan,
     searcher: Searcher,
     tablebases: &'a Tablebases,
+    /// The classical evaluator is tuned to results, while a network learns from scores.
+    needs_results: bool,
     rng: StdRng,
     branches: Branches,
 }
@@ -34,7 +37,15 @@ impl<'a> SelfPlay<'a> {
         searcher.set_evaluator(evaluator.clone());
         *searcher.params_mut() = Params::for_self_play();
         let rng = StdRng::seed_from_u64(plan.seed);
-        Self { plan: *plan, searcher, tablebases, rng, branches: Branches::default() }
+        let needs_results = !matches!(evaluator, BuiltIn::Nnue(_));
+        Self {
+            plan: *plan,
+            searcher,
+            tablebases,
+            needs_results,
+            rng,
+            branches: Branches::default(),
+        }
     }
 
     /// The games from number `first` on. The seed and that number decide them, whatever thread
@@ -50,7 +61,6 @@ impl<'a> SelfPlay<'a> {
     }
 
     fn play(&mut self, index: u32, wants_branch: bool) -> (GameRecord, Effort) {
-        let adjudicator = Adjudicator::random(&mut self.rng);
         loop {
             let branch = wants_branch.then(|| self.branches.take(&mut self.rng)).flatten();
             let start = branch
@@ -58,28 +68,25 @@ impl<'a> SelfPlay<'a> {
                 .or_else(|| random_start(&mut self.searcher, &mut self.rng));
             let mut budget = Budget::new(self.plan.nodes);
             if let Some(start) = start
-                && let Some((plies, winner)) = self.play_from(&start, &mut budget, adjudicator)
+                && let Some((plies, result)) = self.play_from(&start, &mut budget)
             {
                 let (seed, start) = (self.plan.seed, start.position);
-                return (GameRecord { seed, index, start, plies, winner }, budget.spent);
+                return (GameRecord { seed, index, start, plies, result }, budget.spent);
             }
         }
     }
 
-    /// The moves and the winner, or `None` if the start is lopsided or already over.
-    fn play_from(
-        &mut self,
-        start: &Start,
-        budget: &mut Budget,
-        mut adjudicator: Adjudicator,
-    ) -> Option<(Vec<Ply>, Option<Color>)> {
+    /// The moves and the result, or `None` if the start is lopsided or already over.
+    fn play_from(&mut self, start: &Start, budget: &mut Budget) -> Option<(Vec<Ply>, GameResult)> {
+        let mut adjudicator =
+            Adjudicator::random(&start.position, self.needs_results, &mut self.rng);
         let mut request = Request::new(Game::new(start.position), budget.limits());
         let mut plies = Vec::new();
         loop {
             let position: Position = *request.game.position();
             let known = Known::of(&position, self.tablebases);
-            if let Some(winner) = adjudicator.winner(&request.game, &plies, known) {
-                return (!plies.is_empty()).then_some((plies, winner));
+            if let Some(result) = adjudicator.result(&request.game, &plies, known) {
+                return (!plies.is_empty()).then_some((plies, result));
             }
             request.root_moves = known.map(|_| Known::best_moves(&position, self.tablebases));
             request.limits = budget.limits();

@@ -17,6 +17,7 @@ use std::thread;
 use crossbeam::channel::bounded;
 use serde::Serialize;
 use trebuchet_movegen::Color;
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_search::{BuiltIn, STACK_SIZE, Tablebases};
 
 use crate::data::{DataError, GameRecord, GameWriter};
@@ -58,16 +59,19 @@ pub struct Totals {
     pub black_wins: u64,
     /// Games drawn.
     pub draws: u64,
+    /// Games left without a result after the middlegame.
+    pub unfinished: u64,
 }
 
 impl Totals {
     fn add(&mut self, game: &GameRecord) {
         self.games += 1;
         self.positions += game.samples().count() as u64;
-        *match game.winner {
-            Some(Color::White) => &mut self.white_wins,
-            Some(Color::Black) => &mut self.black_wins,
-            None => &mut self.draws,
+        *match game.result {
+            GameResult::Win(Color::White) => &mut self.white_wins,
+            GameResult::Win(Color::Black) => &mut self.black_wins,
+            GameResult::Draw => &mut self.draws,
+            GameResult::Unknown => &mut self.unfinished,
         } += 1;
     }
 }

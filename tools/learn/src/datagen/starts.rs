@@ -7,9 +7,9 @@ use trebuchet_search::{Control, Limits, Request, Searcher};
 use super::endings::random_ending;
 
 const CHESS960_SHARE: f64 = 0.12;
-const ENDING_SHARE: f64 = 0.2;
+const ENDING_SHARE: f64 = 0.12;
 /// Random moves alone seldom lead to the structures of real games.
-const PLAUSIBLE_SHARE: f64 = 0.65;
+const PLAUSIBLE_SHARE: f64 = 0.8;
 /// The share of the quiet moves among which a plausible one is chosen.
 const OFFERED_SHARE: f64 = 0.3;
 const PLAUSIBLE_DEPTH: i32 = 3;
@@ -48,7 +48,7 @@ fn opening(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Position> {
         position = Position::chess960(rng.random(), rng.random());
     }
     if rng.random_bool(PLAUSIBLE_SHARE) {
-        for _ in 0..rng.random_range(8..=15) {
+        for _ in 0..rng.random_range(6..=13) {
             position = position.play(plausible_move(position, searcher, rng)?);
         }
     } else {

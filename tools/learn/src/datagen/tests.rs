@@ -1,13 +1,14 @@
 //! Where self-play's games come from, and what the tablebases do to them.
 
 use trebuchet_movegen::Position;
+use trebuchet_movegen::notation::pgn::GameResult::{Draw, Unknown, Win};
 use trebuchet_search::EvaluatorKind;
 
 use super::adjudication::TABLEBASE_PLIES;
 use super::*;
 
-fn sets(tablebases: &Tablebases, count: u32) -> Vec<Vec<GameRecord>> {
-    let evaluator = BuiltIn::from(EvaluatorKind::default());
+fn sets(kind: EvaluatorKind, tablebases: &Tablebases, count: u32) -> Vec<Vec<GameRecord>> {
+    let evaluator = BuiltIn::from(kind);
     let mut self_play = SelfPlay::new(&Plan::new(0, 60, 5, 1), &evaluator, tablebases);
     let games = |set| self_play.play_set(GAMES_IN_A_SET * set).into_iter().map(|(game, _)| game);
     (0..count).map(games).map(Iterator::collect).collect()
@@ -28,8 +29,21 @@ fn the_last_game_of_a_set_starts_off_the_path_of_the_others() {
             && played.iter().all(|(position, _)| position.key() != start.key())
     };
     // No opening is so long, and some branches come earlier.
-    let branches = sets(&Tablebases::default(), 20).iter().filter(is_branch).count();
+    let branches =
+        sets(EvaluatorKind::Nnue, &Tablebases::default(), 20).iter().filter(is_branch).count();
     assert!(branches >= 10, "{branches}");
+}
+
+#[test]
+fn only_a_network_leaves_games_unfinished_and_it_does_so_before_the_ending() {
+    let games = |kind| sets(kind, &Tablebases::default(), 20).concat();
+    assert!(games(EvaluatorKind::Classical).iter().all(|game| game.result != Unknown));
+
+    let (unfinished, finished): (Vec<_>, Vec<_>) =
+        games(EvaluatorKind::Nnue).into_iter().partition(|game| game.result == Unknown);
+    assert!(unfinished.len() > finished.len() && finished.len() >= 5, "{}", finished.len());
+    let mut positions = unfinished.iter().flat_map(GameRecord::replay);
+    assert!(positions.all(|(position, _)| position.occupied().len() >= 20));
 }
 
 #[test]
@@ -38,14 +52,14 @@ fn tablebases_label_and_end_the_games_that_reach_them() {
     let mut tablebases = Tablebases::default();
     tablebases.open([Path::new(&std::env::var("TREBUCHET_DATA").unwrap()).join("syzygy")]);
     let mut labels = [0; 3];
-    for game in sets(&tablebases, 150).concat() {
+    for game in sets(EvaluatorKind::Nnue, &tablebases, 600).concat() {
         let known = |(position, ply)| Some((position, ply, tablebases.wdl(&position)?));
         let inside: Vec<_> = game.replay().filter_map(known).collect();
         assert!(inside.len() <= TABLEBASE_PLIES);
         for (position, ply, result) in inside {
             let mover = position.side_to_move();
             assert_eq!(i32::from(ply.score.signum()), result, "{position}");
-            assert_eq!(game.winner, [Some(!mover), None, Some(mover)][(result + 1) as usize]);
+            assert_eq!(game.result, [Win(!mover), Draw, Win(mover)][(result + 1) as usize]);
             labels[(result + 1) as usize] += 1;
         }
     }

@@ -2,6 +2,7 @@
 
 use rand::prelude::*;
 use trebuchet_eval::policy::{Model, MovesLeft};
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Game, Position};
 
 use super::Trainable;
@@ -25,7 +26,8 @@ impl Trainable for MovesLeft {
     fn examples(record: &GameRecord) -> impl Iterator<Item = Example> {
         let mut game = Game::new(record.start);
         record.plies.iter().for_each(|ply| game.play(ply.mv));
-        let length = if game.outcome().is_some() { record.plies.len() } else { 0 };
+        let has_ended = record.result != GameResult::Unknown && game.outcome().is_some();
+        let length = if has_ended { record.plies.len() } else { 0 };
         (1..=length).rev().zip(record.replay()).map(|(plies, (position, ply))| Example {
             position,
             centipawns: ply.score.into(),

@@ -1,5 +1,6 @@
 //! Both models, on games whose player follows a rule that can be learnt.
 
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Game, Move, Position, Role};
 
 use super::*;
@@ -20,7 +21,7 @@ fn greedy_game(index: u32) -> GameRecord {
         plies.push(Ply { mv, score: 0 });
         game.play(mv);
     }
-    GameRecord { seed: 1, index, start: Position::start(), plies, winner: None }
+    GameRecord { seed: 1, index, start: Position::start(), plies, result: GameResult::Draw }
 }
 
 fn trained(kind: Kind, games: &[GameRecord]) -> (Vec<u8>, Metrics) {
@@ -50,7 +51,7 @@ fn held_out_games_leave_no_trace_in_the_model() {
 }
 
 #[test]
-fn unfinished_games_teach_nothing_of_moves_left() {
+fn adjudicated_games_teach_nothing_of_moves_left() {
     let games: Vec<_> = (0..4).map(|index| random_game(index, 6)).collect();
     let result = Kind::MovesLeft.train(&games, SCHEDULE, &mut |_, _| {});
     assert!(matches!(result, Err(TrainError::TooFewGames)));

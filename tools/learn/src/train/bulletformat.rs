@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use rand::prelude::*;
 use trebuchet_movegen::Bitboard;
 
+use super::target::final_points;
 use super::{Dataset, Settings};
 use crate::data::Sample;
 
@@ -16,7 +17,12 @@ impl Dataset {
             let mut boards = Vec::new();
             for stretch in window {
                 let games = self.read(stretch).map_err(io::Error::other)?;
-                boards.extend(games.iter().flat_map(|game| game.samples()).filter_map(encode));
+                for game in &games {
+                    let points =
+                        |sample: Sample| final_points(game, sample.position.side_to_move());
+                    boards
+                        .extend(game.samples().filter_map(|sample| encode(sample, points(sample))));
+                }
             }
             boards.shuffle(&mut rng);
             writer.write_all(boards.as_flattened())?;
@@ -27,7 +33,7 @@ impl Dataset {
 }
 
 /// The board is turned so that the mover plays White. `None` if it has more than 32 pieces.
-fn encode(sample: Sample) -> Option<[u8; 32]> {
+fn encode(sample: Sample, movers_points: f32) -> Option<[u8; 32]> {
     let (position, mover) = (&sample.position, sample.position.side_to_move());
     let occupied: Bitboard = position.occupied().map(|square| square.relative_to(mover)).collect();
     let mut bytes = [0; 32];
@@ -38,7 +44,7 @@ fn encode(sample: Sample) -> Option<[u8; 32]> {
         *bytes[8..24].get_mut(index / 2)? |= code << (4 * (index % 2));
     }
     bytes[24..26].copy_from_slice(&sample.score.to_le_bytes());
-    bytes[26] = (2.0 * sample.points_of(mover)) as u8;
+    bytes[26] = (2.0 * movers_points).round() as u8;
     [bytes[27], bytes[28]] =
         [mover, !mover].map(|side| position.king(side).relative_to(side).index() as u8);
     Some(bytes)
@@ -46,14 +52,12 @@ fn encode(sample: Sample) -> Option<[u8; 32]> {
 
 #[cfg(test)]
 mod tests {
-    use trebuchet_movegen::Color;
-
     use super::*;
 
     #[test]
     fn bulletformat_shows_the_board_from_the_mover() {
         let position = "6k1/8/8/8/8/8/r7/3K4 b".parse().unwrap();
-        let bytes = encode(Sample { position, score: 500, winner: Some(Color::Black) }).unwrap();
+        let bytes = encode(Sample { position, score: 500 }, 0.8).unwrap();
         assert_eq!(bytes[..8], (1u64 << 6 | 1 << 48 | 1 << 59).to_le_bytes());
         assert_eq!(bytes[8..11], [0x35, 0x0d, 0]);
         assert_eq!(bytes[24..], [0xf4, 0x01, 2, 6, 3, 0, 0, 0]);

@@ -1,6 +1,7 @@
 //! Positions with the results of their games, kept as the coefficients of the weights.
 
 use trebuchet_eval::tuning::{Coefficients, MIDDLEGAME, Trace};
+use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Position};
 
 /// The steps of one pass over the positions.
@@ -36,13 +37,9 @@ impl Default for Corpus {
 
 impl Corpus {
     /// Adds the quiet positions of one game. Endings whose result is known teach nothing, and
-    /// are left out.
-    pub fn add_game(
-        &mut self,
-        positions: impl IntoIterator<Item = Position>,
-        winner: Option<Color>,
-    ) {
-        let result = crate::data::points(winner, Color::White);
+    /// are left out, as is a game without a result.
+    pub fn add_game(&mut self, positions: impl IntoIterator<Item = Position>, result: GameResult) {
+        let Some(result) = crate::data::points(result, Color::White) else { return };
         let mut traces =
             positions.into_iter().filter_map(|position| Trace::of(&position)).peekable();
         if traces.peek().is_none() {

@@ -3,6 +3,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use trebuchet_eval::tuning::{ISOLATED, Trace, WEIGHT_COUNT};
 use trebuchet_eval::{Classical, Evaluator};
+use trebuchet_movegen::notation::pgn::GameResult::{Unknown, Win};
 use trebuchet_movegen::{Color, Position};
 
 use super::model::loss;
@@ -45,7 +46,7 @@ fn corpus_judged_by(weights: Weights, games: u32) -> Corpus {
     for position in positions(games) {
         let chance = 1.0 / (1.0 + (-f64::from(judge.evaluate(&position)) / 250.0).exp());
         let mover = position.side_to_move();
-        corpus.add_game([position], Some(if random.random_bool(chance) { mover } else { !mover }));
+        corpus.add_game([position], Win(if random.random_bool(chance) { mover } else { !mover }));
     }
     corpus
 }
@@ -116,7 +117,7 @@ fn threads_do_not_change_the_weights() {
 #[test]
 fn one_game_leaves_the_weights_plausible() {
     let mut corpus = Corpus::default();
-    corpus.add_game(positions(1), Some(Color::Black));
+    corpus.add_game(positions(1), Win(Color::Black));
     let (learned, report) = fit(&corpus, Settings::default(), || {}).unwrap();
     assert!(report.held_out.is_none());
     let shannon = Weights::shannon();
@@ -129,8 +130,9 @@ fn one_game_leaves_the_weights_plausible() {
 }
 
 #[test]
-fn known_endings_are_nothing_to_learn_from() {
+fn known_endings_and_unfinished_games_are_nothing_to_learn_from() {
     let mut corpus = Corpus::default();
-    corpus.add_game(["k7/8/8/8/8/8/8/KR6 b - -".parse().unwrap()], Some(Color::White));
+    corpus.add_game(["k7/8/8/8/8/8/8/KR6 b - -".parse().unwrap()], Win(Color::White));
+    corpus.add_game([Position::start()], Unknown);
     assert!(fit(&corpus, Settings::default(), || {}).is_err());
 }
