@@ -15,7 +15,7 @@ pub(crate) fn choose(request: &Request, mut reports: Vec<Report>) -> Report {
     winner(&reports).map(|report| Report { depth, ..report.clone() }).unwrap_or_default()
 }
 
-/// The best proved result, or else the deepest report for the move with the most votes. A thread's
+/// The quickest proved result, or else the deepest report for the move with the most votes. A thread's
 /// vote grows with its depth and its score. Of equals the earlier thread wins.
 fn winner(reports: &[Report]) -> Option<&Report> {
     let voters = || reports.iter().filter(|report| report.depth > 0);
@@ -24,7 +24,7 @@ fn winner(reports: &[Report]) -> Option<&Report> {
         |report: &Report| i64::from((report.score() - lowest + BASE_WEIGHT) * report.depth);
     // A proved loss holds for every move, so one thread's proof outweighs the others' guesses.
     let proofs = voters().rev().filter(|report| report.score().is_decisive());
-    proofs.max_by_key(|report| report.score()).or_else(|| {
+    proofs.max_by_key(|report| report.score().centipawns().abs()).or_else(|| {
         voters().rev().max_by_key(|report| {
             let supporters = voters().filter(|other| other.best_move() == report.best_move());
             (supporters.map(weight).sum::<i64>(), report.depth)
@@ -64,6 +64,18 @@ mod tests {
         assert_eq!(
             elected(&[("e4", Score::DRAW, 1), ("d4", Score::from_centipawns(900), 0)]),
             "e4"
+        );
+    }
+
+    #[test]
+    fn the_quickest_proof_counts_whoever_is_mated() {
+        assert_eq!(
+            elected(&[("e4", Score::mating_in(17), 9), ("d4", Score::mating_in(13), 9)]),
+            "d4"
+        );
+        assert_eq!(
+            elected(&[("e4", Score::mated_in(18), 9), ("d4", Score::mated_in(14), 9)]),
+            "d4"
         );
     }
 }
