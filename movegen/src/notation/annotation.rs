@@ -5,7 +5,7 @@ use super::text::is_dash;
 /// The Informator's signs, their spellings in ASCII, and the Windows-1252 characters that stand
 /// for them in ChessBase's fonts. From 140 up the numbers are ChessBase's. A sign that PGN numbers
 /// once for each side is read without a glyph, since the text does not say whose it is.
-const GLYPHS: [(u8, &[&str]); 21] = [
+const GLYPHS: [(u8, &[&str]); 20] = [
     (1, &["!"]),
     (2, &["?"]),
     (3, &["!!", "‼"]),
@@ -25,10 +25,8 @@ const GLYPHS: [(u8, &[&str]); 21] = [
     (21, &["--+"]),
     (44, &["=∞", "=/∞", "∞/=", "=/~", "~/=", "⯹", "©"]),
     (145, &["RR"]),
-    (146, &["TN"]),
-    (NOVELTY, &["N"]),
+    (146, &["TN", "N"]),
 ];
-const NOVELTY: u8 = 146;
 /// In characters.
 const LONGEST_GLYPH: usize = 3;
 

@@ -19,8 +19,10 @@ use crate::Position;
 /// The most opcodes and operands in one record.
 const MAX_WORDS: usize = 100_000;
 /// The opcodes that are recognised even where a semicolon is missing.
-const OPCODES: [&str; 14] =
-    ["bm", "am", "dm", "id", "pv", "pm", "sm", "ce", "acd", "acn", "acs", "hmvc", "fmvn", "c0"];
+const OPCODES: [&str; 16] = [
+    "bm", "am", "dm", "id", "pv", "pm", "sm", "ce", "acd", "acn", "acs", "hmvc", "fmvn", "c0",
+    "wdl", "draw",
+];
 
 /// One line of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,8 +184,8 @@ fn is_known_opcode(word: &str) -> bool {
 impl Operation {
     /// Whether `word` is the next opcode, though no semicolon comes before it.
     fn ends_at(&self, word: &str, is_beside_a_string: bool) -> bool {
-        let takes_prose =
-            !is_known_opcode(&self.opcode) || ["id", "c0"].contains(&&*self.opcode.to_lowercase());
+        let takes_prose = !is_known_opcode(&self.opcode)
+            || ["id", "c0", "wdl", "draw"].contains(&&*self.opcode.to_lowercase());
         let is_stray_word =
             self.operands.is_empty() && !self.opcode.starts_with(char::is_alphabetic);
         // `c4` is a move too, and only a string shows it to be a comment.

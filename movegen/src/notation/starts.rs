@@ -157,7 +157,7 @@ fn from_pgn(record: pgn::Record) -> Start {
         moves,
         from_null_move,
         chess960: game.chess960,
-        has_castling_field: game.tag("FEN").is_none_or(|fen| fen.split_whitespace().count() > 2),
+        has_castling_field: game.has_castling_field(),
         pgn: Some(Box::new(game)),
         warnings,
     }

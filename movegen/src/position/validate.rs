@@ -44,6 +44,13 @@ impl Position {
         self
     }
 
+    /// The position with a right to castle wherever king and rook are at home, as composers assume.
+    pub fn with_assumed_castling(mut self) -> Self {
+        let at_home = |color| self.pieces(color, Role::Rook) & Bitboard::relative_rank(color, 0);
+        self.set_castling_rooks(at_home(Color::White) | at_home(Color::Black));
+        self.with_standard_castling()
+    }
+
     fn standard_castling_rooks(&self) -> Bitboard {
         let is_standard = |rook: &Square| {
             let king_home = Square::new(4, rook.rank());

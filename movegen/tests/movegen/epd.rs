@@ -35,6 +35,13 @@ fn a_semicolon_in_quotes_is_text() {
 }
 
 #[test]
+fn a_goal_is_found_without_the_semicolon_before_it() {
+    let record = record(&format!("{BOARD} w - - id \"x\" wdl -2; c0 a draw;"));
+    assert_eq!(record.operands("wdl").unwrap(), ["-2"]);
+    assert_eq!(record.operands("c0").unwrap(), ["a", "draw"]);
+}
+
+#[test]
 fn counters_come_from_the_fields_or_the_operations() {
     for rest in ["w - - 12 40", "w - -12 40", "w - - hmvc 12; fmvn 40;", "w - - 12 40 hmvc 3;"] {
         assert_eq!(

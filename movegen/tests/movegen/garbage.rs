@@ -131,14 +131,14 @@ proptest! {
         prop_assert!(read.moves().eq(game.moves()));
         let visible = |text: &str| text.replace(|sign: char| !sign.is_ascii_graphic(), "");
         prop_assert_eq!(read.tag("White").map(visible), Some(visible(&text)));
+        let written = game.main_line.comment.replace('{', "(").replace('}', ")");
+        prop_assert_eq!(visible(&read.main_line.comment), visible(&written));
     }
 
     #[test]
     fn random_bytes_hold_no_position(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
         if let Ok(lines) = Lines::new("noise", std::io::Cursor::new(bytes)) {
-            for start in starts::Reader::new(lines).flatten() {
-                prop_assert_eq!(start.position, Position::start());
-            }
+            prop_assert_eq!(starts::Reader::new(lines).flatten().count(), 0);
         }
     }
 }

@@ -140,11 +140,11 @@ fn partial_keys_change_only_with_their_own_pieces() {
         let pawns = |position: &Position| Color::ALL.map(|side| position.pieces(side, Role::Pawn));
         assert_eq!(before.pawn_key() == after.pawn_key(), pawns(&before) == pawns(&after));
         for side in Color::ALL {
-            let men = |position: &Position| {
+            let pieces = |position: &Position| {
                 Role::ALL[1..].iter().map(|&role| position.pieces(side, role)).collect::<Vec<_>>()
             };
             let same_key = before.non_pawn_key(side) == after.non_pawn_key(side);
-            assert_eq!(same_key, men(&before) == men(&after));
+            assert_eq!(same_key, pieces(&before) == pieces(&after));
         }
     }
 }

@@ -72,6 +72,31 @@ fn games_end_without_a_result_or_without_moves() {
 }
 
 #[test]
+fn a_list_may_have_openings_of_one_ply() {
+    assert_eq!(outline("1. e4\n1. d4\n1... d5\n1. c4"), ["1. e4 *", "1. d4 d5 *", "1. c4 *"]);
+}
+
+#[test]
+fn a_comment_may_fill_a_line() {
+    assert_eq!(
+        movetext(&game("[Event \"a\"]\n; one\n1. e4\n ; two\ne5 *")),
+        "{one} 1. e4 {two} 1... e5 *"
+    );
+}
+
+#[test]
+fn a_game_that_castles_has_the_rights_that_its_fen_leaves_out() {
+    let start =
+        |rights, moves| outline(&format!("[FEN \"8/8/8/8/8/8/8/k3K2R w {rights}\"]\n{moves}"));
+    assert_eq!(start("", "1. O-O+ *"), ["1. O-O+ *"]);
+    assert!(start("-", "1. O-O+ *")[0].contains("not legal"));
+    let rights = |moves| {
+        game(&format!("[FEN \"8/8/8/8/8/8/8/k3K2R w\"]\n{moves}")).start.castling_rooks().len()
+    };
+    assert_eq!([rights("1. Kd2+ (1. O-O+) *"), rights("1. Kd2+ *")], [1, 0]);
+}
+
+#[test]
 fn a_bad_game_is_named_and_the_next_is_read() {
     for (bad, error) in [
         ("1. e4 e5\n2. Ke3 Nc6 1-0", "3: White's move 2: `Ke3` is not legal here"),

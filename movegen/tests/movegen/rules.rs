@@ -61,7 +61,7 @@ fn no_repetition_reaches_across_a_pass() {
 
 #[test]
 fn material_is_insufficient_only_where_no_mate_exists() {
-    for (men, dead) in [
+    for (pieces, dead) in [
         ("8", true),
         ("N7", true),
         ("b7", true),
@@ -73,7 +73,7 @@ fn material_is_insufficient_only_where_no_mate_exists() {
         ("P7", false),
         ("R7", false),
     ] {
-        let fen = format!("7k/8/8/8/{men}/8/8/1K6 b");
+        let fen = format!("7k/8/8/8/{pieces}/8/8/1K6 b");
         assert_eq!(outcome(&fen, ""), dead.then_some(Outcome::InsufficientMaterial), "{fen}");
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use trebuchet_movegen::notation::pgn;
 use trebuchet_movegen::notation::starts::Start;
-use trebuchet_movegen::{Game, Outcome, Position, Role};
+use trebuchet_movegen::{Game, Outcome, Position};
 
 use crate::score::view;
 use crate::tree::{ROOT, Tree};
@@ -80,14 +80,12 @@ impl AnalysisRoot {
     /// If the FEN has no castling field, allows castling wherever king and rook are at home, as
     /// composers do. Returns whether that added a right.
     pub(crate) fn assume_castling(&mut self) -> bool {
-        let mut setup = self.position().to_setup();
-        setup.castling_rooks = self.position().by_role(Role::Rook);
-        let assumed = Position::try_from(&setup).ok().map(Position::with_standard_castling);
-        let is_news =
-            |position: &Position| self.is_castling_unstated && position != self.position();
-        let Some(position) = assumed.filter(is_news) else { return false };
-        (self.fen, self.game) = (position.to_string(), Game::new(position));
-        true
+        let assumed = self.position().with_assumed_castling();
+        let is_news = self.is_castling_unstated && assumed != *self.position();
+        if is_news {
+            (self.fen, self.game) = (assumed.to_string(), Game::new(assumed));
+        }
+        is_news
     }
 
     /// The name of its record.

@@ -51,6 +51,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// False if the `FEN` tag ends before the rights to castle.
+    pub(super) fn has_castling_field(&self) -> bool {
+        self.tag("FEN").is_none_or(|fen| fen.split_whitespace().count() > 2)
+    }
+
     /// An unfinished game without tags or moves.
     pub fn new(start: Position) -> Self {
         Self {

@@ -67,9 +67,11 @@ impl Movetext {
         !self.parents.is_empty()
     }
 
-    /// Whether a move numbered 1 cannot be this game's: the main line is past it.
-    pub fn may_start_again(&self) -> bool {
-        !self.in_variation() && self.current.position.fullmove_number() > 1
+    /// Whether a move of `side` numbered 1 cannot be this game's: the main line is past it.
+    pub fn may_start_again(&self, side: Color) -> bool {
+        let position = &self.current.position;
+        let has_moved = side == Color::White && position.side_to_move() == Color::Black;
+        !self.in_variation() && (position.fullmove_number() > 1 || has_moved)
     }
 
     /// An error makes the game unusable. A fault that spares the main line is only a warning.

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::movetext::Movetext;
 use super::tokens::{self, Token, Tokens};
 use super::variant::Variant;
-use super::{Game, GameResult};
-use crate::Position;
+use super::{Game, GameResult, Variation};
 use crate::notation::text::{Lines, MAX_LINE, ReadError, is_dash};
 use crate::notation::{MoveError, castling, san};
+use crate::{Move, Position};
 
 /// What bounds the memory of one game, beside its length in bytes.
 const MAX_TOKENS: usize = 500_000;
@@ -164,7 +164,10 @@ impl Reader {
 
     fn read_moves(&mut self, draft: &mut Draft) -> Result<(), ReadError> {
         let game = &draft.record.game;
-        let (start, comment) = (game.start, game.main_line.comment.clone());
+        // A game that castles shows the rights that its FEN leaves out.
+        let start =
+            if game.has_castling_field() { game.start } else { game.start.with_assumed_castling() };
+        let comment = game.main_line.comment.clone();
         let is_set_up = start != self.standard_start && !game.chess960;
         let begin = || Movetext::new(start, is_set_up, &comment);
         let (mut moves, mut read) = (begin(), Vec::new());
@@ -178,8 +181,8 @@ impl Reader {
                 Token::Tag(..) => true,
                 Token::BadTag(_) => line > last_line + 1,
                 // Lists of openings have neither tags nor results.
-                Token::Number(1, _) if is_bare && line > last_line => {
-                    moves.may_start_again() || draft.fault.is_some() || result.is_some()
+                Token::Number(1, side) if is_bare && line > last_line => {
+                    moves.may_start_again(side) || draft.fault.is_some() || result.is_some()
                 }
                 _ => false,
             };
@@ -219,6 +222,9 @@ impl Reader {
         }
         let (main_line, warnings) = moves.finish();
         let Record { game, warnings: all_warnings, .. } = &mut draft.record;
+        if castles(&main_line) {
+            game.start = start;
+        }
         game.main_line = main_line;
         game.result = result.filter(|&result| result != GameResult::Unknown).unwrap_or(game.result);
         all_warnings
@@ -233,6 +239,12 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         self.read_game().transpose()
     }
+}
+
+fn castles(line: &Variation) -> bool {
+    line.plies
+        .iter()
+        .any(|ply| ply.mv.is_some_and(Move::is_castle) || ply.variations.iter().any(castles))
 }
 
 /// Whether a line that is no proper tag holds nothing on which the moves depend.

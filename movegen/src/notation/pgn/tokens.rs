@@ -84,7 +84,8 @@ impl Tokens {
                     }
                     // A `#` after a move is its sign of mate, wrapped to the next line.
                     let is_mate = self.after_move && self.line.text.starts_with('#');
-                    if self.line.is_blank_or_comment() && !is_mate {
+                    let is_pgn_comment = self.line.text.trim_start().starts_with(';');
+                    if self.line.is_blank_or_comment() && !is_mate && !is_pgn_comment {
                         self.column = self.line.text.len();
                     }
                     continue;

@@ -147,7 +147,7 @@ fn verdict(record: &Record) -> Result<Option<Ordering>, String> {
 }
 
 fn signed(text: &str) -> Option<i32> {
-    text.replace(['–', '−'], "-").parse::<i16>().ok().map(i32::from)
+    text.replace(['–', '—', '−'], "-").parse::<i16>().ok().map(i32::from)
 }
 
 /// From `c9 "f4f5 d4f2"; c8 "10 3"`, or from `c0 "f5=10, Bf2=3"`. Other comments give none.
