@@ -61,7 +61,9 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         fs::write(folder.path("mate.epd"), "7k/8/6K1/8/8/8/8/R7 w").unwrap();
-        folder.succeed("datagen games.tbg --nodes 20 --positions 3000 --threads 1");
+        folder.succeed(
+            "datagen games.tbg --nodes 20 --positions 3000 --evaluator classical --threads 1",
+        );
         folder
     }
 

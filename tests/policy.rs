@@ -13,8 +13,8 @@ fn a_policy_is_trained_marked_and_never_written_over_another_kind_of_file() {
     let train = |model, output| ["train", games.name(), "--model", model, "--output", output];
     let policy = train("policy", output.name());
 
-    let marks = json(&[&policy[..], &["--epochs", "2"]].concat());
-    assert!(marks["epochs"][1].as_f64() > marks["baseline"].as_f64(), "{marks}");
+    let metrics = json(&[&policy[..], &["--epochs", "2"]].concat());
+    assert!(metrics["epochs"][1].as_f64() > metrics["baseline"].as_f64(), "{metrics}");
     let trained = Policy::from_bytes(&fs::read(output.name()).unwrap()).unwrap();
     assert_ne!(trained.traits, Policy::blank().traits);
 

@@ -93,9 +93,14 @@ impl fmt::Display for Summary {
             self.totals;
         writeln!(
             f,
-            "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn, {unfinished} left after the middlegame"
+            "{games} games: White won {white_wins}, Black {black_wins}, {draws} drawn, {unfinished} unfinished"
         )?;
         let Self { positions_per_hour: rate, nodes_per_move: nodes, .. } = self;
-        write!(f, "{positions} usable positions, {rate} an hour at {nodes} nodes a move")
+        write!(f, "{positions} usable positions")?;
+        // A file that was complete already tells nothing of the speed.
+        if *nodes > 0 {
+            write!(f, ", {rate} an hour at {nodes} nodes a move")?;
+        }
+        Ok(())
     }
 }

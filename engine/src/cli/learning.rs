@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use trebuchet_learn::data::{DataError, GameReader, GameRecord};
 use trebuchet_learn::train::Dataset;
+use trebuchet_movegen::notation::pgn::GameResult;
 
 use super::terminal::{progress_bar, warn};
 
@@ -24,6 +25,22 @@ pub(super) fn read_games(
         bar.inc(1);
     }
     bar.finish_and_clear();
+    Ok(())
+}
+
+/// The same for a fit to results, which warns of the games that have none.
+pub(super) fn read_results(
+    files: &[PathBuf],
+    mut visit: impl FnMut(&GameRecord),
+) -> anyhow::Result<()> {
+    let mut unfinished = 0;
+    read_games(files, |game| {
+        unfinished += u64::from(game.result == GameResult::Unknown);
+        visit(game);
+    })?;
+    if unfinished > 0 {
+        warn(format_args!("{unfinished} unfinished games have no result, and are left out"));
+    }
     Ok(())
 }
 

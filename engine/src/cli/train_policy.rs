@@ -58,6 +58,6 @@ impl fmt::Display for Summary {
             writeln!(f, "{epoch:5}  {:.1}", scale * metric)?;
         }
         writeln!(f, "{guess} has {:.1}", scale * baseline)?;
-        write!(f, "Marked on {held_out_positions} held-out positions, trained on {positions}")
+        write!(f, "Measured on {held_out_positions} held-out positions, trained on {positions}")
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use trebuchet_learn::tune::{self, Corpus, Settings};
 use trebuchet_output::{Kind, Output};
 
-use super::learning::{between, read_games};
+use super::learning::{between, read_results};
 use super::terminal::{Format, Threads, progress_bar};
 
 /// Fit the classical evaluator's weights to the results of games
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let output = Output::claim(&arguments.output, Kind::Weights)?;
     let mut corpus = Corpus::default();
-    read_games(&arguments.files, |game| {
+    read_results(&arguments.files, |game| {
         corpus.add_game(game.samples().map(|sample| sample.position), game.result);
     })?;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::learning::read_games;
+use super::learning::read_results;
 use super::terminal::Format;
 use crate::wdl::fit::Samples;
 
@@ -21,6 +21,6 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut samples = Samples::default();
-    read_games(&arguments.files, |game| samples.add(game))?;
+    read_results(&arguments.files, |game| samples.add(game))?;
     arguments.format.print(&samples.fit().context("there are too few games to fit")?)
 }

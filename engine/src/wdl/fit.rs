@@ -149,4 +149,15 @@ mod tests {
             found.centre.iter().zip(truth.centre).chain(found.spread.iter().zip(truth.spread));
         assert!(pairs.into_iter().all(|(found, truth)| (found - truth).abs() <= 2.0), "{found:?}");
     }
+
+    #[test]
+    fn only_a_finished_game_is_counted() {
+        let start = trebuchet_movegen::Position::start();
+        let ply = trebuchet_learn::data::Ply { mv: start.legal_moves()[0], score: 20 };
+        let mut samples = Samples::default();
+        for result in [GameResult::Unknown, GameResult::Draw] {
+            samples.add(&GameRecord { seed: 1, index: 1, start, plies: vec![ply], result });
+        }
+        assert_eq!(samples.fitted.positions(), 1);
+    }
 }

@@ -51,8 +51,12 @@ impl Known {
         self.0 * (self.0 * score).max(TABLEBASE_WIN)
     }
 
-    fn winner(self, mover: Color) -> Option<Color> {
-        (self.0 != 0).then_some(if self.0 > 0 { mover } else { !mover })
+    fn result(self, mover: Color) -> GameResult {
+        match self.0 {
+            0 => GameResult::Draw,
+            1.. => GameResult::Win(mover),
+            _ => GameResult::Win(!mover),
+        }
     }
 }
 
@@ -79,23 +83,22 @@ impl Adjudicator {
         plies: &[Ply],
         known: Option<Known>,
     ) -> Option<GameResult> {
-        let winner = self.winner(game, plies, known);
+        let result = self.clear_result(game, plies, known);
         if !self.leaves_unfinished {
-            return winner.map(|winner| winner.map_or(GameResult::Draw, GameResult::Win));
+            return result;
         }
         // Not even an early end is recorded, or quick games would count too much among the results.
         let is_decided = has_lead(plies, DECISIVE_LEAD);
-        (winner.is_some() || is_decided || !is_middlegame(game.position()))
+        (result.is_some() || is_decided || !is_middlegame(game.position()))
             .then_some(GameResult::Unknown)
     }
 
-    /// `Some` if the result is clear, with the winner unless it is a draw.
-    fn winner(
+    fn clear_result(
         &mut self,
         game: &Game,
         plies: &[Ply],
         known: Option<Known>,
-    ) -> Option<Option<Color>> {
+    ) -> Option<GameResult> {
         let (position, outcome) = (game.position(), game.outcome());
         let mover = position.side_to_move();
         // Rules, and not the network, evaluate a won game against a bare king.
@@ -103,22 +106,22 @@ impl Adjudicator {
         if let Some(known) = known {
             self.tablebase_plies += 1;
             let is_trivial = position.occupied().len() <= 3
-                || known.winner(mover).is_some_and(|winner| is_bare(!winner));
+                || matches!(known.result(mover), GameResult::Win(winner) if is_bare(!winner));
             let is_over = outcome.is_some() || is_trivial || self.tablebase_plies > TABLEBASE_PLIES;
-            return is_over.then(|| known.winner(mover));
+            return is_over.then(|| known.result(mover));
         }
         if let Some(outcome) = outcome {
-            return Some(outcome.winner());
+            return Some(outcome.winner().map_or(GameResult::Draw, GameResult::Win));
         }
         if (!self.plays_out || is_bare(mover)) && has_lead(plies, WINNING_SCORE) {
-            return Some(Some(!mover));
+            return Some(GameResult::Win(!mover));
         }
         let is_dead = is_drawn(plies) || position.halfmove_clock() >= STAGNANT_PLIES;
-        (is_dead && !self.plays_out || plies.len() >= LONGEST_GAME).then_some(None)
+        (is_dead && !self.plays_out || plies.len() >= LONGEST_GAME).then_some(GameResult::Draw)
     }
 }
 
-fn is_middlegame(position: &Position) -> bool {
+pub(super) fn is_middlegame(position: &Position) -> bool {
     position.occupied().len() >= FEWEST_MIDDLEGAME_PIECES
 }
 

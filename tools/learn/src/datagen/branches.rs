@@ -5,10 +5,10 @@ use rand::prelude::*;
 use trebuchet_movegen::{Move, Position};
 use trebuchet_search::Searcher;
 
+use super::adjudication::is_middlegame;
+
 /// The share of the searches whose trees are walked.
 const SAMPLED_SHARE: f64 = 0.25;
-/// Branches are middlegames, since most games are decided there and most plies come later.
-const FEWEST_PIECES: u32 = 20;
 const LONGEST_WALK: u32 = 6;
 
 /// Positions that the searches of some games have visited.
@@ -24,7 +24,7 @@ impl Branches {
         searcher: &Searcher,
         rng: &mut impl Rng,
     ) {
-        if root.occupied().len() < FEWEST_PIECES || !rng.random_bool(SAMPLED_SHARE) {
+        if !is_middlegame(root) || !rng.random_bool(SAMPLED_SHARE) {
             return;
         }
         let (mut position, mut barred) = (*root, Some(played));

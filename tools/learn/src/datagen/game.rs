@@ -23,7 +23,7 @@ pub(super) struct SelfPlay<'a> {
     searcher: Searcher,
     tablebases: &'a Tablebases,
     /// The classical evaluator is tuned to results, while a network learns from scores.
-    needs_results: bool,
+    needs_result: bool,
     rng: StdRng,
     branches: Branches,
 }
@@ -37,15 +37,8 @@ impl<'a> SelfPlay<'a> {
         searcher.set_evaluator(evaluator.clone());
         *searcher.params_mut() = Params::for_self_play();
         let rng = StdRng::seed_from_u64(plan.seed);
-        let needs_results = !matches!(evaluator, BuiltIn::Nnue(_));
-        Self {
-            plan: *plan,
-            searcher,
-            tablebases,
-            needs_results,
-            rng,
-            branches: Branches::default(),
-        }
+        let needs_result = !matches!(evaluator, BuiltIn::Nnue(_));
+        Self { plan: *plan, searcher, tablebases, needs_result, rng, branches: Branches::default() }
     }
 
     /// The games from number `first` on. The seed and that number decide them, whatever thread
@@ -79,7 +72,7 @@ impl<'a> SelfPlay<'a> {
     /// The moves and the result, or `None` if the start is lopsided or already over.
     fn play_from(&mut self, start: &Start, budget: &mut Budget) -> Option<(Vec<Ply>, GameResult)> {
         let mut adjudicator =
-            Adjudicator::random(&start.position, self.needs_results, &mut self.rng);
+            Adjudicator::random(&start.position, self.needs_result, &mut self.rng);
         let mut request = Request::new(Game::new(start.position), budget.limits());
         let mut plies = Vec::new();
         loop {

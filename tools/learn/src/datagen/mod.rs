@@ -59,7 +59,7 @@ pub struct Totals {
     pub black_wins: u64,
     /// Games drawn.
     pub draws: u64,
-    /// Games left without a result after the middlegame.
+    /// Games left without a result.
     pub unfinished: u64,
 }
 
@@ -118,7 +118,7 @@ impl Run {
         let mut effort = Effort::default();
         let next_set = AtomicU32::new(0);
         let is_new = |index: u32| !played.contains(&index);
-        let unfinished_sets = || {
+        let unplayed_sets = || {
             std::iter::repeat_with(|| next_set.fetch_add(GAMES_IN_A_SET, Relaxed))
                 .filter(|&first| (first..first + GAMES_IN_A_SET).any(is_new))
         };
@@ -134,7 +134,7 @@ impl Run {
                 let player = move || {
                     let mut self_play = SelfPlay::new(&plan, evaluator, tablebases);
                     // This ends when the receiver is dropped.
-                    unfinished_sets()
+                    unplayed_sets()
                         .flat_map(|first| self_play.play_set(first))
                         .filter(|(game, _)| is_new(game.index))
                         .try_for_each(|game| outbox.send(game).ok());

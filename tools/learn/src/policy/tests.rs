@@ -45,14 +45,16 @@ fn held_out_games_leave_no_trace_in_the_model() {
         games[0] = greedy_game(0);
         let (bytes, metrics) = trained(kind, &games);
         games[0] = greedy_game(HELD_OUT_RATIO);
-        let (same_bytes, other_marks) = trained(kind, &games);
-        assert!(bytes == same_bytes && metrics != other_marks);
+        let (same_bytes, other_metrics) = trained(kind, &games);
+        assert!(bytes == same_bytes && metrics != other_metrics);
     }
 }
 
 #[test]
-fn adjudicated_games_teach_nothing_of_moves_left() {
-    let games: Vec<_> = (0..4).map(|index| random_game(index, 6)).collect();
+fn adjudicated_and_unfinished_games_teach_nothing_of_moves_left() {
+    let unfinished = |index| GameRecord { result: GameResult::Unknown, ..greedy_game(index) };
+    let games: Vec<_> =
+        (0..4).flat_map(|index| [random_game(index, 6), unfinished(index)]).collect();
     let result = Kind::MovesLeft.train(&games, SCHEDULE, &mut |_, _| {});
     assert!(matches!(result, Err(TrainError::TooFewGames)));
 }

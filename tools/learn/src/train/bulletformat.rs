@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use rand::prelude::*;
-use trebuchet_movegen::Bitboard;
+use trebuchet_movegen::{Bitboard, Color};
 
 use super::target::final_points;
 use super::{Dataset, Settings};
-use crate::data::Sample;
+use crate::data::{GameRecord, Sample};
 
 impl Dataset {
     /// Writes every position in bulletformat, shuffled as that trainer expects, and counts them.
@@ -18,10 +18,8 @@ impl Dataset {
             for stretch in window {
                 let games = self.read(stretch).map_err(io::Error::other)?;
                 for game in &games {
-                    let points =
-                        |sample: Sample| final_points(game, sample.position.side_to_move());
-                    boards
-                        .extend(game.samples().filter_map(|sample| encode(sample, points(sample))));
+                    let result = whites_half_points(game, &mut rng);
+                    boards.extend(game.samples().filter_map(|sample| encode(sample, result)));
                 }
             }
             boards.shuffle(&mut rng);
@@ -32,8 +30,14 @@ impl Dataset {
     }
 }
 
+/// The format needs a result, so an unfinished game draws one by lot, with the mean of its last score.
+fn whites_half_points(game: &GameRecord, rng: &mut impl Rng) -> u8 {
+    let expected = 2.0 * final_points(game, Color::White);
+    expected as u8 + u8::from(rng.random_bool(expected.fract().into()))
+}
+
 /// The board is turned so that the mover plays White. `None` if it has more than 32 pieces.
-fn encode(sample: Sample, movers_points: f32) -> Option<[u8; 32]> {
+fn encode(sample: Sample, whites_half_points: u8) -> Option<[u8; 32]> {
     let (position, mover) = (&sample.position, sample.position.side_to_move());
     let occupied: Bitboard = position.occupied().map(|square| square.relative_to(mover)).collect();
     let mut bytes = [0; 32];
@@ -44,7 +48,7 @@ fn encode(sample: Sample, movers_points: f32) -> Option<[u8; 32]> {
         *bytes[8..24].get_mut(index / 2)? |= code << (4 * (index % 2));
     }
     bytes[24..26].copy_from_slice(&sample.score.to_le_bytes());
-    bytes[26] = (2.0 * movers_points).round() as u8;
+    bytes[26] = if mover == Color::White { whites_half_points } else { 2 - whites_half_points };
     [bytes[27], bytes[28]] =
         [mover, !mover].map(|side| position.king(side).relative_to(side).index() as u8);
     Some(bytes)
@@ -52,14 +56,30 @@ fn encode(sample: Sample, movers_points: f32) -> Option<[u8; 32]> {
 
 #[cfg(test)]
 mod tests {
+    use trebuchet_movegen::notation::pgn::GameResult;
+
     use super::*;
+    use crate::data::tests::random_game;
 
     #[test]
     fn bulletformat_shows_the_board_from_the_mover() {
         let position = "6k1/8/8/8/8/8/r7/3K4 b".parse().unwrap();
-        let bytes = encode(Sample { position, score: 500 }, 0.8).unwrap();
+        let bytes = encode(Sample { position, score: 500 }, 0).unwrap();
         assert_eq!(bytes[..8], (1u64 << 6 | 1 << 48 | 1 << 59).to_le_bytes());
         assert_eq!(bytes[8..11], [0x35, 0x0d, 0]);
         assert_eq!(bytes[24..], [0xf4, 0x01, 2, 6, 3, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_result_is_kept_and_a_missing_one_has_the_mean_of_the_last_score() {
+        let (mut game, mut rng) = (random_game(1, 1), StdRng::seed_from_u64(1));
+        // A score of 275 is odds of three to one.
+        game.plies[0].score = 275;
+        let mut total = |result| {
+            game.result = result;
+            (0..1000).map(|_| u32::from(whites_half_points(&game, &mut rng))).sum::<u32>()
+        };
+        assert_eq!([GameResult::Win(Color::White), GameResult::Draw].map(&mut total), [2000, 1000]);
+        assert!((1450..1550).contains(&total(GameResult::Unknown)));
     }
 }
