@@ -91,7 +91,7 @@ fn agrees_with_brute_force(searcher: &mut Searcher, game: &Game, moves: u32) -> 
     !found.is_empty()
 }
 
-/// A few men near Black's king, sometimes with the fifty-move rule close at hand.
+/// A few pieces near Black's king, sometimes with the fifty-move rule close at hand.
 fn random_game(random: &mut StdRng) -> Option<Game> {
     let mut setup = Setup::EMPTY;
     let extras =

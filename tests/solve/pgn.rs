@@ -32,4 +32,6 @@ fn neither_the_users_games_nor_the_input_is_replaced() {
     assert_eq!(fs::read_to_string(games.name()).unwrap(), "1. e4 *\n");
     stdout(&analyse(games.name(), ours.name()));
     assert!(failure(&analyse(ours.name(), ours.name())).contains("is the input"));
+    let both = [&analyse("startpos", ours.name())[..], &["--html", ours.name()]].concat();
+    assert!(failure(&both).contains("the same file"));
 }

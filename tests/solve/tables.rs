@@ -101,7 +101,7 @@ fn no_flipped_bit_yields_a_false_proof() {
                 let options = SolveOptions::new(Limits::nodes(2000));
                 oracle.check(&position, &solve(session, position, &options));
             }
-            let problems = session.take_problems();
+            let problems = session.take_warnings();
             assert!(problems[0].contains(path.to_str().unwrap()), "{problems:?}");
         });
         fs::write(path, sound).unwrap();

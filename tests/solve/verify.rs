@@ -123,3 +123,43 @@ fn a_second_verification_repeats_the_first_and_replaces_its_verdict() {
     assert!(!as_draw.contains("wins") && !as_draw.contains("refuted"), "{as_draw}");
     assert!(as_draw.contains("Mine"), "{as_draw}");
 }
+
+const ROOK_ENDING: &str = "7k/8/8/8/8/8/r7/R3K3 w - -";
+
+/// The PGN that `command` makes of `pgn`.
+fn written(command: &str, pgn: &str, flags: &[&str]) -> String {
+    let [input, output] = [pgn, ""].map(|content| file_with(".pgn", content));
+    let common = ["--nodes", "20000", "--hash", "8", "--pgn", output.name()];
+    stdout(&[&[command, input.name()], &common[..], flags].concat());
+    std::fs::read_to_string(output.name()).unwrap()
+}
+
+#[test]
+fn a_solution_that_cannot_be_checked_is_not_sound() {
+    assert_eq!(
+        verify(ROOK_ENDING, "1. Rxa2 Kg7 2. -- Kg6 3. Ra6+ Kg5 4. Rg6+ Kxg6 1-0")["status"],
+        "unclear"
+    );
+    assert_eq!(verify("7k/8/8/8/8/8/r7/4K3 b - -", "1... Kg8 1-0")["status"], "unclear");
+}
+
+#[test]
+fn the_better_lines_of_an_annotation_are_not_taken_for_the_solution() {
+    let annotated =
+        written("annotate", &format!("[FEN \"{ROOK_ENDING}\"]\n1. Rb1 Kg7 2. Rc1 1-0"), &[]);
+    assert!(annotated.contains("better line"), "{annotated}");
+    assert!(written("verify", &annotated, &[]).contains("[Verdict \"flawed"));
+}
+
+#[test]
+fn the_engines_glyphs_are_taken_back_and_the_users_words_and_glyphs_stay() {
+    let study = format!(
+        "[FEN \"{ROOK_ENDING}\"]\n[Verdict \"good\"]\n{{A good try}} 1. Rb1 Kg7 2. Rc1 1-0"
+    );
+    let as_win = written("verify", &study, &[]);
+    assert!(as_win.contains("A good try") && as_win.contains("$1"), "{as_win}");
+    let as_draw = written("verify", &as_win, &["--stipulation", "draw"]);
+    assert!(!as_draw.contains("$1") && !as_draw.contains("refut"), "{as_draw}");
+    let admired = written("verify", &as_win.replace("Rxa2", "Rxa2 $3"), &["--stipulation", "draw"]);
+    assert!(admired.contains("$3"), "{admired}");
+}

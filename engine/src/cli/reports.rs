@@ -89,7 +89,7 @@ impl ReportArgs {
                     study(&mut session, self.roots.root(start))
                 });
                 has_report.fetch_or(report.is_ok(), Ordering::Relaxed);
-                Some((report, session.take_problems()))
+                Some((report, session.take_warnings()))
             }
         };
         let (mut listing, mut ending, mut is_cut_short) =
@@ -141,6 +141,9 @@ impl ReportArgs {
     }
 
     fn claim_files(&self) -> anyhow::Result<Files> {
+        let [html, pgn] =
+            [&self.html, &self.pgn].map(|path| std::path::absolute(path.as_ref()?).ok());
+        ensure!(html.is_none() || html != pgn, "--html and --pgn name the same file");
         let claim = |path: &Option<PathBuf>, kind| {
             path.as_ref().map(|path| Output::claim(path, kind)).transpose()
         };

@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut solver = arguments.solver()?;
     let mut report = Report { engine: solver.name().into(), ..Report::default() };
     let ending = arguments.attempt_all(problems, &mut solver, &mut report);
-    solver.take_problems().iter().for_each(terminal::warn);
+    solver.take_warnings().iter().for_each(terminal::warn);
     report.complete = ending.is_ok();
     // With more shards than records, some are rightly empty.
     let is_empty_shard = arguments.shard.1 > 1 && report.totals.unusable == 0;

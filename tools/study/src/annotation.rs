@@ -52,8 +52,7 @@ impl Annotation {
         mut root: AnalysisRoot,
         options: &SolveOptions,
     ) -> Option<Self> {
-        let marks = [Finding::Blunder, Finding::Mistake, Finding::Inaccuracy, Finding::MissedMate];
-        retract(&mut root.record, &marks, Finding::BetterLine);
+        retract(&mut root.record, &Finding::ERRORS, Finding::BetterLine);
         let mut tree = root.tree();
         tree.next(ROOT)?;
         root.scores_for = "white".into();

@@ -20,7 +20,8 @@ pub(crate) fn game(root: &AnalysisRoot, tree: &Tree, summary: &str) -> pgn::Game
         game.set_tag(SUMMARY_TAG, summary);
     }
     game.main_line = tree.next(ROOT).map(|first| variation(tree, first)).unwrap_or_default();
-    let earlier = root.record.tag(SUMMARY_TAG).filter(|_| !summary.is_empty());
+    let earlier =
+        root.record.tag(SUMMARY_TAG).filter(|_| !summary.is_empty() && is_ours(&root.record));
     let comment = tree[ROOT].notes.after.replace(earlier.unwrap_or_default(), "");
     let comments = [&comment, summary, &game.main_line.comment];
     game.main_line.comment = join(comments);
@@ -62,9 +63,13 @@ fn label(finding: Finding, is_overruled: bool) -> Option<String> {
 /// Takes the `findings` that an earlier run wrote out of a record, with their glyphs. The lines that
 /// it added, which begin with `added`, go too unless the user has written in them.
 pub(crate) fn retract(record: &mut pgn::Game, findings: &[Finding], added: Finding) {
-    if record.tag("AnalysedBy") == Some("Trebuchet") {
+    if is_ours(record) {
         retract_from(&mut record.main_line, findings, added);
     }
+}
+
+fn is_ours(record: &pgn::Game) -> bool {
+    record.tag("AnalysedBy") == Some("Trebuchet")
 }
 
 fn retract_from(line: &mut pgn::Variation, findings: &[Finding], added: Finding) {
@@ -82,6 +87,7 @@ fn retract_from(line: &mut pgn::Variation, findings: &[Finding], added: Finding)
     }
     let is_bare = |ply: &pgn::Ply| {
         ply.variations.is_empty()
+            && ply.nags.is_empty()
             && without_eval(&ply.comment).replace(&marker, "").trim().is_empty()
     };
     if let Some(first) = line.plies.iter().position(|ply| ply.comment.contains(&marker))

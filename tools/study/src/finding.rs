@@ -11,6 +11,8 @@ pub(crate) enum Finding {
     CastlingAssumed,
     /// Of the root: the work was cut short.
     Interrupted,
+    /// Of the root: the solution has no move of the solver's, or a null move in its main line.
+    Unchecked,
     /// Of the root: this side would win without the fifty-move rule.
     FiftyMoveRule(Color),
     /// Of the root: how far the exhaustive search for a mate came.
@@ -65,6 +67,10 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
+    /// What the annotation of a game finds.
+    pub const ERRORS: [Self; 4] =
+        [Self::Blunder, Self::Mistake, Self::Inaccuracy, Self::MissedMate];
+
     /// The glyph of PGN that the finding earns its move.
     pub fn nag(self) -> Option<u8> {
         Some(match self {
@@ -83,6 +89,7 @@ impl Finding {
             Self::Dual => "dual",
             Self::MinorDual => "minor dual",
             Self::Refuted => "refuted",
+            Self::Refutation => "refutation",
             Self::Doubtful => "not confirmed",
             Self::EngineLine => "engine line",
             Self::BetterLine => "better line",
@@ -105,6 +112,7 @@ impl Finding {
                 composed chess, castling is allowed where king and rook are at home. A `-` there \
                 forbids it."
                 .into(),
+            Self::Unchecked => "The main line has a null move, or no move of the solver's, so it cannot be checked to its end.".into(),
             Self::Interrupted => "Interrupted: this is the best so far.".into(),
             Self::FiftyMoveRule(side) => format!("{side} would win but for the fifty-move rule."),
             _ => return None,

@@ -47,7 +47,7 @@ impl<'a> Session<'a> {
     }
 
     /// The endgame tables that were found missing or damaged since the last call.
-    pub fn take_problems(&mut self) -> Vec<String> {
+    pub fn take_warnings(&mut self) -> Vec<String> {
         self.searcher.tablebases_mut().take_problems()
     }
 

@@ -85,8 +85,8 @@ fn ending(line: &[Position]) -> Option<DrawReason> {
         return Some(DrawReason::InsufficientMaterial);
     }
     let cycle = &earlier[earlier.iter().rposition(|position| position.key() == last.key())?..];
-    let is_hunted = |first| cycle.iter().skip(first).step_by(2).all(Position::in_check);
-    Some(if is_hunted(0) || is_hunted(1) {
+    let is_always_in_check = |first| cycle.iter().skip(first).step_by(2).all(Position::in_check);
+    Some(if is_always_in_check(0) || is_always_in_check(1) {
         DrawReason::PerpetualCheck
     } else {
         DrawReason::Repetition

@@ -1,6 +1,6 @@
 //! Whether it is the fifty-move rule that denies a win.
 
-use trebuchet_movegen::{Color, Game, Position};
+use trebuchet_movegen::{Color, Game};
 use trebuchet_search::Line;
 
 use super::checker::SolutionChecker;
@@ -26,10 +26,8 @@ impl SolutionChecker<'_, '_> {
         let (position, score) = (*self.root.position(), self.candidates.best().line.score);
         let is_pressing = position.halfmove_clock() >= PRESSING_CLOCK;
         let may_matter = is_pressing || self.run.result.stats.tablebase_hits > 0;
-        let mut setup =
-            (may_matter && !Prospect::of(score).is_decided()).then(|| position.to_setup())?;
-        setup.halfmove_clock = 0;
-        let fresh = Game::new(Position::try_from(&setup).ok()?);
+        let fresh = (may_matter && !Prospect::of(score).is_decided())
+            .then(|| Game::new(position.with_fresh_clock()))?;
 
         self.session.searcher.clear();
         let tables = self.session.searcher.tablebases_mut();

@@ -54,22 +54,23 @@ impl Verdict {
         }
         let is_as_asked = |moves: &i32| asked.is_none_or(|asked| moves.unsigned_abs() <= asked);
         let outcome = tree.game_at(ROOT).outcome();
-        let basis =
-            if let Some(outcome) = outcome.filter(|_| tree[ROOT].position.count_moves() == 0) {
-                Basis::GameOver(outcome)
-            } else if let Some(moves) = score.mate_in().filter(is_as_asked) {
-                let proved = if moves > 0 { proof.attack } else { proof.defence };
-                if proved >= moves.unsigned_abs() { Basis::ShortestMate } else { Basis::Mate }
-            } else {
-                match (asked, draw) {
-                    (Some(_), _) if score.is_loss() => Basis::IsMated,
-                    (Some(asked), _) if proof.attack >= asked => Basis::NoMateExists,
-                    (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
-                    _ if score.is_decisive() => Basis::Tables,
-                    (_, Some(basis)) => basis,
-                    _ => Basis::Evaluation { makes_progress },
-                }
-            };
+        let basis = if let Some(outcome) =
+            outcome.filter(|_| tree[ROOT].position.count_moves() == 0)
+        {
+            Basis::GameOver(outcome)
+        } else if let Some(moves) = score.mate_in().filter(is_as_asked) {
+            let proved = if moves > 0 { proof.attack } else { proof.defence };
+            if proved.max(1) >= moves.unsigned_abs() { Basis::ShortestMate } else { Basis::Mate }
+        } else {
+            match (asked, draw) {
+                (Some(_), _) if score.is_loss() => Basis::IsMated,
+                (Some(asked), _) if proof.attack >= asked => Basis::NoMateExists,
+                (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
+                _ if score.is_decisive() => Basis::Tables,
+                (_, Some(basis)) => basis,
+                _ => Basis::Evaluation { makes_progress },
+            }
+        };
         let result = match basis {
             Basis::IsMated | Basis::NoMateExists | Basis::NoMateFound { .. } => Prospect::NoMate,
             _ if makes_progress => Prospect::of(score),

@@ -109,6 +109,9 @@ impl<'a, 'b> Verifier<'a, 'b> {
 
     fn check(&mut self, solver: Color) {
         let moves = self.solvers_moves(solver);
+        if moves.is_empty() || self.main_line.iter().any(|&node| self.tree[node].mv.is_none()) {
+            self.tree[ROOT].findings.push(Finding::Unchecked);
+        }
         let mut failures: Vec<(NodeId, Failure)> = Vec::new();
         for &node in moves.iter().rev() {
             let (parent, tree) = (self.tree[node].parent, &self.tree);

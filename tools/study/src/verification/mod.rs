@@ -72,7 +72,10 @@ impl Verification {
         options: &SolveOptions,
     ) -> Option<Self> {
         let is_castling_assumed = root.assume_castling();
-        retract(&mut root.record, &KINDS.map(|(finding, _)| finding), Finding::EngineLine);
+        let earlier = [&KINDS.map(|(finding, _)| finding)[..], &[Finding::Refutation]].concat();
+        retract(&mut root.record, &earlier, Finding::EngineLine);
+        // These would make the composer's move a try, and the engine's line the solution.
+        retract(&mut root.record, &Finding::ERRORS, Finding::BetterLine);
         let mut tree = root.tree();
         let given = tree.moves().count();
         tree.next(ROOT)?;
@@ -92,7 +95,10 @@ impl Verification {
         let has = |finding| self.tree.moves().any(|node| self.tree[node].has(finding));
         if has(Finding::Refuted) || has(Finding::Cook) || has(Finding::Dual) {
             "flawed"
-        } else if has(Finding::Doubtful) || self.tree[ROOT].has(Finding::Interrupted) {
+        } else if has(Finding::Doubtful)
+            || self.tree[ROOT].has(Finding::Interrupted)
+            || self.tree[ROOT].has(Finding::Unchecked)
+        {
             "unclear"
         } else {
             "sound"

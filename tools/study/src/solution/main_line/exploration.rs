@@ -35,7 +35,7 @@ impl Explorer<'_, '_, '_> {
             let Some(branch) = open.pop() else { break };
             for (place, defence) in self.testing_defences(branch.node).into_iter().enumerate() {
                 let Some((node, merit)) = self.answer(defence) else { continue };
-                let merit = branch.merit + merit + self.drama(defence);
+                let merit = branch.merit + merit + self.capture_bonus(defence);
                 let longer =
                     Branch { node, merit, finish: self.finish(node), rank: branch.rank + place };
                 all.push(longer);
@@ -47,7 +47,7 @@ impl Explorer<'_, '_, '_> {
     }
 
     /// Composers show the defence that takes what is offered, or queens.
-    fn drama(&self, defence: NodeId) -> f64 {
+    fn capture_bonus(&self, defence: NodeId) -> f64 {
         let mv = self.tree[defence].mv;
         if mv.is_some_and(Move::is_noisy) && !is_underpromotion(mv) { PAR } else { 0.0 }
     }

@@ -19,8 +19,8 @@ impl Engine for InProcess<'_> {
         concat!("Trebuchet ", env!("CARGO_PKG_VERSION"))
     }
 
-    fn take_problems(&mut self) -> Vec<String> {
-        self.session.take_problems()
+    fn take_warnings(&mut self) -> Vec<String> {
+        self.session.take_warnings()
     }
 
     fn begin(&mut self, _chess960: bool) -> Result<(), Failure> {

@@ -20,7 +20,7 @@ pub struct Solver<'a>(Box<dyn Engine + 'a>);
 trait Engine {
     fn name(&self) -> &str;
 
-    fn take_problems(&mut self) -> Vec<String> {
+    fn take_warnings(&mut self) -> Vec<String> {
         Vec::new()
     }
 
@@ -64,8 +64,8 @@ impl<'a> Solver<'a> {
     }
 
     /// The endgame tables that our own search found missing or damaged since the last call.
-    pub fn take_problems(&mut self) -> Vec<String> {
-        self.0.take_problems()
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.0.take_warnings()
     }
 
     /// Tries a problem, up to its first wrong answer. A program that fails misses it and is started
