@@ -107,3 +107,12 @@ fn a_stale_right_to_castle_changes_no_score() {
     assert_eq!(score("KQ"), score("-"));
     assert_ne!(score("HA"), score("-"));
 }
+
+#[test]
+fn a_piece_is_worth_what_the_total_loses_without_it_even_under_an_endgame_rule() {
+    let with = json(&["eval", "8/8/3k4/3b4/8/3K4/3R4/8 w"]);
+    let without = json(&["eval", "8/8/3k4/8/8/3K4/3R4/8 w"]);
+    let mut pieces = with["pieces"].as_array().unwrap().iter();
+    let bishop = pieces.find(|piece| piece["square"] == "d5").unwrap();
+    assert_eq!(bishop["cp"], without["cp"].as_i64().unwrap() - with["cp"].as_i64().unwrap());
+}

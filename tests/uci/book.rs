@@ -93,3 +93,15 @@ fn a_missing_or_foreign_book_is_explained_and_play_goes_on() {
     }
     assert_ne!(uci.go("depth 2").best(), "0000");
 }
+
+#[test]
+fn a_book_outlasts_a_bad_path_but_not_an_empty_one() {
+    let (book, mut uci) = (book(), Uci::start());
+    uci.set("OwnBook", true);
+    uci.set("BookFile", book.name());
+    uci.position("startpos moves e2e4");
+    uci.set("BookFile", "no such book.bin");
+    assert_eq!(uci.go("depth 4").best(), "f7f6");
+    uci.set("BookFile", "<empty>");
+    assert_ne!(uci.go("depth 4").best(), "f7f6");
+}

@@ -78,12 +78,9 @@ impl Engine {
     }
 
     pub(super) fn set_book_file(&mut self, path: &str) {
-        self.book = None;
-        if !path.is_empty() {
-            match Book::open(Path::new(path)) {
-                Ok(book) => self.book = Some(book),
-                Err(error) => self.messages.push(format!("cannot use the book `{path}`: {error}")),
-            }
+        match (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose() {
+            Ok(book) => self.book = book,
+            Err(error) => self.messages.push(format!("cannot use the book `{path}`: {error}")),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Nnue {
         let mut nnue = self.clone();
         let mut for_white = |position: &Position| {
             nnue.reset(position);
-            nnue.accumulators.evaluate(position) * position.side_to_move().sign()
+            nnue.evaluate(position) * position.side_to_move().sign()
         };
         let whole = for_white(position);
         let pieces = position.occupied() & !position.by_role(Role::King);
@@ -73,10 +73,7 @@ impl Nnue {
             let without = Position::try_from(&setup).ok()?;
             Some((square, piece.color().sign() * (whole - for_white(&without))))
         });
-        let worths = worths.collect();
-        nnue.reset(position);
-        let total = nnue.evaluate(position) * position.side_to_move().sign();
-        Explanation::of_pieces("nnue", position, worths, total)
+        Explanation::of_pieces("nnue", position, worths.collect(), whole)
     }
 }
 
