@@ -174,7 +174,7 @@ def verdicts(setting: Setting) -> None:
 
 
 def false_proofs(setting: Setting) -> None:
-    """Half of the endings have five men, if there are tables for them."""
+    """Half of the endings have five pieces, if there are tables for them."""
     generator, folder = random.Random(1), setting.data / "syzygy"
     names = sorted(path.stem for path in folder.glob("K?*vK?*.rtbw"))
     sizes = sorted({len(name) for name in names})

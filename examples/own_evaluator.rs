@@ -14,8 +14,9 @@ struct Aggressor;
 impl Evaluator for Aggressor {
     fn evaluate(&mut self, position: &Position) -> i32 {
         let worth = |color: Color| {
-            let men = |role: &Role| position.pieces(color, *role).len() as i32 * role.value();
-            Role::ALL.iter().map(men).sum::<i32>() + 3 * position.attacked_by(color).len() as i32
+            let material = |role: &Role| position.pieces(color, *role).len() as i32 * role.value();
+            Role::ALL.iter().map(material).sum::<i32>()
+                + 3 * position.attacked_by(color).len() as i32
         };
         worth(position.side_to_move()) - worth(!position.side_to_move())
     }

@@ -24,7 +24,7 @@ pub use nnue::layout;
 pub use nnue::{Network, NetworkError, Nnue};
 pub use shannon::Shannon;
 
-/// The greatest score, in centipawns, however many queens there are.
+/// The greatest score of the classical evaluator and the endgame rules, in centipawns.
 const MAX_SCORE: i32 = 20_000;
 
 /// Judges quiet positions for the search. Each search thread works on its own clone.

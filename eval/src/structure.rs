@@ -2,10 +2,12 @@
 
 use trebuchet_movegen::{Bitboard, Color, attacks};
 
+use crate::geometry::ahead;
+
 /// On each file, the pawns behind the foremost.
 #[inline(always)]
 pub(crate) fn doubled(color: Color, pawns: Bitboard) -> Bitboard {
-    pawns & pawns.forward(!color).fill_forward(!color)
+    pawns & ahead(!color, pawns)
 }
 
 /// The pawns with no friend on an adjacent file.

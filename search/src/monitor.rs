@@ -47,6 +47,9 @@ impl<'a> Monitor<'a> {
     pub fn for_prover(job: &'a Job, nodes: u64, listener: &'a mut dyn FnMut(Event<'_>)) -> Self {
         let mut monitor = Self::new(job, job.threads(), listener);
         monitor.nodes = nodes;
+        // The prover gets a new monitor for every step, so the reports keep to a common beat.
+        let beats = job.control.elapsed().div_duration_f64(PROGRESS_INTERVAL).floor();
+        monitor.next_progress = PROGRESS_INTERVAL.mul_f64(beats + 1.0);
         monitor
     }
 

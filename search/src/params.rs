@@ -266,7 +266,7 @@ impl Params {
             *margin = *margin * 8 / 3;
         }
         self.use_razoring = false;
-        self.standstill_cost = 8;
+        self.standstill_cost = self.standstill_cost.max(8);
         self.null_move_verification_percent = self.null_move_verification_percent.max(50);
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();

@@ -136,8 +136,8 @@ fn helpers_outlive_changes_of_size_and_evaluator() {
 
     impl Evaluator for Headcount {
         fn evaluate(&mut self, position: &Position) -> i32 {
-            let men = |color| position.by_color(color).len() as i32;
-            100 * (men(position.side_to_move()) - men(!position.side_to_move()))
+            let pieces = |color| position.by_color(color).len() as i32;
+            100 * (pieces(position.side_to_move()) - pieces(!position.side_to_move()))
         }
     }
 

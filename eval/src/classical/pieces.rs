@@ -98,8 +98,8 @@ impl Pieces<'_> {
         let colour = geometry::same_colour(square);
         worth.add_each(BAD_BISHOP.at(0), self.pawns & colour);
         worth.add_each(BAD_BISHOP.at(1), self.blocked & colour);
-        let side = attacks::bishop(square, self.position.by_role(Role::Pawn));
-        worth.add_if(LONG_DIAGONAL.at(0), (side & geometry::CENTRE).has_many());
+        let seen = attacks::bishop(square, self.position.by_role(Role::Pawn));
+        worth.add_if(LONG_DIAGONAL.at(0), (seen & geometry::CENTRE).has_many());
     }
 
     #[inline(always)]

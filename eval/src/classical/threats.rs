@@ -11,14 +11,14 @@ impl Side<'_> {
     pub(super) fn threats(&self, worth: &mut impl Sink) {
         let firm = self.theirs.of(Role::Pawn) | self.theirs.twice & !self.ours.twice;
         worth.add_each(CONTESTED.at(0), self.ours.all & self.theirs.all & !firm);
-        self.attacks_on_men(firm, worth);
+        self.attacks_on_pieces(firm, worth);
         self.pawn_steps(worth);
         self.queen_hunt(firm, worth);
     }
 
     /// A piece is weak unless it stands on a square that the enemy holds `firm`.
     #[inline(always)]
-    fn attacks_on_men(&self, firm: Bitboard, worth: &mut impl Sink) {
+    fn attacks_on_pieces(&self, firm: Bitboard, worth: &mut impl Sink) {
         let (position, them) = (self.position, !self.us);
         let (pawns, non_pawns) = (position.pieces(them, Role::Pawn), position.officers(them));
         let rooks = position.pieces(them, Role::Rook);

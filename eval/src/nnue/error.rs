@@ -30,7 +30,7 @@ pub enum NetworkError {
     #[error("the network is cut short after {0} bytes")]
     Truncated(usize),
     /// Its checksum or its length is wrong.
-    #[error("the network is corrupt: its checksum does not match")]
+    #[error("the network is corrupt: its checksum or its length is wrong")]
     Corrupt,
     /// A weight is so large that the arithmetic could overflow.
     #[error("a weight of the network is out of range")]

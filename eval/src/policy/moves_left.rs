@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use trebuchet_movegen::{Position, Role};
 
 use super::{Features, Model, capped, exp, flag};
+use crate::geometry::from_edge;
 use crate::stored::Format;
 
 const FEATURES: usize = 9;
@@ -41,7 +42,6 @@ impl MovesLeft {
         let foremost = if leader.sign() > 0 { pawns.last() } else { pawns.first() };
         let advance = foremost.map_or(0, |pawn| pawn.relative_to(leader).rank());
         let king = position.king(!leader);
-        let from_edge = |line: u8| usize::from(line.min(7 - line));
 
         let mut features = Features::new();
         features.add([capped(lead, 32), flag(leader == mover)]);

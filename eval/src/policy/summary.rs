@@ -3,6 +3,7 @@
 use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, attacks};
 
 use crate::attack_map::AttackMap;
+use crate::geometry::ahead;
 use crate::layout::Perspective;
 
 pub(super) struct BoardSummary<'a> {
@@ -42,7 +43,7 @@ impl<'a> BoardSummary<'a> {
             endangered |= pieces;
             worst_danger = if pieces.any() { role.index() + 1 } else { worst_danger };
         }
-        let spans = position.pieces(!us, Role::Pawn).forward(!us).fill_forward(!us);
+        let spans = ahead(!us, position.pieces(!us, Role::Pawn));
         let non_pawns = (position.officers(us) | position.officers(!us)).len();
         Self {
             position,

@@ -1,15 +1,15 @@
 //! Lines that another search wants followed to their ends. No rule knows of them: `tree` leaves out
 //! the rules that would cut them short.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use trebuchet_movegen::{Move, Position};
 
 use crate::Depth;
 
-/// By position, the moves that are neither pruned nor reduced, and never run out of depth.
+/// The moves, each with the key of its position, that are neither pruned nor reduced, and never run out of depth.
 #[derive(Clone, Default)]
-pub(crate) struct ForcedLines(HashMap<u64, Vec<Move>>);
+pub(crate) struct ForcedLines(HashSet<(u64, Move)>);
 
 impl ForcedLines {
     /// The depth that is left at the end of a line, however long it is.
@@ -27,13 +27,8 @@ impl ForcedLines {
         moves.iter().map(step).collect()
     }
 
-    /// Adds newer lines, whose moves go first.
-    pub fn merge(&mut self, newer: Self) {
-        for (key, mut moves) in newer.0 {
-            let older = self.0.remove(&key).unwrap_or_default();
-            moves.extend(older.into_iter().filter(|mv| !moves.contains(mv)).collect::<Vec<_>>());
-            self.0.insert(key, moves);
-        }
+    pub fn merge(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -41,17 +36,13 @@ impl ForcedLines {
     }
 
     #[cold]
-    pub(super) fn moves(&self, position: &Position) -> &[Move] {
-        self.0.get(&position.key()).map_or(&[], Vec::as_slice)
+    pub(super) fn contains(&self, position: &Position, mv: Move) -> bool {
+        self.0.contains(&(position.key(), mv))
     }
 }
 
 impl FromIterator<(u64, Move)> for ForcedLines {
     fn from_iter<I: IntoIterator<Item = (u64, Move)>>(steps: I) -> Self {
-        let mut lines = Self::default();
-        for (key, mv) in steps {
-            lines.0.entry(key).or_default().push(mv);
-        }
-        lines
+        Self(steps.into_iter().collect())
     }
 }

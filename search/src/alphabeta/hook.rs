@@ -120,7 +120,8 @@ impl<'a, E: Evaluator> Search<'a, E> {
         self.table.is_held(position)
     }
 
-    /// Whether the material or the endgame tables show it, just after a capture or a pawn move.
+    /// Whether the material or the endgame tables show that `side` cannot lose, just after a
+    /// capture or a pawn move.
     pub fn is_sure_not_to_lose(&self, position: &Position, side: Color) -> bool {
         let for_side = |score: Score| if side == position.side_to_move() { score } else { -score };
         position.cannot_mate(!side)

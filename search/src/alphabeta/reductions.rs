@@ -86,7 +86,7 @@ impl<E: Evaluator> Search<'_, E> {
         Depth::from(surprised && self.may_extend()) - Depth::from(barely_passed && may_shorten)
     }
 
-    /// A node that should matter, yet has no move in the table, did not matter last time.
+    /// Internal iterative reduction: a PV or cut node without a table move is searched a ply less.
     #[inline(always)]
     pub(super) fn internal_reduction<N: NodeKind>(&self, node: &Node) -> Depth {
         Depth::from(

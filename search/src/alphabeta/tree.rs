@@ -186,8 +186,7 @@ impl<E: Evaluator> Search<'_, E> {
             Some(key) => self.history.quiet(key),
             None => self.history.noisy(node.position, mv),
         };
-        let is_forced =
-            self.path.ago(0).is_forced && self.forced_lines.moves(node.position).contains(&mv);
+        let is_forced = self.path.ago(0).is_forced && self.forced_lines.contains(node.position, mv);
         Candidate { mv, number, history, quiet_key, is_forced }
     }
 

@@ -187,13 +187,13 @@ impl Graph {
 
     /// The nodes that the present replies can lead to, the nearest first.
     fn reachable(&self) -> Vec<u32> {
-        let mut is_closed: Vec<bool> = self.nodes.iter().map(|node| node.is_lost).collect();
+        let mut is_seen: Vec<bool> = self.nodes.iter().map(|node| node.is_lost).collect();
         let (mut order, mut next) = (vec![0], 0);
-        is_closed[0] = true;
+        is_seen[0] = true;
         while let Some(&id) = order.get(next) {
             for &Edge(target) in self.edges_of(id) {
-                if let Some(is_closed @ false) = is_closed.get_mut(target as usize) {
-                    *is_closed = true;
+                if let Some(is_seen @ false) = is_seen.get_mut(target as usize) {
+                    *is_seen = true;
                     order.push(target);
                 }
             }

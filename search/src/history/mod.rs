@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tally_approaches_its_limit_and_never_passes_it() {
+    fn a_stat_approaches_its_limit_and_never_passes_it() {
         for sign in [1, -1] {
             let mut stat = Stat::default();
             (0..1000).for_each(|_| stat.add(sign * 1_000_000));

@@ -1,4 +1,4 @@
-//! The draws that can forestall a mate, kept from making a finding depend on how it was reached.
+//! Repetitions and the fifty-move rule in a mate proof, and table keys that allow for them.
 
 use std::ops::Not;
 

@@ -141,7 +141,7 @@ impl NodePool {
         self.marks.iter().for_each(|word| word.store(0, Relaxed));
     }
 
-    /// Metrics the block at the end of `link`, and returns it.
+    /// Marks the block at the end of `link`, and returns it.
     pub fn mark(&self, link: &Link) -> Option<&Block> {
         let (block, index) = (self.follow(link)?, link.0.load(Relaxed) as usize);
         self.marks[index / GROUP].fetch_or(1 << (index % GROUP), Relaxed);

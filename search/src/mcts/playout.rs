@@ -11,7 +11,7 @@ use crate::Score;
 use crate::monitor::Stopped;
 use crate::score::MAX_PLY;
 
-/// A move that has had this many visits for each may take several playouts in a row. They would
+/// For every this many visits, a move may take one more playout in a row. They would
 /// hardly change the choice, and the way down to it is then walked only once.
 const VISITS_FOR_EACH_IN_A_ROW: u32 = 8;
 const MOST_IN_A_ROW: u32 = 64;

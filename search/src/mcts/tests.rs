@@ -118,7 +118,7 @@ fn the_tree_is_kept_for_the_next_move_and_dropped_for_another_game() {
 }
 
 #[test]
-fn a_full_arena_stops_no_thread_and_loses_no_mate() {
+fn a_full_pool_stops_no_thread_and_loses_no_mate() {
     for threads in [1, 4] {
         let mut searcher = Searcher::new();
         searcher.set_hash(1).unwrap();

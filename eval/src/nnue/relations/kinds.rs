@@ -22,7 +22,7 @@ pub(super) const CONTEST: Kind<6> = RACE.then([5, 6, 7, 2, 2, 2]);
 /// The roles of a slider, of its target and of the one piece between them; whether that piece is on
 /// the target's side, attacked twice by the slider's, and attacked by a pawn of the target's.
 pub(super) const X_RAY: Kind<6> = CONTEST.then([3, 5, 6, 2, 2, 2]);
-/// The checks in which the checker is not lost: how many lesser pieces can give the king, and
+/// The checks in which the checker is not lost: how many of them lesser pieces can give, and
 /// how many the queen can. Then how many others the lesser pieces can give, and whether one of
 /// the queen's is from beside the king.
 pub(super) const EXPOSURE: Kind<4> = X_RAY.then([3, 4, 3, 2]);

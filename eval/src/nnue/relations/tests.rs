@@ -111,7 +111,7 @@ fn no_reflection_changes_anything() {
 }
 
 #[test]
-fn every_attacked_man_is_reported_with_its_attackers_and_defenders() {
+fn every_attacked_piece_is_reported_with_its_attackers_and_defenders() {
     for position in random_positions() {
         let found = rows(&position);
         let victims = position.occupied() & !position.by_role(Role::King);

@@ -18,7 +18,7 @@ use crate::openings::Opening;
 /// The tag that says to which match a game belongs.
 pub(super) const MATCH_ID_TAG: &str = "MatchId";
 
-/// A checksum of all that decides the games, so not of their number, the SPRT or the concurrency.
+/// A checksum of the players, openings and adjudication. The rest may change between runs.
 /// It covers the programs' and networks' contents, since a rebuilt engine is another player.
 pub(crate) fn match_id(players: &[Player], conditions: &Conditions, gauntlet: bool) -> String {
     let mut hasher = crc32fast::Hasher::new();

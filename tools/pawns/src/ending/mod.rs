@@ -91,7 +91,8 @@ impl Ending {
                 return Err(unproved(turn, loser, &line));
             }
         }
-        let (white, black) = (sort_moves(verifier, &turns[0])?, sort_moves(verifier, &turns[1])?);
+        let (white, black) =
+            (winning_moves(verifier, &turns[0])?, winning_moves(verifier, &turns[1])?);
         Ok(Self {
             groups,
             total,
@@ -127,7 +128,7 @@ fn unproved(position: &Position, loser: Color, line: &[Move]) -> Refusal {
 }
 
 /// The moves that win the sum, in SAN: those shown to win the game, and the others.
-fn sort_moves(
+fn winning_moves(
     verifier: &mut Verifier,
     position: &Position,
 ) -> Result<(Vec<String>, Vec<String>), Refusal> {

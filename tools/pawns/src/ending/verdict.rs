@@ -14,7 +14,7 @@ use super::tempo::TempoFight;
 /// Up to this much work, the king's moves are tried at every move. After it, only at the first
 /// and when the pawn moves have run out.
 const THOROUGH_NODES: usize = 200_000;
-const NODES_PER_SORTIE: [usize; 3] = [4_000, 25_000, 150_000];
+const NODE_BUDGETS: [usize; 3] = [4_000, 25_000, 150_000];
 const MAX_NODES: usize = 2_000_000;
 const MAX_POSITIONS: usize = 50_000;
 
@@ -38,7 +38,7 @@ impl Verifier {
     /// as the winner often has a choice.
     pub(super) fn doubt(&mut self, position: &Position, loser: Color) -> Result<Escape, Refusal> {
         let mut escape = None;
-        for nodes in NODES_PER_SORTIE {
+        for nodes in NODE_BUDGETS {
             self.prover.nodes_per_question = nodes;
             self.escapes.retain(|_, escape| escape.is_none());
             escape = if loser == position.side_to_move() {
