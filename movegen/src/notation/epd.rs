@@ -184,8 +184,8 @@ fn is_known_opcode(word: &str) -> bool {
 impl Operation {
     /// Whether `word` is the next opcode, though no semicolon comes before it.
     fn ends_at(&self, word: &str, is_beside_a_string: bool) -> bool {
-        let takes_prose = !is_known_opcode(&self.opcode)
-            || ["id", "c0", "wdl", "draw"].contains(&&*self.opcode.to_lowercase());
+        let takes_prose =
+            !is_known_opcode(&self.opcode) || ["id", "c0"].contains(&&*self.opcode.to_lowercase());
         let is_stray_word =
             self.operands.is_empty() && !self.opcode.starts_with(char::is_alphabetic);
         // `c4` is a move too, and only a string shows it to be a comment.

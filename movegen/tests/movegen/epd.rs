@@ -35,8 +35,8 @@ fn a_semicolon_in_quotes_is_text() {
 }
 
 #[test]
-fn a_goal_is_found_without_the_semicolon_before_it() {
-    let record = record(&format!("{BOARD} w - - id \"x\" wdl -2; c0 a draw;"));
+fn a_goal_is_found_without_the_semicolons_around_it() {
+    let record = record(&format!("{BOARD} w - - id \"x\" wdl -2 c0 a draw;"));
     assert_eq!(record.operands("wdl").unwrap(), ["-2"]);
     assert_eq!(record.operands("c0").unwrap(), ["a", "draw"]);
 }

@@ -85,6 +85,18 @@ fn a_comment_may_fill_a_line() {
 }
 
 #[test]
+fn a_comment_between_games_does_not_join_them() {
+    let problem = "; A problem\n[FEN \"7k/8/6K1/8/8/8/8/R7 w\"]\n\n";
+    assert_eq!(outline(&problem.repeat(3)).len(), 3);
+    assert_eq!(outline("1. e4 e5\n\n; next\n[Event bad]\n[White \"x\"]\n1. d4 *").len(), 2);
+}
+
+#[test]
+fn blacks_number_may_stand_apart_from_its_dots() {
+    assert_eq!(outline("1 e4\n1 ... e5\n2 Nf3"), ["1. e4 e5 2. Nf3 *"]);
+}
+
+#[test]
 fn a_game_that_castles_has_the_rights_that_its_fen_leaves_out() {
     let start =
         |rights, moves| outline(&format!("[FEN \"8/8/8/8/8/8/8/k3K2R w {rights}\"]\n{moves}"));

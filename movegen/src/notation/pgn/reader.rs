@@ -110,6 +110,8 @@ impl Reader {
         while let Some((line, token)) = self.next_token()? {
             self.count_token(draft, line);
             let game = &mut draft.record.game;
+            // A comment must not hide the gap between two games.
+            let gap_begins = if matches!(token, Token::Comment(_)) { last_line } else { line };
             match token {
                 // A game may have no moves at all, and then only a repeated tag tells.
                 Token::Tag(ref name, _)
@@ -134,7 +136,7 @@ impl Reader {
                     break;
                 }
             }
-            last_line = line;
+            last_line = gap_begins;
         }
         Ok(())
     }
@@ -190,7 +192,9 @@ impl Reader {
                 self.held = Some((line, token));
                 break;
             }
-            last_line = line;
+            if !matches!(token, Token::Comment(_)) {
+                last_line = line;
+            }
             self.count_token(draft, line);
             result = match token {
                 Token::Result(result) => Some(result),

@@ -201,11 +201,14 @@ pub(super) fn bad_tag(text: &str) -> String {
 fn word(text: &str) -> (Option<Token>, usize) {
     let is_dot = |sign| matches!(sign, '.' | '…');
     let after_digits = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
-    if after_digits.starts_with(is_dot) {
+    // Books print Black's move as `1 ... e5`.
+    let spaced =
+        Some(after_digits.trim_start()).filter(|it| it.starts_with("..") || it.starts_with('…'));
+    let dots = spaced.unwrap_or(after_digits);
+    if dots.starts_with(is_dot) {
         let number = text[..text.len() - after_digits.len()].parse().ok();
-        let rest = after_digits.trim_start_matches(is_dot);
-        let is_whites =
-            after_digits.len() - rest.len() == 1 && !rest.trim_start().starts_with(is_dot);
+        let rest = dots.trim_start_matches(is_dot);
+        let is_whites = dots.len() - rest.len() == 1 && !rest.trim_start().starts_with(is_dot);
         let side = if is_whites { Color::White } else { Color::Black };
         return (number.map(|number| Token::Number(number, side)), text.len() - rest.len());
     }
