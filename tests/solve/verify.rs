@@ -163,3 +163,22 @@ fn the_engines_glyphs_are_taken_back_and_the_users_words_and_glyphs_stay() {
     let admired = written("verify", &as_win.replace("Rxa2", "Rxa2 $3"), &["--stipulation", "draw"]);
     assert!(admired.contains("$3"), "{admired}");
 }
+
+#[test]
+fn a_line_of_the_engines_that_the_user_admires_is_still_not_the_solution() {
+    let once = written("verify", &format!("[FEN \"{ROOK_ENDING}\"]\n1. Rb1? Kg7 2. Rc1 1-0"), &[]);
+    let twice = written("verify", &once.replace("Rxa2", "Rxa2 $1"), &[]);
+    assert!(twice.contains("Rxa2 $1") && twice.contains("[Verdict \"flawed"), "{twice}");
+}
+
+#[test]
+fn a_solution_that_follows_a_try_as_its_variation_is_checked_for_cooks() {
+    let study = verify("4k3/8/8/8/8/8/8/R3K2R w - -", "1. Kd2? (1. Rh7! Kf8 2. Ra8#) Kd7 1-0");
+    assert_eq!(moves(&study, "cook"), ["a1a7"], "{study}");
+}
+
+#[test]
+fn assumed_castling_is_mentioned_when_the_solution_castles() {
+    let study = verify("4k3/8/8/8/8/8/8/R3K2R w", "1. Rh7 (1. O-O) Kf8 2. Ra8# 1-0");
+    assert!(study["remarks"].to_string().contains("no castling field"), "{study}");
+}

@@ -68,6 +68,12 @@ pub(crate) fn retract(record: &mut pgn::Game, findings: &[Finding], added: Findi
     }
 }
 
+/// Whether a comment marks its move as the first of a line that an earlier run added.
+pub(crate) fn begins_added_line(comment: &str) -> bool {
+    let markers = [Finding::EngineLine, Finding::BetterLine].map(|added| label(added, false));
+    markers.iter().flatten().any(|marker| comment.contains(marker))
+}
+
 fn is_ours(record: &pgn::Game) -> bool {
     record.tag("AnalysedBy") == Some("Trebuchet")
 }

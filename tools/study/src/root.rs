@@ -78,14 +78,14 @@ impl AnalysisRoot {
     }
 
     /// If the FEN has no castling field, allows castling wherever king and rook are at home, as
-    /// composers do. Returns whether that added a right.
+    /// composers do. Returns whether any right rests on that.
     pub(crate) fn assume_castling(&mut self) -> bool {
         let assumed = self.position().with_assumed_castling();
-        let is_news = self.is_castling_unstated && assumed != *self.position();
-        if is_news {
+        let is_assumed = self.is_castling_unstated && assumed.castling_rooks().any();
+        if is_assumed {
             (self.fen, self.game) = (assumed.to_string(), Game::new(assumed));
         }
-        is_news
+        is_assumed
     }
 
     /// The name of its record.

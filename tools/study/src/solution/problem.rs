@@ -105,7 +105,7 @@ impl SolutionChecker<'_, '_> {
         let (refutation, node) = (refutation?, self.tree.add(ROOT, Some(mv)));
         self.tree[node].findings.push(Finding::Try);
         let refutation = self.tree.add(node, Some(refutation));
-        self.tree[refutation].findings.push(Finding::Refutation);
+        self.tree[refutation].findings.push(Finding::OnlyMove);
         Some(())
     }
 

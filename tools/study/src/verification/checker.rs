@@ -7,6 +7,7 @@ use trebuchet_search::{Limits, Line, Request, Score};
 
 use super::{Stipulation, Task};
 use crate::conversion::converts;
+use crate::export::begins_added_line;
 use crate::finding::Finding;
 use crate::progress::makes_no_progress;
 use crate::score::{Prospect, seen_from};
@@ -109,6 +110,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
 
     fn check(&mut self, solver: Color) {
         let moves = self.solvers_moves(solver);
+        self.main_line = self.line_through(&moves, solver);
         if moves.is_empty() || self.main_line.iter().any(|&node| self.tree[node].mv.is_none()) {
             self.tree[ROOT].findings.push(Finding::Unchecked);
         }
@@ -167,6 +169,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 open.extend(children.rev());
             } else if let Some(&mv) = children
                 .clone()
+                .filter(|&&it| !begins_added_line(&tree[it].notes.after))
                 .find(|&&it| !matches!(tree[it].glyph(), "?" | "??"))
                 .or_else(|| children.find(|it| self.main_line.contains(it)))
             {
@@ -175,6 +178,16 @@ impl<'a, 'b> Verifier<'a, 'b> {
             }
         }
         moves
+    }
+
+    /// The main line of the solution, which leaves that of the PGN where this shows a try.
+    fn line_through(&self, solution: &[NodeId], solver: Color) -> Vec<NodeId> {
+        let next = |&node: &NodeId| {
+            let is_solvers = self.tree[node].position.side_to_move() == solver;
+            let mut children = self.tree[node].children.iter().copied();
+            children.find(|child| is_solvers && solution.contains(child)).or(self.tree.next(node))
+        };
+        std::iter::successors(Some(ROOT), next).skip(1).collect()
     }
 
     /// Looks for a defence that the solution does not answer, and that defeats the stipulation.
