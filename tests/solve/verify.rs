@@ -113,12 +113,10 @@ fn with_equal_material_a_draw_belongs_to_the_side_that_has_the_last_word() {
 #[test]
 fn a_second_verification_repeats_the_first_and_replaces_its_verdict() {
     let study = "[FEN \"8/2P5/8/8/3r4/8/2K5/k7 w\"]\n\n{Mine} 1. c8=Q 1-0\n";
-    let files = [study, "", "", ""].map(|content| file_with(".pgn", content));
-    for (pair, aim) in files.windows(2).zip(["win", "win", "draw"]) {
-        let flags = ["--nodes", "20000", "--hash", "8", "--stipulation", aim, "--pgn"];
-        stdout(&[&["verify", pair[0].name()], &flags[..], &[pair[1].name()]].concat());
-    }
-    let [_, once, twice, as_draw] = files.map(|file| std::fs::read_to_string(file.name()).unwrap());
+    let again = |pgn: &str, aim| written("verify", pgn, &["--stipulation", aim]);
+    let once = again(study, "win");
+    let twice = again(&once, "win");
+    let as_draw = again(&twice, "draw");
     assert!(once.contains("(refuted)") && once == twice, "{once}{twice}");
     assert!(!as_draw.contains("wins") && !as_draw.contains("refuted"), "{as_draw}");
     assert!(as_draw.contains("Mine"), "{as_draw}");

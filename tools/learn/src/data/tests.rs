@@ -55,13 +55,16 @@ fn version_one_still_opens() {
         0, 1, 0, 3, 64, 40, 0, // White to move, may castle long, clock 3, move 40
         0x04, 0x20, 0xf4, 0x01, // O-O-O, +500
     ];
-    let mut record = [b"TBGM\x01", &[body.len() as u8, 0][..], body].concat();
-    record.extend(crc32fast::hash(&record).to_le_bytes());
-    let (game, _) = format::decode(&record).unwrap();
+    let record = |version| {
+        let mut record = [b"TBGM", &[version, body.len() as u8, 0][..], body].concat();
+        record.extend(crc32fast::hash(&record).to_le_bytes());
+        record
+    };
+    let (game, _) = format::decode(&record(1)).unwrap();
     assert_eq!(game.start.to_string(), "4k3/8/8/8/8/8/8/R3K3 w Q - 3 40");
     assert_eq!((game.start.san(game.plies[0].mv).as_str(), game.plies[0].score), ("O-O-O", 500));
     assert_eq!((game.seed, game.index, game.result), (9, 5, Win(Color::White)));
-    assert!(format::encode(&game).unwrap()[7..].starts_with(body));
+    assert_eq!(format::encode(&game), Some(record(2)));
 }
 
 #[test]
