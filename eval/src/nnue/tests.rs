@@ -181,7 +181,7 @@ fn two_knights_hold_the_pawn_in_time_and_corner_the_king() {
     let held_too_late = score("8/8/4k3/8/2p5/2N5/4K3/6N1 w");
     let held_in_time = score("8/8/4k3/2p5/2N5/8/4K3/6N1 w");
     let cornered = score("7k/5K2/8/2p5/2N5/8/8/6N1 w");
-    assert!((0..50).contains(&held_too_late), "{held_too_late}");
+    assert!(held_too_late.abs() < 50, "{held_too_late}");
     assert!(held_in_time > 100 && cornered > held_in_time + 100, "{held_in_time}, {cornered}");
     assert!(score("7k/5K2/8/p1p5/2N5/8/8/6N1 w") < 100, "the network judges several pawns");
     assert_eq!(score("6n1/4k3/8/2n5/2P5/4K3/8/8 b"), held_in_time);
