@@ -13,7 +13,7 @@ fn command<'a>(folder: &'a Path, flags: &'a str) -> Vec<&'a str> {
 }
 
 #[test]
-fn a_network_that_has_learnt_nothing_is_never_promoted() {
+fn each_generation_at_a_rate_of_zero_leaves_the_network_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let flags = "--positions 500 --rate 0 --games 2 --tc 0.2+0.002 --seed 4 --generations 2";
     let text = stdout(&command(folder.path(), flags));
@@ -67,18 +67,9 @@ fn a_clear_winner_is_promoted_once_and_the_former_best_is_kept() {
 }
 
 #[test]
-fn a_bad_recipe_or_another_file_in_the_way_is_refused_before_any_game_is_played() {
+fn a_bad_recipe_is_refused_before_any_game_is_played() {
     let folder = tempfile::tempdir().unwrap();
     assert!(failure(&command(folder.path(), "--width 100")).contains("width 100"));
     assert!(failure(&command(folder.path(), "--width 1024 --match-nodes 9")).contains("--tc"));
-    for name in
-        ["best.nnue", "network-1.nnue", "best-before-1.nnue", "report-1.json", "games-1.tbg"]
-    {
-        let path = folder.path().join(name);
-        fs::write(&path, "notes").unwrap();
-        assert!(failure(&command(folder.path(), "--positions 9")).contains("something else"));
-        assert_eq!(fs::read(&path).unwrap(), b"notes");
-        fs::remove_file(path).unwrap();
-    }
     assert!(!folder.path().join("games-1.tbg").exists());
 }

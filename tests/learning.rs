@@ -1,4 +1,4 @@
-//! Self-play, training and whole generations, at a tiny scale.
+//! Self-play and training, at a tiny scale.
 
 use std::fs;
 use std::path::Path;
@@ -29,7 +29,7 @@ fn killed_self_play_leaves_a_whole_file_and_resumes_with_the_same_games() {
     let folder = tempfile::tempdir().unwrap();
     let [killed, unbroken] = ["killed", "unbroken"].map(|name| folder.path().join(name));
     let length = || fs::metadata(&killed).map_or(0, |metadata| metadata.len());
-    for _ in 0..3 {
+    let games_of_run = [(); 3].map(|()| {
         let (before, arguments) = (length(), datagen(&killed, "1000000000", "3"));
         let mut child = Command::new(BINARY).args(arguments).stdout(Stdio::null()).spawn().unwrap();
         while length() < before + 2000 && child.try_wait().unwrap().is_none() {
@@ -37,7 +37,8 @@ fn killed_self_play_leaves_a_whole_file_and_resumes_with_the_same_games() {
         }
         child.kill().unwrap();
         child.wait().unwrap();
-    }
+        games(&killed).len()
+    });
     let so_far: usize = games(&killed).iter().map(|game| game.samples().count()).sum();
     let target = (so_far + 1000).to_string();
     let summary = json(&datagen(&killed, &target, "1"));
@@ -46,7 +47,10 @@ fn killed_self_play_leaves_a_whole_file_and_resumes_with_the_same_games() {
     let (resumed, expected) = (games(&killed), games(&unbroken));
     assert_eq!(summary["games"], resumed.len());
     assert!(resumed.windows(2).all(|pair| pair[0].index < pair[1].index));
-    assert_eq!(resumed[..8], expected[..8]);
+    // A kill leaves gaps, so the resumed games run on to later numbers than the unbroken ones.
+    let twins = resumed.iter().filter_map(|game| Some((game, expected.get(game.index as usize)?)));
+    let compared = twins.inspect(|(game, twin)| assert_eq!(game, twin)).count();
+    assert!(compared > games_of_run[0], "{compared} of {games_of_run:?}");
 }
 
 #[test]
@@ -76,23 +80,6 @@ fn training_writes_a_network_and_its_curve_and_spares_the_games() {
     assert!(failure(&[&train[..], &[text(&games)]].concat()).contains("holds something else"));
     stdout(&["train", text(&games), "--bulletformat", "--output", text(&export)]);
     assert_eq!(fs::metadata(export).unwrap().len(), 32 * positions);
-}
-
-#[test]
-fn the_files_beside_a_network_and_an_export_replace_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let [games, network] = ["games", "net"].map(|name| folder.path().join(name));
-    stdout(&datagen(&games, "500", "1"));
-    for (name, flag) in
-        [("net.svg", "--warm"), ("net.checkpoint", "--resume"), ("net", "--bulletformat")]
-    {
-        let other = folder.path().join(name);
-        fs::write(&other, "notes").unwrap();
-        let message = failure(&["train", text(&games), "--output", text(&network), flag]);
-        assert!(message.contains("holds something else"), "{message}");
-        assert_eq!(fs::read(&other).unwrap(), b"notes");
-        fs::remove_file(other).unwrap();
-    }
 }
 
 #[test]

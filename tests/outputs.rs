@@ -1,4 +1,4 @@
-//! The rule for output files, tried on every flag that names one.
+//! The rule for output files, tried on each command that writes one.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,6 +23,9 @@ fn writers() -> Vec<Writer> {
     vec![
         writer("page", "solve mate.epd --mate 1 --hash 1 --html out"),
         writer("page", "analyse mate.epd --depth 1 --hash 1 --html out"),
+        writer("page", "annotate mate.pgn --depth 1 --hash 1 --html out"),
+        writer("analysis", "solve mate.epd --mate 1 --hash 1 --pgn out"),
+        writer("analysis", "verify mate.pgn --depth 1 --hash 1 --pgn out"),
         writer("drawing", "pawns sum gap 2 --svg out"),
         writer("drawing", "pawns fortress --svg out"),
         writer("match games", &format!("{MATCH} --pgn out")),
@@ -61,6 +64,8 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         fs::write(folder.path("mate.epd"), "7k/8/6K1/8/8/8/8/R7 w").unwrap();
+        let solution = "[FEN \"7k/8/6K1/8/8/8/8/R7 w - - 0 1\"]\n\n1. Ra8# 1-0\n";
+        fs::write(folder.path("mate.pgn"), solution).unwrap();
         folder.succeed(
             "datagen games.tbg --nodes 20 --positions 3000 --evaluator classical --threads 1",
         );
@@ -130,7 +135,7 @@ fn a_file_of_ours_is_written_again_only_as_the_same_kind() {
 }
 
 #[test]
-fn no_command_writes_over_its_input() {
+fn positions_and_games_to_learn_from_are_not_written_over() {
     let folder = Folder::new();
     for Writer { line, .. } in writers() {
         let input = if line.contains("games.tbg") { "games.tbg" } else { "mate.epd" };

@@ -1,6 +1,6 @@
 //! `trebuchet perft`.
 
-use crate::support::{failure, file_with, json, run, stdout};
+use crate::support::{failure, file_with, json, run, stdout, warnings};
 
 const CASTLING: &str = "4k3/8/8/8/8/8/8/4K2R w K -";
 
@@ -38,7 +38,7 @@ fn a_suite_accounts_for_every_record() {
     let report = json(&["perft", "--suite", file.name()]);
     let counts = ["positions", "counts", "too_deep", "unusable"].map(|name| report[name].clone());
     assert_eq!(counts, [1, 2, 1, 2]);
-    let warnings = String::from_utf8(run(&["perft", "--suite", file.name()]).stderr).unwrap();
+    let warnings = warnings(&["perft", "--suite", file.name()]);
     assert!(
         warnings.contains(":3: D1: `many` is not a count")
             && warnings.contains(":4: there is no count")

@@ -14,7 +14,10 @@ fn a_policy_is_trained_marked_and_never_written_over_another_kind_of_file() {
     let policy = train("policy", output.name());
 
     let metrics = json(&[&policy[..], &["--epochs", "2"]].concat());
-    assert!(metrics["epochs"][1].as_f64() > metrics["baseline"].as_f64(), "{metrics}");
+    assert!(
+        metrics["epochs"][1].as_f64() > Some(metrics["baseline"].as_f64().unwrap()),
+        "{metrics}"
+    );
     let trained = Policy::from_bytes(&fs::read(output.name()).unwrap()).unwrap();
     assert_ne!(trained.traits, Policy::blank().traits);
 

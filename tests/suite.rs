@@ -172,7 +172,7 @@ fn stockfish_solves_the_puzzles_that_are_sound() {
 #[test]
 #[ignore = "needs TREBUCHET_DATA"]
 fn every_public_suite_loads_with_its_unusable_records_named() {
-    let suites: [(&str, u64, &[u64]); 16] = [
+    let suites: [(&str, u64, &[u64]); 19] = [
         ("STS1-STS15_LAN_v3.epd", 1500, &[]),
         ("bratko-kopec.epd", 24, &[]),
         ("classic280.epd", 280, &[]),
@@ -180,6 +180,7 @@ fn every_public_suite_loads_with_its_unusable_records_named() {
         ("eet.epd", 100, &[]),
         ("endgame.epd", 200, &[]),
         ("fortresses.epd", 167, &[16, 44]),
+        ("hard.epd", 106, &[]),
         ("kaufman.epd", 25, &[]),
         ("lct2.epd", 35, &[]),
         ("lichess-puzzles.csv", 1000, &[]),
@@ -188,6 +189,8 @@ fn every_public_suite_loads_with_its_unusable_records_named() {
         ("nullMoveZugZwangTest.epd", 5, &[]),
         ("pet.epd", 48, &[]),
         ("studies.epd", 464, &[]),
+        ("studies-2.epd", 246, &[]),
+        ("two-movers.epd", 150, &[]),
         ("wacnew.epd", 300, &[]),
     ];
     for (name, problems, unusable) in suites {

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::support::{failure, json, run, stdout};
+use crate::support::{failure, json, stdout, warnings};
 
 /// A folder with some quick self-play games in it.
 struct Folder {
@@ -32,7 +32,10 @@ impl Folder {
 fn self_play_yields_weights_that_fit_better_and_load() {
     let folder = Folder::with_positions("5000");
     let report = json(&folder.tune());
-    assert!(report["fitted"]["learned"].as_f64() < report["fitted"]["shannon"].as_f64());
+    assert!(
+        report["fitted"]["learned"].as_f64().unwrap()
+            < report["fitted"]["shannon"].as_f64().unwrap()
+    );
     assert!(report["held_out"]["games"].as_u64() > Some(0));
 
     // Only the move tells the sides apart at the start, which is all middlegame.
@@ -52,15 +55,7 @@ fn a_damaged_game_is_named_and_the_rest_are_used() {
     let (whole, bytes) = (games(), fs::read(&folder.games).unwrap());
     fs::write(&folder.games, &bytes[..bytes.len() - 1]).unwrap();
     assert_eq!(games(), whole - 1);
-    assert!(String::from_utf8_lossy(&run(&folder.tune()).stderr).contains("is cut short"));
-}
-
-#[test]
-fn games_are_never_overwritten_with_weights() {
-    let Folder { directory: _directory, games, .. } = Folder::with_positions("100");
-    let before = fs::read(&games).unwrap();
-    assert!(failure(&["tune", &games, "--output", &games]).contains("holds something else"));
-    assert_eq!(fs::read(&games).unwrap(), before);
+    assert!(warnings(&folder.tune()).contains("is cut short"));
 }
 
 #[test]

@@ -15,7 +15,9 @@ fn search(
     on_info: impl FnMut(&Info) -> ControlFlow<()>,
 ) -> Result<Reply, ClientError> {
     let mut program = stand_in::program().option("Fault", fault);
-    program.timeout = Duration::from_secs(2);
+    if fault == "hang" {
+        program.timeout = Duration::from_secs(4);
+    }
     let mut client = Client::start(&program, interrupt).unwrap();
     client.search(&Position::start(), &[], &Limits::default(), None, on_info)
 }

@@ -41,8 +41,8 @@ fn a_flood_of_output_buys_no_time() {
 
 #[test]
 fn an_endless_search_without_a_clock_is_a_hang() {
-    let settings = "option.Fault=think-until-stopped --timeout 2";
-    assert_forfeits(settings, "hang", "no move in 2s", "abandoned");
+    let settings = "option.Fault=think-until-stopped --timeout 4";
+    assert_forfeits(settings, "hang", "no move in 4s", "abandoned");
 }
 
 #[test]

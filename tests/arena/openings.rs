@@ -12,7 +12,7 @@ fn unusable_records_are_named_and_the_rest_are_played() {
     let line = line("--games 6 --openings @book.epd --in-order");
     let [first, second] = ["4k3/8/8/8/8/8/8/R3K3 b - - 0 1", "4k3/8/8/8/8/8/8/Q3K3 w - - 3 9"];
     line.write("book.epd", &format!("{first}\nnonsense\nR3k3/8/4K3/8/8/8/8/8 b - -\n{second}\n"));
-    let warnings = String::from_utf8(support::run(&line.words()).stderr).unwrap();
+    let warnings = support::warnings(&line.words());
     for expected in ["book.epd:2:", "book.epd:3: the game is over", "repeat after 4 games"] {
         assert!(warnings.contains(expected), "{warnings}");
     }
@@ -63,7 +63,7 @@ fn the_seed_chooses_the_openings() {
 fn an_opening_is_cut_at_a_null_move() {
     let line = line("--games 2 --openings @book.pgn");
     line.write("book.pgn", "1. e4 e5 2. -- Nc6 *");
-    let warnings = String::from_utf8(support::run(&line.words()).stderr).unwrap();
+    let warnings = support::warnings(&line.words());
     assert!(warnings.contains("book.pgn:1: the game is cut at a null move"), "{warnings}");
     assert!(line.read("log").contains("position startpos moves e2e4 e7e5\n"));
 }

@@ -1,7 +1,7 @@
 //! `trebuchet rate`, and the ratings of a match.
 
 use super::Line;
-use crate::support::{failure, file_with, json, run};
+use crate::support::{failure, file_with, json, warnings};
 
 fn games(results: &[(&str, &str, &str)]) -> String {
     let game = |(white, black, result): &(&str, &str, &str)| {
@@ -29,7 +29,7 @@ fn files_are_pooled_and_the_anchor_sets_the_scale() {
 fn games_that_cannot_be_rated_are_named_and_counted() {
     let bad = games(&[("A", "B", "*"), ("A", "A", "1-0"), ("?", "B", "1-0")]);
     let file = file_with(".pgn", bad.clone() + &games(&[("A", "B", "1-0")]));
-    let warnings = String::from_utf8(run(&["rate", file.name()]).stderr).unwrap();
+    let warnings = warnings(&["rate", file.name()]);
     for cause in [":1: the game has no result", ":7: both players", ":13: a player has no name"] {
         assert!(warnings.contains(cause), "{warnings}");
     }

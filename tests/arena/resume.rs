@@ -46,8 +46,8 @@ fn only_the_missing_games_are_played() {
 
 #[test]
 fn every_kind_of_forfeit_is_kept() {
-    for fault in ["option.Fault=crash", "option.Fault=illegal", "option.Fault=hang tc=0.01"] {
-        let line = Line::new("match --games 2 --nodes 1", &[fault, ""]);
+    for fault in ["crash", "illegal", "hang tc=0.01", "think-until-stopped --timeout 4"] {
+        let line = Line::new("match --games 2 --nodes 1", &[&format!("option.Fault={fault}"), ""]);
         let (first, second) = (line.json(), line.json());
         assert_eq!(second["resumed_games"], 2, "{fault}");
         assert_eq!(standing(first), standing(second));

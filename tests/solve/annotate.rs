@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::report;
+use super::{report, written};
 use crate::support::{file_with, stdout};
 
 #[test]
@@ -36,10 +36,7 @@ fn the_users_notes_are_kept_and_a_second_annotation_adds_nothing() {
 
 /// What becomes of moves that an earlier run wrote.
 fn annotated_again(moves: &str, nodes: &str) -> String {
-    let input = file_with(".pgn", format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"));
-    let output = file_with(".pgn", "");
-    stdout(&["annotate", input.name(), "--nodes", nodes, "--hash", "8", "--pgn", output.name()]);
-    fs::read_to_string(output.name()).unwrap()
+    written("annotate", &format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"), &["--nodes", nodes])
 }
 
 #[test]

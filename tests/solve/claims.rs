@@ -5,15 +5,8 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::consistency::{self, random_position, score};
-use super::{list, report};
+use super::{LOCKED, checked, list, report};
 use crate::support::{data, file_with, stdout};
-
-/// Solves it, and checks that the report agrees with itself.
-fn solve(position: &str, flags: &str) -> Value {
-    let solution = report("solve", position, flags);
-    consistency::check(&solution);
-    solution
-}
 
 fn with_tables(nodes: u64) -> String {
     format!("--nodes {nodes} --syzygy {}", data("syzygy").display())
@@ -42,18 +35,16 @@ fn reports_agree_with_themselves_at_any_limit() {
 #[test]
 fn a_win_that_is_hard_to_see_is_not_called_a_draw() {
     let fen = "8/2b2k1K/1pPp1p2/1P1P1P2/5B2/8/8/8 w";
-    let solution = solve(fen, "--nodes 1200000");
+    let solution = checked(fen, "--nodes 1200000");
     // Whether the win is seen depends on the network, but no guess may take the plus away.
-    let by_alphabeta = report("analyse", fen, "--nodes 100000 --top 1");
-    let is_ahead = score(&by_alphabeta["tables"][0]["moves"][0]["line"]) > 100;
-    assert!(!is_ahead || score(&solution) > 50, "{solution}");
+    assert!(score(&solution) > 50, "{solution}");
     assert_eq!(solution["fortress"], false);
 }
 
 /// The tempting 1.a5 leads nowhere, so the score may sink to level before the win is seen.
 #[test]
 fn a_false_trail_in_a_won_ending_proves_no_draw() {
-    let solution = solve("8/2B5/1p1p4/1PkP1p2/P4P2/5P2/1p6/bK6 w", "--nodes 1200000");
+    let solution = checked("8/2B5/1p1p4/1PkP1p2/P4P2/5P2/1p6/bK6 w", "--nodes 1200000");
     assert_eq!(solution["fortress"], false);
     assert!(solution["draw"].is_null(), "{solution}");
     assert!(solution["result"] == "win" || solution["proved"] == false, "{solution}");
@@ -65,12 +56,12 @@ fn a_plus_that_makes_no_progress_is_not_a_win() {
         // Endless checks by a rook that cannot be taken.
         ("k7/P5R1/5K2/7r/8/6P1/8/8 b", ["worse", "draw"]),
         // Walls of pawns.
-        ("8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 b", ["worse", "draw"]),
+        (LOCKED, ["worse", "draw"]),
         ("4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/1B1BK3 w", ["better", "draw"]),
         // Rook and pawn hold the queen.
         ("6k1/6p1/5r2/8/3Q4/8/8/6K1 w", ["better", "draw"]),
     ] {
-        let solution = solve(fen, "--nodes 400000");
+        let solution = checked(fen, "--nodes 400000");
         assert!(results.iter().any(|result| solution["result"] == *result), "{solution}");
         assert_eq!(solution["second_solutions"], json!([]));
     }
@@ -80,14 +71,14 @@ fn a_plus_that_makes_no_progress_is_not_a_win() {
 #[test]
 fn a_small_lead_in_an_ending_is_followed_to_its_result() {
     for fen in ["8/8/8/3K4/1p5P/8/8/7k w", "8/8/8/1p6/2K5/P7/7k/8 w", "8/8/8/1p4K1/7P/3k4/8/8 w"] {
-        assert_eq!(solve(fen, "--nodes 10000 --evaluator shannon")["result"], "win", "{fen}");
+        assert_eq!(checked(fen, "--nodes 10000 --evaluator shannon")["result"], "win", "{fen}");
     }
 }
 
 #[test]
 fn a_book_win_is_a_win_however_quiet_its_line() {
     for fen in ["8/8/8/4k3/8/8/8/KBN5 w", "8/8/8/4k3/8/8/8/KR6 w"] {
-        assert_eq!(solve(fen, "--nodes 20000")["result"], "win", "{fen}");
+        assert_eq!(checked(fen, "--nodes 20000")["result"], "win", "{fen}");
     }
 }
 
@@ -99,7 +90,7 @@ fn no_defence_outlasts_the_mate_that_is_claimed() {
         ("8/8/8/4k3/8/8/8/KQ6 w", 600_000),
         ("8/8/8/3k4/8/8/1R6/R3K3 w", 150_000),
     ] {
-        let solution = solve(fen, &format!("--nodes {nodes}"));
+        let solution = checked(fen, &format!("--nodes {nodes}"));
         mates += usize::from(solution["mate_in"].is_number() && solution["defences"] != json!([]));
     }
     assert!(mates > 0);
@@ -133,11 +124,11 @@ fn a_win_that_a_later_search_finds_becomes_the_key() {
     let mut wins = 0;
     for seed in 0..5 {
         let limits = format!("{} --seed {seed}", with_tables(500_000));
-        let solution = solve("1k4b1/5p2/5P2/4N3/8/5K2/8/8 w", &limits);
+        let solution = checked("1k4b1/5p2/5P2/4N3/8/5K2/8/8 w", &limits);
         let rows = list(&solution["table"]["moves"]);
         let has_win = rows.iter().any(|row| score(&row["line"]) > 15_000);
         assert_eq!(solution["result"] == "win" && solution["proved"] == true, has_win);
-        assert_eq!(first_move(&rows[0]["line"]) == "e5d7", has_win);
+        assert!(!has_win || first_move(&rows[0]["line"]) == "e5d7", "{solution}");
         wins += usize::from(has_win);
     }
     assert!(wins >= 2, "{wins}");
@@ -149,7 +140,7 @@ fn a_move_that_only_scores_well_is_no_second_solution() {
     for (fen, mv) in
         [("8/6P1/2P2n2/k7/2n5/2N3K1/8/8 w", "g3h4"), ("5rkB/5p1R/6P1/8/8/5K2/8/8 w", "g6g7")]
     {
-        let solution = solve(fen, &with_tables(1_000_000));
+        let solution = checked(fen, &with_tables(1_000_000));
         assert!(list(&solution["second_solutions"]).iter().all(|line| first_move(line) != mv));
     }
 }

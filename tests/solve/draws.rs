@@ -4,15 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{consistency, list, report};
-use crate::support::{file_with, stdout};
-
-const LOCKED: &str = "8/8/6k1/p1p1p3/P1P1Pp1p/5P1P/2B5/4K3 b";
+use super::{LOCKED, checked, list};
+use crate::support::{self, file_with};
 
 fn solve(fen: &str, nodes: u64) -> Value {
-    let solution = report("solve", fen, &format!("--nodes {nodes}"));
-    consistency::check(&solution);
-    solution
+    checked(fen, &format!("--nodes {nodes}"))
 }
 
 #[test]
@@ -53,15 +49,15 @@ fn a_wall_with_a_gap_is_no_fortress() {
 fn a_draw_that_is_only_searched_names_its_end() {
     let solution = solve("8/8/8/3k4/8/2n5/1p6/1K1B4 w", 30_000);
     assert_eq!(solution["key"], "Kxb2");
-    assert!(solution["draw"]["reason"].is_string() && solution["fortress"] == false, "{solution}");
+    assert_eq!(solution["draw"]["reason"], "insufficient_material", "{solution}");
+    assert_eq!(solution["fortress"], false);
 }
 
 #[test]
 fn the_page_marks_the_squares_of_a_fortress() {
     let page = file_with(".html", "");
-    let flags = ["--nodes", "300000", "--hash", "8", "--json", "--html", page.name()];
-    let document: Value =
-        serde_json::from_str(&stdout(&[&["solve", LOCKED], &flags[..]].concat())).unwrap();
+    let document =
+        support::json(&["solve", LOCKED, "--nodes=300000", "--hash=8", "--html", page.name()]);
     let squares = list(&document["positions"][0]["draw"]["squares"]);
     assert!(squares.contains(&json!("e5")) && !squares.contains(&json!("e4")), "{document}");
     let page = fs::read_to_string(page.name()).unwrap();

@@ -2,11 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{MORPHY, list, report};
+use super::{MORPHY, SAAVEDRA, list, report};
 use crate::support::{self, data, failure, file_with, stdout};
-
-/// Barbier and Saavedra, 1895: White wins by promoting to a rook.
-const SAAVEDRA: &str = "8/8/1KP5/3r4/8/8/8/k7 w";
 
 fn solve(position: &str, flags: &str) -> Value {
     report("solve", position, flags)
@@ -66,7 +63,9 @@ fn no_mate_is_proved_only_if_the_search_was_finished() {
 fn a_study_has_its_key_and_defences_and_repeats_exactly() {
     let [first, second] = [(); 2].map(|()| solve(SAAVEDRA, "--nodes 150000"));
     assert_eq!((&first["key"], &first["result"]), (&json!("c7"), &json!("win")));
-    assert!(first["held_from"]["nodes"].as_u64() <= first["effort"]["nodes"].as_u64());
+    assert!(
+        first["held_from"]["nodes"].as_u64().unwrap() <= first["effort"]["nodes"].as_u64().unwrap()
+    );
     assert!(!list(&first["defences"]).is_empty() && list(&first["second_solutions"]).is_empty());
     assert_eq!(
         (&first["main_line"], &first["defences"]),
@@ -89,7 +88,7 @@ fn the_main_line_is_the_composers_with_its_only_moves_and_tries() {
 }
 
 #[test]
-fn a_defence_that_needs_an_answer_of_its_own_is_explored_whatever_the_seed() {
+fn the_main_line_reaches_the_under_promotion_whatever_the_seed() {
     for seed in 1..=2 {
         let solution = solve(SAAVEDRA, &format!("--nodes 1000000 --seed {seed}"));
         assert!(

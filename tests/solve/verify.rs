@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::{list, report};
+use super::{SAAVEDRA, list, report};
 use crate::support::{data, failure, file_with, json, stdout};
 
-const SAAVEDRA: &str = "8/8/1KP5/3r4/8/8/8/k7 w";
 const SAAVEDRAS_SOLUTION: &str =
     "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 *";
 
@@ -124,12 +123,8 @@ fn a_second_verification_repeats_the_first_and_replaces_its_verdict() {
 
 const ROOK_ENDING: &str = "7k/8/8/8/8/8/r7/R3K3 w - -";
 
-/// The PGN that `command` makes of `pgn`.
 fn written(command: &str, pgn: &str, flags: &[&str]) -> String {
-    let [input, output] = [pgn, ""].map(|content| file_with(".pgn", content));
-    let common = ["--nodes", "20000", "--hash", "8", "--pgn", output.name()];
-    stdout(&[&[command, input.name()], &common[..], flags].concat());
-    std::fs::read_to_string(output.name()).unwrap()
+    super::written(command, pgn, &[&["--nodes=20000"], flags].concat())
 }
 
 #[test]

@@ -16,6 +16,14 @@ pub fn stdout(arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).expect("the output is UTF-8")
 }
 
+/// What a command that must go on to its report prints beside it.
+pub fn warnings(arguments: &[&str]) -> String {
+    let output = run(arguments);
+    let warnings = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(!output.stdout.is_empty(), "{arguments:?}: {warnings}");
+    warnings
+}
+
 /// What a command prints with `--json`.
 pub fn json(arguments: &[&str]) -> serde_json::Value {
     serde_json::from_str(&stdout(&[arguments, &["--json"]].concat())).expect("the output is JSON")

@@ -1,4 +1,4 @@
-//! The protocol, as clients use and misuse it. Whatever searches is tried with every search.
+//! The protocol, as clients use and misuse it.
 
 mod book;
 mod client;

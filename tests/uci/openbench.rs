@@ -49,6 +49,11 @@ fn genfens_plays_on_from_a_book() {
     let positions = openings(&format!("3 seed 1 book {}", book.name()));
     assert_eq!(positions.len(), 3);
     assert!(positions.iter().all(|position| position.by_role(Role::Queen).is_empty()));
+    assert!(
+        positions
+            .iter()
+            .all(|position| !position.to_string().starts_with("4k3/pppp4/8/8/8/8/4PPPP/4K3"))
+    );
     assert!(stdout(&["genfens 3 seed 1 book missing.epd", "quit"]).contains("missing.epd"));
 }
 

@@ -72,11 +72,20 @@ fn names_and_values_come_in_many_forms() {
 #[test]
 fn a_bad_option_is_explained_and_changes_nothing() {
     let mut uci = Uci::start();
+    uci.set("MultiPV", 2);
+    uci.set("Evaluator", "shannon");
+    let eval = |uci: &mut Uci| {
+        uci.send("eval");
+        uci.ready()
+    };
+    let by_shannon = eval(&mut uci);
+    assert_ne!(by_shannon, eval(&mut Uci::start()));
     assert!(mentions(&uci.set("Contempt", 20), "no option `Contempt`"));
     assert!(mentions(&uci.set("MultiPV", "many"), "must be a number"));
     assert!(mentions(&uci.set("Ponder", "perhaps"), "true or false"));
     assert!(mentions(&uci.set("Evaluator", "oracle"), "shannon"));
-    assert_eq!(uci.go("depth 1").scored().count(), 1);
+    assert_eq!(eval(&mut uci), by_shannon);
+    assert_eq!(uci.go("depth 1").scored().count(), 2);
 }
 
 #[test]
