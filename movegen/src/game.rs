@@ -113,7 +113,7 @@ impl Game {
             })
         } else if position.has_insufficient_material() {
             Some(Outcome::InsufficientMaterial)
-        } else if position.halfmove_clock() >= 100 {
+        } else if position.halfmove_clock() >= Position::FIFTY_MOVES {
             Some(Outcome::FiftyMoves)
         } else {
             let occurrences = self.earlier_keys.iter().filter(|&&key| key == position.key());

@@ -140,7 +140,7 @@ impl Path {
     pub fn is_draw(&self, position: &Position) -> bool {
         self.is_repetition(position)
             || position.has_insufficient_material()
-            || position.halfmove_clock() >= 100 && !position.is_checkmate()
+            || position.halfmove_clock() >= Position::FIFTY_MOVES && !position.is_checkmate()
     }
 
     /// One repetition inside the tree is enough, since whoever wanted it can repeat again.

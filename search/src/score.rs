@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use trebuchet_movegen::Position;
+
 /// A search depth in plies.
 pub type Depth = i32;
 
@@ -98,7 +100,7 @@ impl Score {
     /// In centipawns. An advantage that makes no progress fades as the fifty-move limit nears.
     #[inline(always)]
     pub(crate) fn faded(self, halfmove_clock: u8) -> i32 {
-        self.0 * (256 - i32::from(halfmove_clock.min(100))) / 256
+        self.0 * (256 - i32::from(halfmove_clock.min(Position::FIFTY_MOVES))) / 256
     }
 
     /// Halfway to `other`, unless either is proven and must stay exact.
@@ -121,7 +123,8 @@ impl Score {
         if !score.is_decisive() {
             return Some(score);
         }
-        let reach = (100 - i32::from(halfmove_clock)).min((MAX_PLY - ply) as i32);
+        let reach = (i32::from(Position::FIFTY_MOVES) - i32::from(halfmove_clock))
+            .min((MAX_PLY - ply) as i32);
         let plies = score.plies_to_mate().or(score.plies_to_tablebase());
         plies.is_none_or(|plies| plies <= reach).then(|| score - score.0.signum() * ply as i32)
     }

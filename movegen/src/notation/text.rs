@@ -206,7 +206,7 @@ fn clean(mut text: String) -> String {
 }
 
 /// The hyphen, and what word processors make of it.
-pub(super) fn is_dash(sign: char) -> bool {
+pub fn is_dash(sign: char) -> bool {
     matches!(sign, '-' | '\u{2010}'..='\u{2015}' | '−')
 }
 

@@ -40,6 +40,9 @@ const PAWN_PART: usize = 2;
 const _: () = assert!(size_of::<Position>() == 192);
 
 impl Position {
+    /// The [`halfmove_clock`](Self::halfmove_clock) at which the fifty-move rule draws.
+    pub const FIFTY_MOVES: u8 = 100;
+
     /// The start of standard chess.
     pub fn start() -> Self {
         Self::chess960(518, 518)

@@ -4,8 +4,6 @@ use std::ops::Not;
 
 use trebuchet_movegen::{Game, Position};
 
-const FIFTY_MOVES: u32 = 100;
-
 /// Whose turn it is in a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
@@ -43,7 +41,7 @@ impl Draws {
     /// Whether `position`, which is not checkmate, is a draw.
     #[inline(always)]
     pub fn include(&self, position: &Position) -> bool {
-        u32::from(position.halfmove_clock()) >= FIFTY_MOVES
+        position.halfmove_clock() >= Position::FIFTY_MOVES
             || self.stood_twice.contains(&position.key())
     }
 
@@ -52,7 +50,7 @@ impl Draws {
     #[inline(always)]
     pub fn key(&self, position: &Position, mover: Side, moves: u32) -> u64 {
         let clock = u32::from(position.halfmove_clock());
-        let urgency = if clock + 2 * moves > FIFTY_MOVES { clock + 1 } else { 0 };
+        let urgency = if clock + 2 * moves > Position::FIFTY_MOVES.into() { clock + 1 } else { 0 };
         let question = u64::from(2 * urgency + mover as u32 + 1);
         position.key() ^ self.salt ^ question.wrapping_mul(crate::SCATTER)
     }

@@ -106,7 +106,10 @@ impl<'a> Search<'a> {
         let mut repeats =
             distances.filter(|back| self.keys[self.keys.len() - back] == position.key());
         let (latest, is_third) = (repeats.next(), repeats.next().is_some());
-        if is_third || position.halfmove_clock() >= 100 || position.has_insufficient_material() {
+        if is_third
+            || position.halfmove_clock() >= Position::FIFTY_MOVES
+            || position.has_insufficient_material()
+        {
             return Some(node.prove(Score::DRAW, 0.0));
         }
         // Whoever wanted one repetition inside the tree can repeat again. It is no proof, since

@@ -10,8 +10,8 @@ use trebuchet_movegen::Position;
 
 use super::files::Files;
 
-/// The plies that the fifty-move rule allows.
-pub(super) const FIFTY_MOVES: i32 = 100;
+/// Signed, as the tables' distances are.
+pub(super) const FIFTY_MOVES: i32 = Position::FIFTY_MOVES as i32;
 /// Limits on look-ups. A move in play cannot wait as long as a proof.
 const PROBES_IN_PLAY: u32 = 300;
 const PROBES_FOR_A_PROOF: u32 = 300_000;

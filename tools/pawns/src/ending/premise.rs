@@ -21,7 +21,7 @@ pub(super) fn check(
             "there is more on the board than kings and pawns",
         ));
     }
-    if position.halfmove_clock() >= 100 - 2 * LONGEST_WIN {
+    if position.halfmove_clock() >= Position::FIFTY_MOVES - 2 * LONGEST_WIN {
         return Err(Refusal::new(
             Reason::FiftyMoves,
             "the fifty-move rule might end the game first",

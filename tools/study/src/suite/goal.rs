@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use trebuchet_client::Score;
 use trebuchet_movegen::notation::MoveError;
 use trebuchet_movegen::notation::epd::Record;
+use trebuchet_movegen::notation::text::is_dash;
 use trebuchet_movegen::{Move, Position};
 
 /// A score within this many centipawns of zero is taken to say "draw".
@@ -147,7 +148,7 @@ fn verdict(record: &Record) -> Result<Option<Ordering>, String> {
 }
 
 fn signed(text: &str) -> Option<i32> {
-    text.replace(['–', '—', '−'], "-").parse::<i16>().ok().map(i32::from)
+    text.replace(is_dash, "-").parse::<i16>().ok().map(i32::from)
 }
 
 /// From `c9 "f4f5 d4f2"; c8 "10 3"`, or from `c0 "f5=10, Bf2=3"`. Other comments give none.
