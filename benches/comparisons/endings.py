@@ -1,0 +1,81 @@
+"""Random endings, judged by the tables."""
+
+import random
+from itertools import cycle, islice
+
+import chess
+import chess.syzygy
+from chess.engine import Cp, Limit, SimpleEngine
+
+from .setting import Comparison, Setting
+
+
+def random_board(generator: random.Random, pieces: str) -> chess.Board:
+    """A legal position with these pieces, in which White has a move."""
+    while True:
+        board = chess.Board(None)
+        for symbol, square in zip(
+            pieces, generator.sample(chess.SQUARES, len(pieces)), strict=True
+        ):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        if board.is_valid() and any(board.legal_moves):
+            return board
+
+
+def random_endings(setting: Setting, pieces: str, result: int, count: int) -> list[chess.Board]:
+    """Boards with these pieces beside the kings, White to move, and the tables' result as given."""
+    generator, boards = random.Random(pieces), list[chess.Board]()
+    with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
+        while len(boards) < count:
+            board = random_board(generator, "Kk" + pieces)
+            if tables.probe_wdl(board) == result:
+                boards.append(board)
+    return boards
+
+
+def basic_mates(setting: Setting) -> None:
+    with SimpleEngine.popen_uci(setting.program) as us, SimpleEngine.popen_uci("stockfish") as them:
+        for pieces in ["Q", "R", "BB", "BN"]:
+            boards = random_endings(setting, pieces, result=2, count=20)
+            for board in boards:
+                game = object()
+                while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+                    played = (us if board.turn else them).play(board, Limit(time=0.2), game=game)
+                    board.push(played.move or chess.Move.null())
+            print(f"K{pieces}K: {sum(board.is_checkmate() for board in boards)} of 20 won")
+
+
+def drawn_endings(setting: Setting) -> None:
+    with SimpleEngine.popen_uci(setting.program) as us:
+        for pieces in ["NN", "BB", "P", "BP", "Nn", "Bb", "Bn", "Np", "Bp", "Rr", "Qq", "Rb", "Rn"]:
+            boards = random_endings(setting, pieces, result=0, count=10)
+            scores = [
+                us.analyse(b, Limit(time=0.2), game=object())["score"].white() for b in boards
+            ]
+            level = sum(Cp(-50) <= score <= Cp(50) for score in scores)
+            print(f"Kings and {pieces}: {level} of 10 draws within half a pawn")
+
+
+def false_proofs(setting: Setting) -> None:
+    """Half of the endings have five pieces, if there are tables for them."""
+    generator, folder = random.Random(1), setting.data / "syzygy"
+    names = sorted(path.stem for path in folder.glob("K?*vK?*.rtbw"))
+    sizes = sorted({len(name) for name in names})
+    boards = []
+    for size in islice(cycle(sizes), 1000):
+        sides = generator.choice([name for name in names if len(name) == size]).split("v")
+        generator.shuffle(sides)
+        boards.append(random_board(generator, sides[0] + sides[1].lower()))
+    with chess.syzygy.open_tablebase(str(folder)) as tables:
+        truths = [{2: "win", -2: "loss"}.get(tables.probe_wdl(board), "draw") for board in boards]
+    judged = list(zip(setting.solve(boards, "--nodes=100000", "--hash=16"), truths, strict=True))
+    for name, is_proved in [("proved", True), ("evaluated", False)]:
+        is_wrong = [it["result"] != truth for it, truth in judged if it["proved"] == is_proved]
+        print(f"{sum(is_wrong)} of {len(is_wrong)} {name} verdicts are wrong")
+
+
+COMPARISONS: dict[str, Comparison] = {
+    "basic-mates": basic_mates,
+    "drawn-endings": drawn_endings,
+    "false-proofs": false_proofs,
+}
