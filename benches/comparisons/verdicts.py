@@ -80,18 +80,25 @@ def fortresses(setting: Setting) -> None:
 
 
 def false_draws(setting: Setting) -> None:
-    """All of classic280.epd is won. Of pet.epd, Stockfish chooses the wins."""
+    """All of classic280.epd is won. Of pet.epd, Stockfish chooses the wins.
+
+    Those that a short search misses get a longer one.
+    """
     won = list(map(diagram, setting.records("classic280.epd") + FALSE_FORTRESSES))
     with SimpleEngine.popen_uci("stockfish") as judge:
         for board in map(diagram, setting.records("pet.epd")):
             score = judge.analyse(board, Limit(nodes=1_000_000))["score"].relative
             if score >= Cp(300) and board.epd() not in map(chess.Board.epd, won):
                 won.append(board)
-    solutions = setting.solve(won, "--nodes=1000000", "--hash=64")
-    print(f"{len(won)} wins: {kinds(solutions)}")
-    for solution in solutions:
-        if solution["result"] == "draw":
-            print(solution["fen"], solution["verdict"], solution["basis"])
+    for nodes in [1_000_000, 20_000_000]:
+        solutions = setting.solve(won, f"--nodes={nodes}", "--hash=64")
+        print(f"{len(won)} wins at {nodes:,} nodes: {kinds(solutions)}")
+        missed = [it for it in solutions if it["result"] == "draw"]
+        for solution in missed:
+            print(" ", solution["fen"], solution["verdict"], solution["basis"])
+        won = [chess.Board(solution["fen"]) for solution in missed]
+        if not won:
+            break
 
 
 COMPARISONS: dict[str, Comparison] = {
