@@ -34,7 +34,7 @@ pub(super) struct Waiting {
     may_lose_pawns: bool,
     /// The attacker's lead in material at the start.
     lead: i32,
-    /// No capture or pawn move may lead to a set that is guessed to be larger.
+    /// Only a sacrifice, which leaves another ending, may lead to a set that is guessed larger.
     largest: f32,
 }
 
@@ -121,9 +121,9 @@ impl Plan {
         let Self::Wait(plan) = self else { return position.in_check() };
         let attacker = position.side_to_move();
         let [earlier, lead] = [before, position].map(|it| it.material_lead(attacker));
+        let is_sacrifice = |lead| lead <= plan.lead - 2 * Role::Pawn.value();
         // The defender may give back a pawn that it has won, but not what it got for a piece.
-        let has_won_piece = earlier <= plan.lead - 2 * Role::Pawn.value();
-        let greatest_lead = match (plan.may_lose_pawns, has_won_piece) {
+        let greatest_lead = match (plan.may_lose_pawns, is_sacrifice(earlier)) {
             (true, _) => earlier + Role::Pawn.value(),
             (false, true) => earlier,
             (false, false) => plan.lead,
@@ -133,7 +133,7 @@ impl Plan {
         let is_changed = position.pawn_key() != before.pawn_key() || lead != earlier;
         lead <= greatest_lead
             && (is_manned || lead < plan.lead)
-            && (!is_changed || size::estimate(position) <= plan.largest)
+            && (!is_changed || is_sacrifice(lead) || size::estimate(position) <= plan.largest)
     }
 
     /// Of two new positions, the lower keeps the set smaller: the one with fewer ways out of
@@ -143,5 +143,26 @@ impl Plan {
         let defender = !position.side_to_move();
         let unguarded = position.by_color(defender) & !position.attacked_by(defender);
         u32::from(position.king(defender).distance(plan.home)) + 2 * unguarded.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_sacrifice_may_lead_to_a_far_larger_set() {
+        let [wall, sacrifice, breakthrough] = [
+            "8/8/6k1/8/2B4p/5RbP/5pP1/7K w",
+            // The rook has given itself for the bishop, which frees the h-pawn.
+            "8/8/8/5k2/2B5/6pP/5pP1/7K w",
+            "8/8/8/4k2P/2B5/5Rb1/5pP1/7K w",
+        ]
+        .map(|fen| fen.parse::<Position>().unwrap());
+        let mut plans = Plan::all(&wall).into_iter();
+        let plan = plans.find(|it| matches!(it, Plan::Wait(it) if it.may_lose_pawns)).unwrap();
+        assert!(size::estimate(&sacrifice) > GROWTH * size::estimate(&wall));
+        assert!(plan.admits(&wall, &sacrifice));
+        assert!(!plan.admits(&wall, &breakthrough));
     }
 }
