@@ -39,6 +39,13 @@ fn a_key_that_leads_into_a_fortress_is_found() {
 }
 
 #[test]
+fn a_fortress_holds_if_a_sacrifice_only_leads_into_another() {
+    // Rxg3 frees the h-pawn, which queens in the wrong corner.
+    let solution = solve("8/8/5k2/8/2B4p/5RbP/5pP1/7K b", 6_000_000);
+    assert!(solution["result"] == "draw" && solution["fortress"] == true, "{solution}");
+}
+
+#[test]
 fn a_wall_with_a_gap_is_no_fortress() {
     // The locked board without its a-pawns, where the white king walks round.
     let solution = solve("8/8/6k1/2p1p3/2P1Pp1p/5P1P/2B5/4K3 b", 300_000);

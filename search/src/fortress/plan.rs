@@ -34,7 +34,8 @@ pub(super) struct Waiting {
     may_lose_pawns: bool,
     /// The attacker's lead in material at the start.
     lead: i32,
-    /// Only a sacrifice, which leaves another ending, may lead to a set that is guessed larger.
+    /// No capture or pawn move may lead to a set that is guessed to be larger, until the attacker
+    /// has sacrificed. That leaves another ending, in which a pawn may run.
     largest: f32,
 }
 
@@ -153,9 +154,9 @@ mod tests {
     #[test]
     fn only_a_sacrifice_may_lead_to_a_far_larger_set() {
         let [wall, sacrifice, breakthrough] = [
-            "8/8/6k1/8/2B4p/5RbP/5pP1/7K w",
+            "8/8/5k2/8/2B4p/3R2bP/5pP1/7K w",
             // The rook has given itself for the bishop, which frees the h-pawn.
-            "8/8/8/5k2/2B5/6pP/5pP1/7K w",
+            "8/8/5k2/8/2B5/6pP/5pP1/7K w",
             "8/8/8/4k2P/2B5/5Rb1/5pP1/7K w",
         ]
         .map(|fen| fen.parse::<Position>().unwrap());
