@@ -24,6 +24,7 @@ mod spsa;
 mod suite;
 mod syzygy_args;
 mod terminal;
+mod text_args;
 mod train;
 mod train_network;
 mod train_policy;

@@ -6,15 +6,18 @@ use std::sync::atomic::Ordering;
 
 use indicatif::ProgressBar;
 use trebuchet_movegen::notation::pgn::{Game, Reader};
-use trebuchet_movegen::notation::text::{Lines, ReadError};
+use trebuchet_movegen::notation::text::ReadError;
 
 use super::terminal::{interrupt_flag, warn};
+use super::text_args::TextArgs;
 
 #[derive(clap::Args)]
 pub(super) struct PgnFiles {
     /// PGN files, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 /// Why a command did not take a game.
@@ -39,7 +42,7 @@ impl PgnFiles {
         let is_interrupted = || interrupt_flag().load(Ordering::Relaxed);
         let (progress, mut left_out) = (ProgressBar::new_spinner(), 0);
         for path in &self.files {
-            let lines = Lines::open(path)?;
+            let lines = self.text.open(path)?;
             let name = lines.name().to_owned();
             progress.set_message(name.clone());
             for record in Reader::new(lines).take_while(|_| !is_interrupted()) {

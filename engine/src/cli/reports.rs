@@ -2,7 +2,7 @@
 
 use std::io::{self, Seek, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, thread};
 
@@ -163,8 +163,7 @@ impl ReportArgs {
         let style = ProgressStyle::with_template("{wide_msg}");
         let bar = ProgressBar::no_length()
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        let can_count = !bar.is_hidden() && Path::new(&self.roots.text()).is_file();
-        if let Some(Ok(starts)) = can_count.then(|| self.roots.open()) {
+        if let Some(starts) = (!bar.is_hidden()).then(|| self.roots.reopen()).flatten() {
             let (bar, most) = (bar.clone(), self.roots.count.unwrap_or(u64::MAX));
             _ = thread::Builder::new().spawn(move || {
                 if let total @ 2.. = starts.take(most as usize).count() as u64 {

@@ -10,6 +10,7 @@ use trebuchet_study::AnalysisRoot;
 
 use super::listing::Listing;
 use super::terminal::warn;
+use super::text_args::TextArgs;
 
 /// A name stands for its record, and for nothing more.
 const NAMED: [(&str, &str); 3] = [
@@ -35,6 +36,8 @@ pub(super) struct RootArgs {
     /// Read KQkq as Chess960's outermost rooks in every position
     #[arg(long)]
     chess960: bool,
+    #[command(flatten)]
+    encoding: TextArgs,
 }
 
 impl RootArgs {
@@ -52,7 +55,7 @@ impl RootArgs {
     pub(super) fn open(&self) -> Result<Reader, ReadError> {
         let text = self.text();
         let lines = if self.is_file() {
-            Lines::open(text)?
+            self.encoding.open(text)?
         } else if is_game(&text) {
             // A move number is what tells the reader that this is PGN.
             let number = if text.trim_start().starts_with(['1', '[']) { "" } else { "1. " };
@@ -61,6 +64,12 @@ impl RootArgs {
             Lines::new("FEN", Cursor::new(named(&text).map_or(text.clone(), str::to_owned)))?
         };
         Ok(Reader::new(lines).chess960(self.chess960))
+    }
+
+    /// A second reading of a regular file, which warns of nothing.
+    pub(super) fn reopen(&self) -> Option<Reader> {
+        let path = Some(self.text()).filter(|path| Path::new(path).is_file())?;
+        self.encoding.open_quietly(path).ok().map(Reader::new)
     }
 
     /// A bad record of a file is listed, and any other error is handed back.

@@ -10,12 +10,12 @@ use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use trebuchet_client::Program;
-use trebuchet_movegen::notation::text::Lines;
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::suite::{Attempt, Problem, Problems, Solver, Totals};
 
 use super::search_args::{SearchArgs, algorithms};
 use super::terminal::{self, Format};
+use super::text_args::TextArgs;
 
 const EXAMPLES: &str = "Each position gets one second unless a limit is given.
 
@@ -48,6 +48,8 @@ pub(super) struct Arguments {
     /// Read KQkq as Chess960's outermost rooks in every position
     #[arg(long)]
     chess960: bool,
+    #[command(flatten)]
+    text: TextArgs,
     #[command(flatten)]
     format: Format,
     /// How to search
@@ -87,7 +89,7 @@ impl fmt::Display for Report {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let problems = Problems::new(Lines::open(&arguments.file)?, arguments.chess960);
+    let problems = Problems::new(arguments.text.open(&arguments.file)?, arguments.chess960);
     let mut solver = arguments.solver()?;
     let mut report = Report { engine: solver.name().into(), ..Report::default() };
     let ending = arguments.attempt_all(problems, &mut solver, &mut report);

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod castling;
+mod decoding;
 mod diagram;
 pub mod epd;
 mod fen;

@@ -6,14 +6,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use encoding_rs::Encoding;
+use encoding_rs::UTF_8;
+
+use super::decoding::{self, Bytes};
 
 /// The longest line, in bytes. A longer one ends the reading.
 pub const MAX_LINE: usize = 16 << 20;
-/// The detector takes its prior from a web domain. Without a European one it would take `±}` in
-/// Windows-1252, which ChessBase writes, for one Chinese character, and the comment would not end.
-const EUROPEAN_DOMAIN: &[u8] = b"eu";
 const NOT_TEXT: &str = "the file is not text: if it is compressed, unpack it first";
 
 /// What is wrong with a file, and where. It displays as `file:line: cause`.
@@ -90,9 +89,11 @@ impl Line {
 /// Any error that it yields is [fatal](ReadError::is_fatal) and is its last item.
 pub struct Lines {
     name: String,
-    source: Box<dyn BufRead + Send>,
+    source: Bytes,
+    /// Unknown while the text is ASCII, which reads the same in all that can be detected.
+    encoding: Option<&'static Encoding>,
+    on_doubt: Option<Box<dyn FnOnce(ReadError) + Send>>,
     count: u64,
-    after_carriage_return: bool,
     peeked: Option<Result<Line, ReadError>>,
 }
 
@@ -108,16 +109,34 @@ impl Lines {
 
     /// Reads `source`, which errors will call `name`.
     pub fn new(name: &str, source: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        let mut source =
-            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
-        source.fill_buf().map_err(|error| ReadError::fatal(name, None, error))?;
-        Ok(Self {
+        let mut source: Bytes = Box::new(BufReader::new(source));
+        let marked =
+            decoding::marked(&mut source).map_err(|error| ReadError::fatal(name, None, error))?;
+        let lines = Self {
             name: name.into(),
-            source: Box::new(source),
+            source,
+            encoding: None,
+            on_doubt: None,
             count: 0,
-            after_carriage_return: false,
             peeked: None,
-        })
+        };
+        Ok(lines.encoding(marked))
+    }
+
+    /// Names the encoding, unless a byte-order mark has. Without either it is detected.
+    #[must_use]
+    pub fn encoding(mut self, encoding: Option<&'static Encoding>) -> Self {
+        if let (None, Some(named)) = (self.encoding, encoding) {
+            decoding::decode(&mut self.source, named);
+            self.encoding = encoding;
+        }
+        self
+    }
+
+    /// Tells `listener`, once, if a legacy code page is assumed or a line does not fit the encoding.
+    #[must_use]
+    pub fn on_doubt(self, listener: impl FnOnce(ReadError) + Send + 'static) -> Self {
+        Self { on_doubt: Some(Box::new(listener)), ..self }
     }
 
     /// What errors call the file.
@@ -136,31 +155,59 @@ impl Lines {
         self.find(|line| !line.as_ref().is_ok_and(Line::is_blank_or_comment))
     }
 
-    fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
+    /// The next line with its ending. NUL is dropped, so that Western UTF-16 needs no mark.
+    fn read_bytes(&mut self) -> io::Result<Vec<u8>> {
+        let (mut bytes, mut length) = (Vec::new(), 0);
         loop {
             let chunk = match self.source.fill_buf() {
-                Ok([]) => return Ok((!bytes.is_empty()).then_some(bytes)),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 chunk => chunk?,
             };
-            if std::mem::take(&mut self.after_carriage_return) && matches!(chunk[0], b'\n' | 0) {
-                self.after_carriage_return = chunk[0] == 0;
-                self.source.consume(1);
-                continue;
-            }
-            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(chunk.len());
-            if bytes.len() + length > MAX_LINE {
+            let taken = match (bytes.last(), chunk) {
+                (Some(b'\r'), [b'\n' | 0, ..]) => 1,
+                (Some(b'\r'), _) | (_, []) => return Ok(bytes),
+                _ => {
+                    let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+                    length += end.unwrap_or(chunk.len());
+                    end.map_or(chunk.len(), |end| end + 1)
+                }
+            };
+            if length > MAX_LINE {
                 let cause = format!("the line is longer than {} MiB", MAX_LINE >> 20);
                 return Err(io::Error::other(cause));
             }
-            bytes.extend_from_slice(&chunk[..length]);
-            self.after_carriage_return = chunk.get(length) == Some(&b'\r');
-            self.source.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                return Ok(Some(bytes));
+            bytes.extend(chunk[..taken].iter().filter(|&&byte| byte != 0));
+            self.source.consume(taken);
+            if bytes.ends_with(b"\n") {
+                return Ok(bytes);
             }
+        }
+    }
+
+    fn read_line(&mut self) -> io::Result<Option<Line>> {
+        let mut bytes = self.read_bytes()?;
+        let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\x0b\x0c\r\x1a".contains(byte);
+        if self.count == 1 && bytes.iter().any(is_control) {
+            return Err(io::Error::other(NOT_TEXT));
+        }
+        if self.encoding.is_none() && !bytes.is_ascii() {
+            let encoding = *self.encoding.insert(decoding::detect(bytes, &mut self.source)?);
+            decoding::decode(&mut self.source, encoding);
+            if encoding != UTF_8 {
+                self.doubt(format!("the file is not UTF-8, and is read as {}", encoding.name()));
+            }
+            bytes = self.read_bytes()?;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        if let Some(encoding) = self.encoding.filter(|_| text.contains('\u{fffd}')) {
+            self.doubt(format!("a character is unreadable as {}", encoding.name()));
+        }
+        Ok((!text.is_empty()).then(|| Line { number: self.count, text: clean(&text) }))
+    }
+
+    fn doubt(&mut self, cause: String) {
+        if let Some(listener) = self.on_doubt.take() {
+            listener(ReadError::new(&self.name, self.count, cause));
         }
     }
 }
@@ -172,37 +219,24 @@ impl Iterator for Lines {
         if self.peeked.is_some() {
             return self.peeked.take();
         }
-        let bytes = self.read_bytes().transpose()?;
         self.count += 1;
-        let text = bytes.map(|bytes| clean(decode(&bytes))).and_then(|text| {
-            let is_binary = self.count == 1 && text.contains(|sign| sign < ' ' && sign != '\t');
-            if is_binary { Err(io::Error::other(NOT_TEXT)) } else { Ok(text) }
-        });
-        Some(text.map(|text| Line { number: self.count, text }).map_err(|error| {
+        Some(self.read_line().transpose()?.map_err(|error| {
             self.source = Box::new(io::empty());
             ReadError::fatal(&self.name, Some(self.count), error)
         }))
     }
 }
 
-/// Each line is decoded alone, because collections are joined from files in several encodings.
-fn decode(line: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(line, true);
-    let encoding = detector.guess(Some(EUROPEAN_DOMAIN), Utf8Detection::Allow);
-    encoding.decode_without_bom_handling(line).0.into_owned()
-}
-
-fn clean(mut text: String) -> String {
-    if !text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        let is_invisible = |sign| {
-            matches!(sign, '\0' | '\x1a' | '\u{200b}' | '\u{200e}' | '\u{2060}' | '\u{feff}')
-        };
-        let plain = |sign: char| if sign.is_whitespace() && sign != '\t' { ' ' } else { sign };
-        text = text.chars().filter(|&sign| !is_invisible(sign)).map(plain).collect();
-    }
+fn clean(raw: &str) -> String {
+    let plain = |sign: char| if sign.is_whitespace() && sign != '\t' { ' ' } else { sign };
+    let mut text = String::with_capacity(raw.len());
+    text.extend(raw.chars().filter(|&sign| !is_invisible(sign)).map(plain));
     text.truncate(text.trim_end().len());
     text
+}
+
+pub(super) fn is_invisible(sign: char) -> bool {
+    matches!(sign, '\x1a' | '\u{200b}' | '\u{200e}' | '\u{2060}' | '\u{feff}')
 }
 
 /// The hyphen, and what word processors make of it.

@@ -1,8 +1,5 @@
 //! PGN and EPD with the habits and slips of the people and programs that save them.
 
-use encoding_rs::{
-    BIG5, EUC_KR, GBK, KOI8_R, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253,
-};
 use trebuchet_movegen::notation::pgn::{GameResult, Reader, Record};
 use trebuchet_movegen::notation::{epd, starts};
 use trebuchet_movegen::{Color, Position};
@@ -157,53 +154,6 @@ fn a_variant_with_the_ordinary_rules_is_chess_from_its_fen() {
         assert!(errors(wild.replace("wild/2", name))[0].contains("neither chess nor Chess960"));
     }
     assert!(errors("[Variant \"wild/2\"] 1. e4")[0].contains("no FEN tag"));
-}
-
-#[test]
-fn names_are_read_in_their_code_page_and_the_moves_stay_the_same() {
-    let game = record(include_bytes!("cases/cp1251.pgn")).game;
-    assert_eq!([game.tag("White"), game.tag("Black")], [Some("Белые"), Some("Чёрные")]);
-
-    for (encoding, name) in [
-        (WINDOWS_1250, "Ftáčnik, Ľubomír"),
-        (WINDOWS_1251, "Каспаров, Гарри"),
-        (WINDOWS_1252, "Hübner, Robert"),
-        (WINDOWS_1252, "Lékó, Péter é"),
-        (WINDOWS_1253, "Παπαϊωάννου"),
-        (KOI8_R, "Ботвинник"),
-        // The second bytes of these are `\`, `}` and `{`.
-        (SHIFT_JIS, "羽生さんのソマボ"),
-        (EUC_KR, "김인규"),
-    ] {
-        let text = format!("[White \"{name}\"]\n\n1. e4 {{{name}}} e5 2. Nf3 Nc6 3. Bb5 a6 *\n");
-        let read = record(encoding.encode(&text).0);
-        assert_eq!((read.game.tag("White"), main_line(&read).as_str()), (Some(name), SPANISH));
-    }
-}
-
-#[test]
-fn a_name_whose_code_page_is_mistaken_leaves_the_moves_alone() {
-    for (encoding, name) in [(GBK, "丁立人"), (BIG5, "許家功的對局")] {
-        let text = format!("[White \"{name}\"]\n\n1. e4 {{{name}}} e5 2. Nf3 Nc6 3. Bb5 a6 *\n");
-        assert_eq!(main_line(&record(encoding.encode(&text).0)), SPANISH);
-    }
-}
-
-#[test]
-fn signs_in_windows_1252_leave_the_moves_alone() {
-    for moves in [
-        "1. e4\u{a0}e5 2. Nf3 Nc6 3. Bb5 a6",
-        "1. e4 e5± 2. Nf3² Nc6 ³ 3. Bb5µ (¹3. Bc4©) a6 ½–½",
-        "1. e4 {better ±} e5 {²} 2. Nf3 {±} Nc6 {½} 3. Bb5 {µ} a6",
-        "1. e4 1…e5 2. Ng1–f3 N×c6 3. Bb5† a6",
-    ] {
-        let moves = WINDOWS_1252.encode(moves).0;
-        let polish = WINDOWS_1250.encode("[White \"Świercz, Radosław\"]\n").0;
-        let utf8 = "[Black \"Dvořák\"]\n".as_bytes();
-        for file in [moves.to_vec(), [&polish, utf8, &moves].concat()] {
-            assert_eq!(main_line(&record(file)), SPANISH);
-        }
-    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the board and its notation, against two other move generators and the rules.
 
 mod as_saved;
+mod code_pages;
 mod epd;
 mod exchange;
 mod fen;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use trebuchet_arena::{Adjudication, BookOptions, Conditions, DrawRule, Openings, WinRule};
 
 use crate::cli::terminal::{seconds, warn};
+use crate::cli::text_args::TextArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Games")]
@@ -16,6 +17,8 @@ pub(in crate::cli) struct ConditionArguments {
     /// A book in EPD or PGN [default: level openings made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    text: TextArgs,
     /// Take at most this many plies from each game of the book
     #[arg(long, value_name = "N", requires = "openings")]
     plies: Option<usize>,
@@ -74,7 +77,7 @@ impl ConditionArguments {
         options.plies = self.plies;
         options.chess960 = self.chess960;
         let mut faults = 0u64;
-        let openings = Openings::read(path, options, |fault| {
+        let openings = Openings::read(self.text.open(path)?, options, |fault| {
             faults += 1;
             warn(fault);
         })?;

@@ -38,7 +38,7 @@ impl Check {
     pub fn new(file: &Path, arguments: &Arguments) -> anyhow::Result<Self> {
         let (mut check, began) = (Self::default(), Instant::now());
         let (name, progress) = (file.display().to_string(), ProgressBar::new_spinner());
-        for record in epd::Reader::open(file)?.chess960(arguments.chess960) {
+        for record in epd::Reader::new(arguments.text.open(file)?).chess960(arguments.chess960) {
             match record.and_then(|record| Ok((listed_counts(&record, &name)?, record))) {
                 Ok((mut listed, record)) => {
                     progress.suspend(|| record.warnings.iter().for_each(terminal::warn));

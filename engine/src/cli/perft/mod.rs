@@ -39,6 +39,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     chess960: bool,
     #[command(flatten)]
+    text: super::text_args::TextArgs,
+    #[command(flatten)]
     format: Format,
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rand::seq::{IteratorRandom, SliceRandom};
 use trebuchet_movegen::notation::starts::Reader;
-use trebuchet_movegen::notation::text::ReadError;
+use trebuchet_movegen::notation::text::{Lines, ReadError};
 
 use super::{Opening, Openings, Source};
 use crate::ArenaError;
@@ -27,22 +27,22 @@ pub struct BookOptions {
 impl Openings {
     /// Reads a book, and tells `warn` of each record that is repaired or left out.
     pub fn read(
-        path: &Path,
+        lines: Lines,
         options: BookOptions,
         warn: impl FnMut(&ReadError),
     ) -> Result<Self, ArenaError> {
-        read_at_most(MAX_OPENINGS, path, options, warn)
+        read_at_most(MAX_OPENINGS, lines, options, warn)
     }
 }
 
 fn read_at_most(
     capacity: usize,
-    path: &Path,
+    lines: Lines,
     BookOptions { shuffle, plies, mut chess960 }: BookOptions,
     mut warn: impl FnMut(&ReadError),
 ) -> Result<Openings, ArenaError> {
-    let mut fatal = None;
-    let usable = Reader::open(path)?.chess960(chess960).filter_map(|record| {
+    let (name, mut fatal) = (lines.name().to_owned(), None);
+    let usable = Reader::new(lines).chess960(chess960).filter_map(|record| {
         let record = record
             .map_err(|error| if error.is_fatal() { fatal = Some(error) } else { warn(&error) })
             .ok()?;
@@ -50,13 +50,13 @@ fn read_at_most(
         if record.moves.len() < record.plies().min(plies.unwrap_or(usize::MAX)) {
             let cause =
                 format!("the game is cut at a null move, after {} plies", record.moves.len());
-            warn(&ReadError::new(&path.to_string_lossy(), record.line, cause));
+            warn(&ReadError::new(&name, record.line, cause));
         }
         let moves = record.moves.iter().copied().take(plies.unwrap_or(usize::MAX)).collect();
         let opening = Opening { start: record.position, moves };
         if let Some(outcome) = opening.game().outcome() {
             let cause = format!("the game is over before it starts: {outcome}");
-            warn(&ReadError::new(&path.to_string_lossy(), record.line, cause));
+            warn(&ReadError::new(&name, record.line, cause));
             return None;
         }
         chess960 |= record.chess960;
@@ -74,7 +74,7 @@ fn read_at_most(
         return Err(error.into());
     }
     if book.is_empty() {
-        return Err(ArenaError::file(path, "it holds no usable opening"));
+        return Err(ArenaError::file(Path::new(&name), "it holds no usable opening"));
     }
     Ok(Openings { source: Source::Book(book.into()), chess960 })
 }
@@ -90,7 +90,8 @@ mod tests {
         std::fs::write(&file, (1..=1000).map(line).collect::<String>()).unwrap();
         let numbers = |shuffle| {
             let options = BookOptions { shuffle, ..BookOptions::default() };
-            let book = read_at_most(100, file.path(), options, |error| panic!("{error}")).unwrap();
+            let lines = Lines::open(&file).unwrap();
+            let book = read_at_most(100, lines, options, |error| panic!("{error}")).unwrap();
             assert_eq!(book.period(), Some(100));
             (0..100).map(|round| book.get(round).start.fullmove_number()).collect::<Vec<_>>()
         };
