@@ -18,8 +18,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod fault;
 mod movetext;
 mod reader;
+mod recovery;
 mod tokens;
 mod variant;
 mod writer;

@@ -1,6 +1,7 @@
 //! The tree of one game's moves, built from its tokens without recursion.
 
-use super::tokens::{Token, append};
+use super::fault::{Fault, Located};
+use super::tokens::{Lexeme, Token, append};
 use super::{MAX_DEPTH, Ply, Variation};
 use crate::notation::{MoveError, san};
 use crate::{Color, Position};
@@ -17,8 +18,7 @@ pub(super) struct Movetext {
     number_offset: Option<i64>,
     /// Whether a comment since the last move number of the main line has held a `{`.
     after_nested_brace: bool,
-    /// What was mended or dropped, each with its line in the file.
-    pub warnings: Vec<(u64, String)>,
+    pub warnings: Vec<Located>,
 }
 
 struct Branch {
@@ -44,12 +44,12 @@ impl Branch {
 }
 
 impl Movetext {
-    pub fn new(start: Position, is_set_up: bool, comment: &str) -> Self {
+    pub fn new(start: Position, is_set_up: bool, comment: &str, closes_by_number: bool) -> Self {
         let mut moves = Self {
             current: Branch::new(start, false, 0),
             parents: Vec::new(),
             is_set_up,
-            closes_by_number: false,
+            closes_by_number,
             number_offset: None,
             after_nested_brace: false,
             warnings: Vec::new(),
@@ -58,24 +58,12 @@ impl Movetext {
         moves
     }
 
-    /// For a second reading of a game that ended inside a variation.
-    pub fn closing_by_number(self) -> Self {
-        Self { closes_by_number: true, ..self }
-    }
-
-    pub fn in_variation(&self) -> bool {
+    fn in_variation(&self) -> bool {
         !self.parents.is_empty()
     }
 
-    /// Whether a move of `side` numbered 1 cannot be this game's: the main line is past it.
-    pub fn may_start_again(&self, side: Color) -> bool {
-        let position = &self.current.position;
-        let has_moved = side == Color::White && position.side_to_move() == Color::Black;
-        !self.in_variation() && (position.fullmove_number() > 1 || has_moved)
-    }
-
     /// An error makes the game unusable. A fault that spares the main line is only a warning.
-    pub fn add(&mut self, line: u64, token: &Token) -> Result<(), String> {
+    pub fn add(&mut self, &Lexeme { line, ref token, .. }: &Lexeme) -> Result<(), Fault> {
         match token {
             Token::Move(text, glyphs) => self.play(line, Some(text), glyphs)?,
             Token::NullMove => self.play(line, None, &[])?,
@@ -86,82 +74,79 @@ impl Movetext {
                 self.comment(text);
             }
             Token::UnclosedComment(text) if text.split_whitespace().any(san::looks_like_a_move) => {
-                return Err("the comment is never closed".into());
+                return Err(Fault::UnclosedComment);
             }
             Token::UnclosedComment(text) => {
-                self.warnings.push((line, "the comment is never closed".into()));
+                self.warnings.push((line, Fault::UnclosedComment));
                 self.comment(text);
             }
             Token::Open => self.open(line)?,
             Token::Close if self.in_variation() => self.close(),
-            Token::Close => self.warnings.push((line, "a bracket closes no variation".into())),
-            Token::BadTag(text) => return Err(super::tokens::bad_tag(text)),
+            Token::Close => self.warnings.push((line, Fault::StrayBracket)),
+            Token::BadTag(text) => return Err(Fault::BadTag(text.clone())),
             Token::Tag(..) | Token::Result(_) => {}
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> (Variation, Vec<(u64, String)>) {
+    pub fn finish(&mut self) -> Variation {
         while self.in_variation() {
-            self.close_unclosed("with the game");
+            self.close_unclosed(Fault::OpenToTheEnd);
         }
-        (self.current.variation, self.warnings)
+        std::mem::take(&mut self.current.variation)
     }
 
     /// Plays a move, or a null move for `None`. After a fault the line takes no more.
-    fn play(&mut self, line: u64, text: Option<&str>, glyphs: &[u8]) -> Result<(), String> {
+    fn play(&mut self, line: u64, text: Option<&str>, glyphs: &[u8]) -> Result<(), Fault> {
         let branch = &mut self.current;
         if branch.abandoned {
             return Ok(());
         }
         let position = branch.position;
+        let (side, number) = (position.side_to_move(), position.fullmove_number());
+        let bad = |cause| Fault::BadMove { side, number, cause };
         let played = match text {
             // In a game it may as well be the Czech bishop.
             Some(text) if text.contains('S') && !self.is_set_up && san::looks_like_a_move(text) => {
-                Err(MoveError::ForeignLetter(text.into()).to_string())
+                Err(bad(MoveError::ForeignLetter(text.into())))
             }
-            Some(text) => position
-                .parse_san(text)
-                .map(|mv| (Some(mv), position.play(mv)))
-                .map_err(|error| error.to_string()),
+            Some(text) => {
+                position.parse_san(text).map(|mv| (Some(mv), position.play(mv))).map_err(bad)
+            }
             None => position
                 .pass()
                 .map(|next| (None, next))
-                .ok_or_else(|| "a null move in check".into()),
+                .ok_or(Fault::NullMoveInCheck { side, number }),
         };
         match played {
             Ok((mv, next)) => {
                 (branch.before_last_move, branch.position) = (position, next);
                 branch.variation.plies.push(Ply { mv, nags: glyphs.into(), ..Ply::default() });
             }
-            Err(cause) => {
+            Err(fault) if self.parents.is_empty() => return Err(fault),
+            Err(fault) => {
                 branch.abandoned = true;
-                let (side, number) = (position.side_to_move(), position.fullmove_number());
-                let cause = format!("{side}'s move {number}: {cause}");
-                if !self.in_variation() {
-                    return Err(cause);
-                }
-                self.warnings.push((line, cause + "; the rest of the variation is dropped"));
+                self.warnings.push((line, Fault::InVariation(fault.into())));
             }
         }
         Ok(())
     }
 
-    fn number(&mut self, number: u32, side: Color) -> Result<(), String> {
+    fn number(&mut self, number: u32, side: Color) -> Result<(), Fault> {
         let expected = self.current.turn();
         let offset = *self.number_offset.get_or_insert(i64::from(number) - expected.0);
         let turn = (i64::from(number) - offset, side.index());
         if !self.in_variation() {
             // Such a comment has run on to the end of the next one.
             if std::mem::take(&mut self.after_nested_brace) && turn.0 > expected.0 {
-                return Err(format!("a comment before move {number} is never closed"));
+                return Err(Fault::CommentRunsOn(number));
             }
         } else if self.closes_by_number
             && turn != expected
             && let Some(depth) = self.parents.iter().rposition(|parent| parent.turn() == turn)
         {
             while self.parents.len() > depth {
-                self.close_unclosed(&format!("where move {number} returns"));
+                self.close_unclosed(Fault::OpenToMove(number));
             }
         }
         Ok(())
@@ -180,14 +165,14 @@ impl Movetext {
         }
     }
 
-    fn open(&mut self, line: u64) -> Result<(), String> {
+    fn open(&mut self, line: u64) -> Result<(), Fault> {
         if self.parents.len() == MAX_DEPTH {
-            return Err(format!("variations are nested more than {MAX_DEPTH} deep"));
+            return Err(Fault::TooDeep);
         }
         let Branch { variation, before_last_move, abandoned, .. } = &self.current;
         let is_misplaced = variation.plies.is_empty() && !abandoned;
         if is_misplaced {
-            self.warnings.push((line, "a variation comes before any move, and is dropped".into()));
+            self.warnings.push((line, Fault::EarlyVariation));
         }
         let branch = Branch::new(*before_last_move, *abandoned || is_misplaced, line);
         self.parents.push(std::mem::replace(&mut self.current, branch));
@@ -204,9 +189,8 @@ impl Movetext {
         }
     }
 
-    fn close_unclosed(&mut self, place: &str) {
-        let cause = format!("a variation is never closed, and is taken to end {place}");
-        self.warnings.push((self.current.line, cause));
+    fn close_unclosed(&mut self, fault: Fault) {
+        self.warnings.push((self.current.line, fault));
         self.close();
     }
 }

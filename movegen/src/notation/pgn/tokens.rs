@@ -42,7 +42,13 @@ pub(super) enum Token {
     Result(GameResult),
 }
 
-/// Yields each token with the number of the line on which it begins.
+/// A token and its place.
+pub(super) struct Lexeme {
+    /// The line on which it begins.
+    pub line: u64,
+    pub token: Token,
+}
+
 pub(super) struct Tokens {
     lines: Lines,
     line: Line,
@@ -73,7 +79,7 @@ impl Tokens {
         ReadError::new(self.lines.name(), line, cause)
     }
 
-    pub fn next(&mut self) -> Result<Option<(u64, Token)>, ReadError> {
+    pub fn next(&mut self) -> Result<Option<Lexeme>, ReadError> {
         loop {
             let rest = self.line.text[self.column..].trim_start();
             self.column = self.line.text.len() - rest.len();
@@ -90,7 +96,9 @@ impl Tokens {
                     }
                     continue;
                 }
-                Some('{') => return self.comment().map(Some),
+                Some('{') => {
+                    return self.comment().map(|(line, token)| Some(Lexeme { line, token }));
+                }
                 Some(';') => (Some(Token::Comment(rest[1..].trim().into())), rest.len()),
                 // In print, square brackets hold a variation.
                 Some('[') if self.among_moves && starts_with_a_move_number(&rest[1..]) => {
@@ -120,7 +128,7 @@ impl Tokens {
                 self.after_number = matches!(token, Token::Number(..));
                 self.among_moves =
                     self.after_move || self.among_moves && !matches!(token, Token::Tag(..));
-                return Ok(Some((self.line.number, token)));
+                return Ok(Some(Lexeme { line: self.line.number, token }));
             }
         }
     }
@@ -191,10 +199,6 @@ fn tag(text: &str) -> (Token, usize) {
         }
     }
     malformed()
-}
-
-pub(super) fn bad_tag(text: &str) -> String {
-    format!("`{text}` is not a tag like [Name \"value\"]")
 }
 
 /// The word at the start of `text`, unless it says nothing, and its length.

@@ -1,5 +1,7 @@
 //! What a `Variant` tag says about the rules.
 
+use super::fault::Fault;
+
 /// Names of ordinary chess, without their spaces, punctuation or the word "chess".
 const STANDARD: [&str; 18] = [
     "",
@@ -52,7 +54,7 @@ pub(super) enum Variant {
 }
 
 impl Variant {
-    pub fn from_tag(value: &str) -> Result<Self, String> {
+    pub fn from_tag(value: &str) -> Result<Self, Fault> {
         let name = value.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
         let name = name.replace("chess", "");
         let wild = name.strip_prefix("wild").or_else(|| name.strip_prefix('w'));
@@ -63,7 +65,7 @@ impl Variant {
             name if SHUFFLES.contains(&name) => Ok(Self::Shuffle),
             _ if wild.is_some_and(|number| ORDINARY_WILDS.contains(&number)) => Ok(Self::Shuffle),
             _ if unexplained.is_empty() && name != "double" => Ok(Self::Chess960),
-            _ => Err(format!("the variant `{value}` is neither chess nor Chess960")),
+            _ => Err(Fault::Variant(value.into())),
         }
     }
 }
