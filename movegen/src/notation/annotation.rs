@@ -4,8 +4,8 @@ use super::text::is_dash;
 
 /// The Informator's signs, their spellings in ASCII, and the Windows-1252 characters that stand
 /// for them in ChessBase's fonts. From 140 up the numbers are ChessBase's. A sign that PGN numbers
-/// once for each side is read without a glyph, since the text does not say whose it is.
-const GLYPHS: [(u8, &[&str]); 20] = [
+/// once for each side gets the first of its numbers. Each is shown in its first spelling.
+const GLYPHS: [(u8, &[&str]); 30] = [
     (1, &["!"]),
     (2, &["?"]),
     (3, &["!!", "‼"]),
@@ -15,17 +15,27 @@ const GLYPHS: [(u8, &[&str]); 20] = [
     (7, &["□", "™"]),
     (10, &["="]),
     (13, &["∞", "÷", "~"]),
-    (14, &["+=", "+/=", "⩲", "²"]),
-    (15, &["=+", "=/+", "⩱", "³"]),
-    (16, &["+/-", "±"]),
-    (17, &["-/+", "∓", "µ"]),
+    (14, &["⩲", "+=", "+/=", "²"]),
+    (15, &["⩱", "=+", "=/+", "³"]),
+    (16, &["±", "+/-"]),
+    (17, &["∓", "-/+", "µ"]),
     (18, &["+-"]),
     (19, &["-+"]),
     (20, &["+--"]),
     (21, &["--+"]),
+    (22, &["⨀", "⊙"]),
+    (32, &["⟳", "↻"]),
+    (36, &["↑"]),
+    (40, &["→"]),
     (44, &["=∞", "=/∞", "∞/=", "=/~", "~/=", "⯹", "©"]),
+    (132, &["⇆", "⇄"]),
+    (138, &["⨁", "⊕"]),
+    (140, &["∆", "Δ"]),
+    (141, &["∇"]),
+    (142, &["⌓", "¹"]),
+    (143, &["≤"]),
     (145, &["RR"]),
-    (146, &["TN", "N"]),
+    (146, &["N", "TN"]),
 ];
 /// In characters.
 const LONGEST_GLYPH: usize = 3;
@@ -81,6 +91,12 @@ pub(super) fn glyphs(annotations: &str) -> Vec<u8> {
     }
     found.reverse();
     found
+}
+
+/// How a numeric annotation glyph is printed: as its sign, or else as `$` and its number.
+pub fn sign(glyph: u8) -> String {
+    let known = GLYPHS.iter().find(|&&(number, _)| number == glyph);
+    known.map_or_else(|| format!("${glyph}"), |(_, signs)| signs[0].into())
 }
 
 fn glyph(sign: &str) -> Option<u8> {

@@ -29,6 +29,8 @@ pub struct Start {
     pub has_castling_field: bool,
     /// The whole game with its tags, variations and annotations, if the file is PGN.
     pub pgn: Option<Box<pgn::Game>>,
+    /// That game as it was written.
+    pub source: Option<pgn::Source>,
     /// What was dropped to make the record usable.
     pub warnings: Vec<ReadError>,
 }
@@ -65,7 +67,7 @@ pub struct Reader {
 }
 
 enum Source {
-    Epd(epd::Reader),
+    Epd(Box<epd::Reader>),
     Pgn(Box<pgn::Reader>),
 }
 
@@ -85,7 +87,7 @@ impl Reader {
         let source = if is_pgn {
             Source::Pgn(Box::new(pgn::Reader::new(lines)))
         } else {
-            Source::Epd(epd::Reader::new(lines))
+            Source::Epd(Box::new(epd::Reader::new(lines)))
         };
         Self { source }
     }
@@ -94,10 +96,15 @@ impl Reader {
     #[must_use]
     pub fn chess960(self, chess960: bool) -> Self {
         let source = match self.source {
-            Source::Epd(reader) => Source::Epd(reader.chess960(chess960)),
+            Source::Epd(reader) => Source::Epd(Box::new(reader.chess960(chess960))),
             Source::Pgn(reader) => Source::Pgn(Box::new(reader.chess960(chess960))),
         };
         Self { source }
+    }
+
+    /// The lines that have not been read, if the file is PGN.
+    pub fn into_pgn_lines(self) -> Option<Lines> {
+        if let Source::Pgn(reader) = self.source { Some(reader.into_lines()) } else { None }
     }
 
     /// Up to `amount` positions from all over the file, each at the end of its opening. Of EPD,
@@ -142,12 +149,13 @@ fn from_epd(record: epd::Record) -> Start {
         chess960,
         has_castling_field,
         pgn: None,
+        source: None,
         warnings,
     }
 }
 
 fn from_pgn(record: pgn::Record) -> Start {
-    let pgn::Record { line, game, warnings } = record;
+    let pgn::Record { line, game, source, warnings } = record;
     let moves: Vec<Move> = game.moves().collect();
     let from_null_move = game.main_line.plies[moves.len()..].iter().map(|ply| ply.mv).collect();
     Start {
@@ -159,6 +167,7 @@ fn from_pgn(record: pgn::Record) -> Start {
         chess960: game.chess960,
         has_castling_field: game.has_castling_field(),
         pgn: Some(Box::new(game)),
+        source: Some(source),
         warnings,
     }
 }

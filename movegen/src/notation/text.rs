@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -68,21 +68,28 @@ impl Display for ReadError {
 }
 
 /// One line, without its ending, invisible characters or white space at its end.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
     /// Its number, from 1.
     pub number: u64,
     /// Its text. Every kind of space but the tab has become a plain one.
     pub text: String,
+    /// The line as it was, with its ending, and the bytes of all the lines before it.
+    pub(super) raw: String,
+    pub(super) offset: usize,
 }
 
 impl Line {
     /// Whether it is empty or a comment, which starts with `#`, `%`, `;` or `//`.
     pub fn is_blank_or_comment(&self) -> bool {
-        let text = self.text.trim_start();
-        text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//")
+        is_escaped(&self.text)
     }
+}
+
+pub(super) fn is_escaped(line: &str) -> bool {
+    let text = line.trim_start();
+    text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//")
 }
 
 /// Streams the lines of text in UTF-8, UTF-16 or a legacy code page, ended by LF, CRLF or CR.
@@ -93,7 +100,10 @@ pub struct Lines {
     /// Unknown while the text is ASCII, which reads the same in all that can be detected.
     encoding: Option<&'static Encoding>,
     on_doubt: Option<Box<dyn FnOnce(ReadError) + Send>>,
+    copy: Box<dyn Write + Send>,
+    has_mark: bool,
     count: u64,
+    offset: usize,
     peeked: Option<Result<Line, ReadError>>,
 }
 
@@ -112,15 +122,25 @@ impl Lines {
         let mut source: Bytes = Box::new(BufReader::new(source));
         let marked =
             decoding::marked(&mut source).map_err(|error| ReadError::fatal(name, None, error))?;
-        let lines = Self {
-            name: name.into(),
-            source,
-            encoding: None,
-            on_doubt: None,
-            count: 0,
-            peeked: None,
-        };
+        let lines = Self { name: name.into(), has_mark: marked.is_some(), ..Self::over(source) };
         Ok(lines.encoding(marked))
+    }
+
+    /// Reads a part of a file that is already decoded.
+    pub(super) fn of(text: String) -> Self {
+        Self { encoding: Some(UTF_8), count: 1, ..Self::over(Box::new(io::Cursor::new(text))) }
+    }
+
+    fn over(source: Bytes) -> Self {
+        let (name, encoding, on_doubt, has_mark, count, offset, peeked) = Default::default();
+        let copy = Box::new(io::sink());
+        Self { name, source, encoding, on_doubt, copy, has_mark, count, offset, peeked }
+    }
+
+    /// Also writes all that is read to `copy`, in UTF-8 and otherwise as it was.
+    #[must_use]
+    pub fn copy_to(self, copy: impl Write + Send + 'static) -> Self {
+        Self { copy: Box::new(copy), ..self }
     }
 
     /// Names the encoding, unless a byte-order mark has. Without either it is detected.
@@ -147,6 +167,11 @@ impl Lines {
     /// Skips blank lines and comments, and shows the line that will come next.
     pub fn peek_content(&mut self) -> Option<&Line> {
         self.peeked = self.next_content();
+        self.peeked.as_ref()?.as_ref().ok()
+    }
+
+    pub(super) fn peek(&mut self) -> Option<&Line> {
+        self.peeked = self.next();
         self.peeked.as_ref()?.as_ref().ok()
     }
 
@@ -198,11 +223,18 @@ impl Lines {
             }
             bytes = self.read_bytes()?;
         }
-        let text = String::from_utf8_lossy(&bytes);
-        if let Some(encoding) = self.encoding.filter(|_| text.contains('\u{fffd}')) {
+        if bytes.is_empty() {
+            return self.copy.flush().map(|()| None);
+        }
+        let mark = if std::mem::take(&mut self.has_mark) { "\u{feff}" } else { "" };
+        let raw = [mark, &String::from_utf8_lossy(&bytes)].concat();
+        if let Some(encoding) = self.encoding.filter(|_| raw.contains('\u{fffd}')) {
             self.doubt(format!("a character is unreadable as {}", encoding.name()));
         }
-        Ok((!text.is_empty()).then(|| Line { number: self.count, text: clean(&text) }))
+        self.copy.write_all(raw.as_bytes())?;
+        let offset = self.offset;
+        self.offset += raw.len();
+        Ok(Some(Line { number: self.count, text: clean(&raw), raw, offset }))
     }
 
     fn doubt(&mut self, cause: String) {

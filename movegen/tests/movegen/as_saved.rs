@@ -30,7 +30,7 @@ fn errors(bytes: impl AsRef<[u8]>) -> Vec<String> {
 fn every_sign_is_an_annotation_apart_attached_or_in_a_run() {
     let games = records(include_bytes!("cases/glyphs.pgn"));
     assert_eq!(games.iter().map(main_line).collect::<Vec<_>>(), [SPANISH; 6]);
-    assert_eq!(games[0].game.main_line.plies[3].nags, [6, 16]);
+    assert_eq!(games[0].game.main_line.plies[3].nags, [6, 16, 40]);
 
     let signs = "!!! ‼ ⁈ □ = ∞ ⩲ ⩱ ± ∓ +− −+ +-- =/∞ ⯹ ⨀ ⊙ ○ ⟳ ↻ ↑ → ⇆ ⇄ ⇔ ⇗ ⊞ ⟫ ⟪ » « × ⊥ ⨁ Δ ∆ ∇ ⌓ \
                  ≤ < >= -> <-> |^ ~ ~/= ² ³ µ ÷ © ƒ ‚ „ ™ ¹ ‡ \u{e00a} N TN RR zz ch (!) (+) (D) [#] [] $300";
@@ -102,6 +102,71 @@ fn a_slip_that_hides_moves_or_the_start_is_an_error() {
         ("[section]", "is not a tag"),
     ] {
         assert!(errors(text)[0].contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn a_game_is_never_parted_from_its_fen() {
+    let fen = "4k3/8/8/8/4P3/8/8/4K3 b - e3 0 15";
+    let starts = |tag: String| {
+        let text = format!("{tag}\n[Result \"*\"]\n\n*\n\n");
+        let texts = [text.clone(), format!("[Event \"a\"]\n{text}"), format!("1. e4\n{text}")];
+        let games = texts.into_iter().flat_map(|text| Reader::new(lines(text)).flatten());
+        let set_up = games.map(|it| it.game).filter(|game| game.tag("Result").is_some());
+        set_up.map(|game| game.start).collect::<Vec<_>>()
+    };
+    let (tag, start) = (format!("[FEN \"{fen}\"]"), fen.parse().unwrap());
+    for wrapped in [tag.replace("15", "15\r"), tag.replace(" b", "\nb"), tag.replace("N ", "N: ")] {
+        assert_eq!(starts(wrapped), [start; 3]);
+    }
+    let split = (1..tag.len()).map(|at| format!("{}\n{}", &tag[..at], &tag[at..]));
+    let broken = [
+        tag.replace(' ', "\n"),
+        tag.replace('[', ""),
+        tag.replace(']', ""),
+        tag.replace('"', ""),
+        format!("{tag}\nstray words"),
+        format!("{tag}\n[FEN \"{}\"]", Position::start()),
+        "[SetUp \"1\"]".into(),
+    ];
+    for tag in split.chain(broken) {
+        assert!(starts(tag.clone()).iter().all(|it| it.key() == start.key()), "{tag}");
+    }
+}
+
+#[test]
+fn a_forfeit_is_neither_a_move_nor_a_result_to_count() {
+    const ITALIAN: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5";
+    for (tag, end, plies) in [
+        ("0-0", "0-0", 6),
+        ("*", "0–0 {both absent}", 6),
+        ("0-0", "0-0 *", 6),
+        ("0-0", "4. 0-0", 7),
+        ("0-0", "4. 0-0 0-0", 7),
+        ("0-0", "4. d3 Nf6 5. c3 0-0", 9),
+        ("*", "4. d3 Nf6 5. c3 0-0", 10),
+        ("+:-", "+:-", 6),
+        ("--+", "--+", 6),
+    ] {
+        let read = record(format!("[Result \"{tag}\"]\n\n{ITALIAN} {end}"));
+        let (game, last) = (&read.game, read.game.main_line.plies.last().unwrap());
+        assert_eq!((game.moves().count(), game.result), (plies, GameResult::Unknown), "{end}");
+        assert!(last.nags.is_empty() && read.warnings.is_empty(), "{end}");
+    }
+}
+
+#[test]
+fn only_the_board_settles_results_that_contradict_each_other() {
+    for (text, result) in [
+        ("[Result \"1/2-1/2\"] 1. e4 e5 0-1", GameResult::Unknown),
+        ("[Result \"+:-\"] 1-0", GameResult::Unknown),
+        ("[Result \"1-0\"]\n[Result \"0-1\"] 1. e4 *", GameResult::Unknown),
+        ("[Result \"0-1\"] 1. f3 e5 2. g4 Qh4# 1-0", GameResult::Win(Color::Black)),
+        ("[Result \"1-0\"] 1. f3 e5 2. g4 Qh4# 0-1", GameResult::Win(Color::Black)),
+    ] {
+        let read = record(text);
+        assert_eq!(read.game.result, result, "{text}");
+        assert!(read.warnings[0].cause().contains("contradict"), "{text}");
     }
 }
 

@@ -37,8 +37,10 @@ fn annotations_are_kept_where_they_stand() {
     assert_eq!(
         movetext(&game),
         "{intro} 1. e4 $1 $14 {one [%clk 0:01] two} (1. d4 d5 (1... Nf6 2. c4) (1... f5)) \
-         ({or} 1. c4) 1... e5 {to the end} 2. -- Nc6 $18 1-0"
+         ({or} 1. c4) 1... e5 {to the end} 2. -- Nc6 $18 {after} 1-0"
     );
+    let later = self::game("{First} 1. e4 {a} (1. d4) {b} 1... $142 e5 2. ⌓Nf3 *");
+    assert_eq!(movetext(&later), "{First} 1. e4 {a} (1. d4) {b} 1... e5 $142 2. Nf3 $142 *");
 }
 
 #[test]

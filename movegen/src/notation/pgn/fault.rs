@@ -29,8 +29,12 @@ pub(super) enum Fault {
     DroppedCastling(String),
     #[error("the variant `{0}` is neither chess nor Chess960")]
     Variant(String),
-    #[error("the variant starts from its own array, but there is no FEN tag")]
-    NoArray,
+    #[error("the game starts from a position of its own, but there is no FEN tag")]
+    NoFen,
+    #[error("two FEN tags differ")]
+    TwoFens,
+    #[error("the results `{0}` and `{1}` contradict each other")]
+    TwoResults(String, String),
     #[error("{side}'s move {number}: {cause}")]
     BadMove { side: Color, number: u32, cause: MoveError },
     #[error("{side}'s move {number}: a null move in check")]

@@ -19,9 +19,11 @@
 //! ```
 
 mod fault;
+pub mod marks;
 mod movetext;
 mod reader;
 mod recovery;
+mod source;
 mod tokens;
 mod variant;
 mod writer;
@@ -30,7 +32,9 @@ use std::fmt;
 
 use crate::{Color, Move, Position};
 
+pub use super::annotation::sign;
 pub use reader::{Reader, Record};
+pub use source::{Additions, Source};
 
 /// How deep variations may nest.
 pub const MAX_DEPTH: usize = 256;
@@ -83,6 +87,15 @@ impl Game {
         }
     }
 
+    /// The result, if the main line ends in mate or stalemate.
+    pub fn result_on_the_board(&self) -> Option<GameResult> {
+        let play = |position: Position, ply: &Ply| Some(position.play(ply.mv?));
+        let end = self.main_line.plies.iter().try_fold(self.start, play)?;
+        let result =
+            if end.in_check() { GameResult::Win(!end.side_to_move()) } else { GameResult::Draw };
+        (end.count_moves() == 0).then_some(result)
+    }
+
     /// The moves of the main line, up to any null move.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         self.main_line.plies.iter().map_while(|ply| ply.mv)
@@ -97,11 +110,13 @@ pub struct Variation {
     pub comment: String,
     /// The moves.
     pub plies: Vec<Ply>,
+    /// The comment after its closing bracket, or after the result.
+    pub closing_comment: String,
 }
 
 impl FromIterator<Move> for Variation {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
-        Self { comment: String::new(), plies: moves.into_iter().map(Ply::new).collect() }
+        Self { plies: moves.into_iter().map(Ply::new).collect(), ..Self::default() }
     }
 }
 

@@ -1,6 +1,9 @@
 //! The tree of one game's moves, built from its tokens without recursion.
 
+use std::ops::Range;
+
 use super::fault::{Fault, Located};
+use super::source::Place;
 use super::tokens::{Lexeme, Token, append};
 use super::{MAX_DEPTH, Ply, Variation};
 use crate::notation::{MoveError, san};
@@ -15,9 +18,12 @@ pub(super) struct Movetext {
     /// Whether a `)` is known to be missing, so that the move numbers must show where.
     closes_by_number: bool,
     /// How far the written move numbers are ahead of the position's.
-    number_offset: Option<i64>,
+    pub number_offset: Option<i64>,
     /// Whether a comment since the last move number of the main line has held a `{`.
     after_nested_brace: bool,
+    /// Whether the result has come.
+    is_over: bool,
+    pub places: Vec<Place>,
     pub warnings: Vec<Located>,
 }
 
@@ -29,12 +35,32 @@ struct Branch {
     abandoned: bool,
     /// The line of its `(`.
     line: u64,
+    /// The glyphs of the next move, once its number or one of them has come.
+    ahead: Option<Vec<u8>>,
+    /// The place of the last move, and how far its annotations have come while they are in order.
+    place: Option<(usize, Stage)>,
+}
+
+/// The order of a move's annotations.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stage {
+    Glyphs,
+    Comments,
+    Variations,
 }
 
 impl Branch {
     fn new(position: Position, abandoned: bool, line: u64) -> Self {
         let variation = Variation::default();
-        Self { variation, before_last_move: position, position, abandoned, line }
+        Self {
+            variation,
+            before_last_move: position,
+            position,
+            abandoned,
+            line,
+            ahead: Some(Vec::new()),
+            place: None,
+        }
     }
 
     /// The number and the side of the next move.
@@ -52,6 +78,8 @@ impl Movetext {
             closes_by_number,
             number_offset: None,
             after_nested_brace: false,
+            is_over: false,
+            places: Vec::new(),
             warnings: Vec::new(),
         };
         moves.comment(comment);
@@ -62,15 +90,28 @@ impl Movetext {
         !self.parents.is_empty()
     }
 
+    /// Whether a move of White's would come without the number that the others have.
+    pub fn lacks_a_number(&self) -> bool {
+        let is_whites = self.current.position.side_to_move() == Color::White;
+        is_whites && self.number_offset.is_some() && self.current.ahead.is_none()
+    }
+
+    /// Whether the number of the next move has come.
+    pub fn has_a_number(&self) -> bool {
+        self.number_offset.is_some() && self.current.ahead.is_some()
+    }
+
     /// An error makes the game unusable. A fault that spares the main line is only a warning.
-    pub fn add(&mut self, &Lexeme { line, ref token, .. }: &Lexeme) -> Result<(), Fault> {
+    pub fn add(&mut self, &Lexeme { line, ref span, ref token }: &Lexeme) -> Result<(), Fault> {
         match token {
-            Token::Move(text, glyphs) => self.play(line, Some(text), glyphs)?,
-            Token::NullMove => self.play(line, None, &[])?,
+            Token::Move(text, glyphs) => self.play(line, span, Some(text), glyphs)?,
+            Token::NullMove => self.play(line, span, None, &[])?,
             Token::Number(number, side) => self.number(*number, *side)?,
-            Token::Glyphs(glyphs) => self.annotate(glyphs),
+            Token::Prefix(glyphs) => self.current.ahead.get_or_insert_default().extend(glyphs),
+            Token::Glyphs(glyphs) => self.annotate(span, glyphs),
             Token::Comment(text) => {
                 self.after_nested_brace |= text.contains('{');
+                self.pass(Stage::Comments, span);
                 self.comment(text);
             }
             Token::UnclosedComment(text) if text.split_whitespace().any(san::looks_like_a_move) => {
@@ -81,10 +122,14 @@ impl Movetext {
                 self.comment(text);
             }
             Token::Open => self.open(line)?,
-            Token::Close if self.in_variation() => self.close(),
+            Token::Close if self.in_variation() => {
+                self.close();
+                self.pass(Stage::Variations, span);
+            }
             Token::Close => self.warnings.push((line, Fault::StrayBracket)),
             Token::BadTag(text) => return Err(Fault::BadTag(text.clone())),
-            Token::Tag(..) | Token::Result(_) => {}
+            Token::Result(_) => (self.is_over, self.current.place) = (!self.in_variation(), None),
+            Token::Tag(..) => {}
         }
         Ok(())
     }
@@ -97,7 +142,13 @@ impl Movetext {
     }
 
     /// Plays a move, or a null move for `None`. After a fault the line takes no more.
-    fn play(&mut self, line: u64, text: Option<&str>, glyphs: &[u8]) -> Result<(), Fault> {
+    fn play(
+        &mut self,
+        line: u64,
+        span: &Range<usize>,
+        text: Option<&str>,
+        glyphs: &[u8],
+    ) -> Result<(), Fault> {
         let branch = &mut self.current;
         if branch.abandoned {
             return Ok(());
@@ -121,11 +172,14 @@ impl Movetext {
         match played {
             Ok((mv, next)) => {
                 (branch.before_last_move, branch.position) = (position, next);
-                branch.variation.plies.push(Ply { mv, nags: glyphs.into(), ..Ply::default() });
+                let nags = [&branch.ahead.take().unwrap_or_default(), glyphs].concat();
+                branch.variation.plies.push(Ply { mv, nags, ..Ply::default() });
+                branch.place = Some((self.places.len(), Stage::Glyphs));
+                self.places.push(Place { glyphs_end: span.end, last_token: span.clone() });
             }
             Err(fault) if self.parents.is_empty() => return Err(fault),
             Err(fault) => {
-                branch.abandoned = true;
+                (branch.abandoned, branch.place) = (true, None);
                 self.warnings.push((line, Fault::InVariation(fault.into())));
             }
         }
@@ -149,20 +203,41 @@ impl Movetext {
                 self.close_unclosed(Fault::OpenToMove(number));
             }
         }
+        self.current.ahead.get_or_insert_default();
         Ok(())
+    }
+
+    /// Moves the room beside the last move past one of its annotations.
+    fn pass(&mut self, kind: Stage, span: &Range<usize>) {
+        let Branch { place, ahead, .. } = &mut self.current;
+        place.take_if(|(_, stage)| ahead.is_some() || *stage == Stage::Variations && kind < *stage);
+        let Some((index, stage)) = place else { return };
+        if kind > *stage {
+            *stage = kind;
+        }
+        if *stage == Stage::Glyphs {
+            self.places[*index].glyphs_end = span.end;
+        }
+        self.places[*index].last_token = span.clone();
     }
 
     fn comment(&mut self, text: &str) {
         let Branch { variation, abandoned: false, .. } = &mut self.current else { return };
-        let last = variation.plies.last_mut();
-        append(last.map_or(&mut variation.comment, |ply| &mut ply.comment), text);
+        let comment = match variation.plies.last_mut() {
+            _ if self.is_over => &mut variation.closing_comment,
+            None => &mut variation.comment,
+            Some(Ply { variations, comment, .. }) => {
+                variations.last_mut().map_or(comment, |last| &mut last.closing_comment)
+            }
+        };
+        append(comment, text);
     }
 
-    fn annotate(&mut self, glyphs: &[u8]) {
-        let Branch { variation, abandoned: false, .. } = &mut self.current else { return };
-        if let Some(ply) = variation.plies.last_mut() {
-            ply.nags.extend(glyphs);
-        }
+    fn annotate(&mut self, span: &Range<usize>, glyphs: &[u8]) {
+        self.pass(Stage::Glyphs, span);
+        let Branch { variation, ahead, abandoned: false, .. } = &mut self.current else { return };
+        let nags = ahead.as_mut().or(variation.plies.last_mut().map(|ply| &mut ply.nags));
+        nags.into_iter().for_each(|nags| nags.extend(glyphs));
     }
 
     fn open(&mut self, line: u64) -> Result<(), Fault> {
@@ -192,5 +267,6 @@ impl Movetext {
     fn close_unclosed(&mut self, fault: Fault) {
         self.warnings.push((self.current.line, fault));
         self.close();
+        self.current.place = None;
     }
 }

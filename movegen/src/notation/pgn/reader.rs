@@ -7,10 +7,13 @@ use super::movetext::Movetext;
 use super::recovery::{Cutter, Draft, is_dispensable};
 use super::tokens::{self, Lexeme, Token, Tokens};
 use super::variant::Variant;
-use super::{Game, GameResult, Variation};
+use super::{Game, GameResult, Source, Variation};
 use crate::notation::text::{Lines, ReadError, is_dash};
 use crate::notation::{MoveError, castling};
 use crate::{Move, Position};
+
+/// Results of games that were not played, which only their place tells from a move or a glyph.
+const FORFEITS: [&str; 6] = ["0-0", "0:0", "+--", "--+", "+/-", "-/+"];
 
 /// One game of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +23,9 @@ pub struct Record {
     pub line: u64,
     /// The game.
     pub game: Game,
-    /// What was dropped to make the record usable.
+    /// The game as it was written.
+    pub source: Source,
+    /// What was mended or passed over to make the record usable.
     pub warnings: Vec<ReadError>,
 }
 
@@ -52,36 +57,49 @@ impl Reader {
         Self { chess960, ..self }
     }
 
-    fn record(&self, draft: &Draft) -> Result<Record, ReadError> {
-        let located = |(line, fault): Located| self.games.tokens.fault(line, fault);
-        let mut warnings = Vec::new();
-        let game = self.game(draft, &mut warnings).map_err(located)?;
-        Ok(Record { line: draft.line, game, warnings: warnings.into_iter().map(located).collect() })
+    /// The lines that have not been read.
+    pub fn into_lines(self) -> Lines {
+        self.games.tokens.lines
     }
 
-    fn game(&self, draft: &Draft, warnings: &mut Vec<Located>) -> Result<Game, Located> {
-        draft.excess.clone().map_or(Ok(()), Err)?;
-        let mut game = Game::new(self.standard_start);
-        for Lexeme { line, token, .. } in &draft.header {
-            match token {
-                Token::Tag(name, value) => game.set_tag(name, value),
-                Token::BadTag(text) if is_dispensable(text) => {
-                    warnings.push((*line, Fault::Skipped(Fault::BadTag(text.clone()).into())));
-                }
-                Token::BadTag(text) => return Err((*line, Fault::BadTag(text.clone()))),
-                Token::Comment(text) => tokens::append(&mut game.main_line.comment, text),
-                _ => {}
-            }
-        }
+    fn record(&self, mut draft: Draft) -> Result<Record, Located> {
+        draft.excess.take().map_or(Ok(()), Err)?;
+        let (mut game, mut warnings) = (Game::new(self.standard_start), Vec::new());
+        read_header(&draft, &mut game, &mut warnings)?;
         let dropped = self.set_up(&mut game).map_err(|fault| (draft.line, fault))?;
         warnings.extend(dropped.map(|cause| (draft.line, Fault::DroppedCastling(cause))));
-        self.play(&mut game, draft, warnings)?;
-        game.result = result(&game, draft);
-        // Stray text must not pass for the start position.
-        if game.tags.is_empty() && game.main_line.plies.is_empty() {
-            return Err(warnings.first().cloned().unwrap_or((draft.line, Fault::Empty)));
+        let mut moves = self.play(&mut game, &mut draft)?;
+        warnings.append(&mut moves.warnings);
+        warnings.extend(settle_the_result(&mut game, &draft));
+        // Neither stray text nor a lost FEN may pass for the start position.
+        if game.main_line.plies.is_empty() {
+            if game.tags.is_empty() {
+                return Err(warnings.first().cloned().unwrap_or((draft.line, Fault::Empty)));
+            } else if game.tag("SetUp") == Some("1") && game.tag("FEN").is_none() {
+                return Err((draft.line, Fault::NoFen));
+            }
         }
-        Ok(game)
+        let last_tag = draft.header.iter().rfind(|it| matches!(it.token, Token::Tag(..)));
+        let tags_end = last_tag.map(|tag| tag.span.end);
+        let source = Source {
+            offset: draft.span.start,
+            text: draft.text,
+            chess960: self.chess960,
+            tags_end,
+            moves_start: draft
+                .movetext
+                .iter()
+                .map(|it| it.span.start)
+                .find(|&at| Some(at) >= tags_end),
+            places: moves.places,
+            number_offset: moves.number_offset.unwrap_or(0),
+        };
+        let warnings = warnings.into_iter().map(|fault| self.error(fault)).collect();
+        Ok(Record { line: draft.line, game, source, warnings })
+    }
+
+    fn error(&self, (line, fault): Located) -> ReadError {
+        ReadError::new(self.games.tokens.lines.name(), line, fault)
     }
 
     /// Sets the start from the tags, and says which rights to castle were dropped.
@@ -89,7 +107,7 @@ impl Reader {
         let variant = Variant::from_tag(game.tag("Variant").unwrap_or_default())?;
         game.chess960 = variant == Variant::Chess960 || self.chess960;
         let Some(fen) = game.tag("FEN") else {
-            return if variant == Variant::Shuffle { Err(Fault::NoArray) } else { Ok(None) };
+            return if variant == Variant::Shuffle { Err(Fault::NoFen) } else { Ok(None) };
         };
         let settled = castling::read_fen(fen, game.chess960).map_err(Fault::Fen)?;
         (game.start, game.chess960) = if variant == Variant::Shuffle && !self.chess960 {
@@ -100,26 +118,30 @@ impl Reader {
         Ok(settled.warning)
     }
 
-    fn play(
-        &self,
-        game: &mut Game,
-        draft: &Draft,
-        warnings: &mut Vec<Located>,
-    ) -> Result<(), Located> {
+    fn play(&self, game: &mut Game, draft: &mut Draft) -> Result<Movetext, Located> {
         // A game that castles shows the rights that its FEN leaves out.
         let start =
             if game.has_castling_field() { game.start } else { game.start.with_assumed_castling() };
         let is_set_up = start != self.standard_start && !game.chess960;
         let mut moves = Movetext::new(start, is_set_up, &game.main_line.comment, draft.depth > 0);
-        for lexeme in &draft.movetext {
+        let last = draft.last_word();
+        for index in 0..draft.movetext.len() {
+            let word = draft.word(&draft.movetext[index]);
+            // A forfeit looks like castling or a glyph.
+            if Some(index) == last && FORFEITS.contains(&&*word.replace(is_dash, "-")) {
+                let is_the_tag = game.tag("Result") == Some(word) && !moves.has_a_number();
+                if is_the_tag || word.starts_with('0') && moves.lacks_a_number() {
+                    draft.movetext[index].token = Token::Result(GameResult::Unknown);
+                }
+            }
+            let lexeme = &draft.movetext[index];
             moves.add(lexeme).map_err(|fault| (lexeme.line, with_its_language(fault, draft)))?;
         }
         game.main_line = moves.finish();
-        warnings.append(&mut moves.warnings);
         if castles(&game.main_line) {
             game.start = start;
         }
-        Ok(())
+        Ok(moves)
     }
 }
 
@@ -127,8 +149,30 @@ impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.games.next_game().transpose()?.and_then(|draft| self.record(&draft)))
+        let draft = self.games.next_game().transpose()?;
+        Some(draft.and_then(|draft| self.record(draft).map_err(|fault| self.error(fault))))
     }
+}
+
+fn read_header(draft: &Draft, game: &mut Game, warnings: &mut Vec<Located>) -> Result<(), Located> {
+    for Lexeme { line, token, .. } in &draft.header {
+        match token {
+            Token::Tag(name, value) => {
+                let is_fen = name.eq_ignore_ascii_case("FEN");
+                if is_fen && game.tag(name).is_some_and(|first| first != value) {
+                    return Err((*line, Fault::TwoFens));
+                }
+                game.set_tag(name, value);
+            }
+            Token::BadTag(text) if is_dispensable(text) => {
+                warnings.push((*line, Fault::Skipped(Fault::BadTag(text.clone()).into())));
+            }
+            Token::BadTag(text) => return Err((*line, Fault::BadTag(text.clone()))),
+            Token::Comment(text) => tokens::append(&mut game.main_line.comment, text),
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn with_its_language(fault: Fault, draft: &Draft) -> Fault {
@@ -140,13 +184,23 @@ fn with_its_language(fault: Fault, draft: &Draft) -> Fault {
     }
 }
 
-fn result(game: &Game, draft: &Draft) -> GameResult {
-    let tag = game.tag("Result").and_then(|tag| tokens::result(&tag.replace(is_dash, "-")));
-    let mut tokens = draft.movetext.iter().map(|it| &it.token);
-    match tokens.rfind(|token| !matches!(token, Token::Comment(_))) {
-        Some(&Token::Result(result)) if result != GameResult::Unknown => result,
-        _ => tag.unwrap_or(GameResult::Unknown),
-    }
+/// Where the tags and the movetext disagree, only the board can tell.
+fn settle_the_result(game: &mut Game, draft: &Draft) -> Option<Located> {
+    let last = draft.last_word().map(|index| &draft.movetext[index]);
+    let mut stated = draft.header.iter().chain(last).filter_map(|lexeme| match &lexeme.token {
+        Token::Tag(name, value) if name.eq_ignore_ascii_case("Result") => {
+            let word = value.replace(is_dash, "-").replace(' ', "");
+            let forfeit = FORFEITS.contains(&&*word).then_some(GameResult::Unknown);
+            Some((tokens::result(&word).or(forfeit)?, value.as_str()))
+        }
+        &Token::Result(result) => Some((result, draft.word(lexeme))),
+        _ => None,
+    });
+    let (result, word) = stated.next()?;
+    game.result = result;
+    let (_, other) = stated.find(|&(other, _)| other != result)?;
+    game.result = game.result_on_the_board().unwrap_or(GameResult::Unknown);
+    Some((draft.line, Fault::TwoResults(word.into(), other.into())))
 }
 
 fn castles(line: &Variation) -> bool {

@@ -1,9 +1,13 @@
 //! PGN cut into tokens.
 
+use std::ops::Range;
+
 use super::GameResult;
 use crate::Color;
 use crate::notation::annotation;
-use crate::notation::text::{Line, Lines, MAX_LINE, ReadError, closing_quote, is_dash, is_quote};
+use crate::notation::text::{
+    Line, Lines, MAX_LINE, ReadError, closing_quote, is_dash, is_invisible, is_quote,
+};
 
 /// Marks in brackets: a diagram, the only move, and the centre.
 const BRACKETED_MARKS: [&str; 4] = ["[#]", "[D]", "[]", "[+]"];
@@ -36,7 +40,10 @@ pub(super) enum Token {
     /// Any other word, which should be a move, and the glyphs attached to it.
     Move(String, Vec<u8>),
     NullMove,
+    /// Also a sign without a number, if it belongs to the move before it.
     Glyphs(Vec<u8>),
+    /// Glyphs that are attached to the front of a move or its number.
+    Prefix(Vec<u8>),
     Open,
     Close,
     Result(GameResult),
@@ -46,43 +53,64 @@ pub(super) enum Token {
 pub(super) struct Lexeme {
     /// The line on which it begins.
     pub line: u64,
+    /// Its bytes in the text as it was written.
+    pub span: Range<usize>,
     pub token: Token,
 }
 
 pub(super) struct Tokens {
-    lines: Lines,
+    pub lines: Lines,
     line: Line,
     column: usize,
+    /// A column of the line's text, and the same place in the line as it was written.
+    cursor: (usize, usize),
     after_move: bool,
     after_number: bool,
+    /// Whether the last token was a move or one of its glyphs.
+    in_ply: bool,
     /// Whether a move has come since the last tag.
     among_moves: bool,
-    /// The bytes of all the tokens so far.
-    pub consumed: u64,
+    /// The text as it was written, up to the end of the line.
+    kept: String,
+    /// Where the text begins that is still needed.
+    pub keep_from: usize,
 }
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        let line = Line { number: 0, text: String::new() };
+        let (line, column, cursor, kept, keep_from) = Default::default();
+        let [after_move, after_number, in_ply, among_moves] = [false; 4];
         Self {
             lines,
             line,
-            column: 0,
-            after_move: false,
-            after_number: false,
-            among_moves: false,
-            consumed: 0,
+            column,
+            cursor,
+            after_move,
+            after_number,
+            in_ply,
+            among_moves,
+            kept,
+            keep_from,
         }
     }
 
-    pub fn fault(&self, line: u64, cause: impl std::fmt::Display) -> ReadError {
-        ReadError::new(self.lines.name(), line, cause)
+    /// The text of `span`, unless it was too long to keep.
+    pub fn text(&self, span: Range<usize>) -> Option<&str> {
+        let first = self.line.offset + self.line.raw.len() - self.kept.len();
+        self.kept.get(span.start.checked_sub(first)?..span.end - first)
+    }
+
+    /// Whether a comment comes next on this line.
+    pub fn is_at_a_comment(&self) -> bool {
+        self.line.text[self.column..].trim_start().starts_with(['{', ';'])
     }
 
     pub fn next(&mut self) -> Result<Option<Lexeme>, ReadError> {
         loop {
             let rest = self.line.text[self.column..].trim_start();
             self.column = self.line.text.len() - rest.len();
+            let (line, start) = (self.line.number, self.start_of_the_token());
+            let rest = &self.line.text[self.column..];
             let (token, length) = match rest.chars().next() {
                 None => {
                     if !self.next_line()? {
@@ -96,9 +124,7 @@ impl Tokens {
                     }
                     continue;
                 }
-                Some('{') => {
-                    return self.comment().map(|(line, token)| Some(Lexeme { line, token }));
-                }
+                Some('{') => (Some(self.comment()?), 0),
                 Some(';') => (Some(Token::Comment(rest[1..].trim().into())), rest.len()),
                 // In print, square brackets hold a variation.
                 Some('[') if self.among_moves && starts_with_a_move_number(&rest[1..]) => {
@@ -106,11 +132,11 @@ impl Tokens {
                 }
                 Some('[') => match BRACKETED_MARKS.iter().find(|&mark| rest.starts_with(mark)) {
                     Some(mark) => (None, mark.len()),
-                    None => {
-                        let (tag, length) = tag(rest);
-                        (Some(tag), length)
-                    }
+                    None => self.tag()?,
                 },
+                _ if self.column == 0 && ends_a_tag(rest) => {
+                    (Some(Token::BadTag(rest.into())), rest.len())
+                }
                 Some('(') => (Some(Token::Open), 1),
                 Some(']') if self.among_moves => (Some(Token::Close), 1),
                 Some(')') => (Some(Token::Close), 1),
@@ -122,41 +148,81 @@ impl Tokens {
                 _ => word(rest),
             };
             self.column += length;
-            self.consumed += length as u64;
-            if let Some(token) = token {
+            if let Some(token) = token.or(self.in_ply.then_some(Token::Glyphs(Vec::new()))) {
                 self.after_move = matches!(token, Token::Move(..));
                 self.after_number = matches!(token, Token::Number(..));
+                self.in_ply = self.after_move
+                    || matches!(token, Token::NullMove)
+                    || self.in_ply && matches!(token, Token::Glyphs(_));
                 self.among_moves =
                     self.after_move || self.among_moves && !matches!(token, Token::Tag(..));
-                return Ok(Some(Lexeme { line: self.line.number, token }));
+                return Ok(Some(Lexeme { line, span: start..self.offset(), token }));
             }
         }
     }
 
+    /// Where the column lies in the text as it was written, which has other spaces.
+    fn offset(&mut self) -> usize {
+        let (column, raw_column) = &mut self.cursor;
+        let mut raw = self.line.raw[*raw_column..].chars();
+        for _ in self.line.text[*column..self.column].chars() {
+            raw.find(|&sign| !is_invisible(sign));
+        }
+        self.cursor = (self.column, self.line.raw.len() - raw.as_str().len());
+        self.line.offset + self.cursor.1
+    }
+
+    fn start_of_the_token(&mut self) -> usize {
+        let (offset, rest) = (self.offset(), &self.line.raw[self.cursor.1..]);
+        offset + rest.len() - rest.trim_start_matches(is_invisible).len()
+    }
+
     fn next_line(&mut self) -> Result<bool, ReadError> {
-        (self.line.text, self.column) = (String::new(), 0);
-        Ok(self.lines.next().transpose()?.map(|line| self.line = line).is_some())
+        self.column = self.line.text.len();
+        let Some(line) = self.lines.next().transpose()? else { return Ok(false) };
+        let needed = Some(line.offset - self.keep_from).filter(|&bytes| bytes <= MAX_LINE);
+        self.kept.drain(..self.kept.len().saturating_sub(needed.unwrap_or(0)));
+        self.kept += &line.raw;
+        (self.line, self.column, self.cursor) = (line, 0, (0, 0));
+        Ok(true)
+    }
+
+    /// The tag at the column, which may be wrapped to the next line.
+    fn tag(&mut self) -> Result<(Option<Token>, usize), ReadError> {
+        let (token, length) = tag(&self.line.text[self.column..]);
+        if let Token::BadTag(text) = &token
+            && !text.ends_with(']')
+            && self.lines.peek().is_some_and(|line| ends_a_tag(&line.text))
+        {
+            self.next_line()?;
+            let whole = format!("{text} {}", self.line.text.trim_start());
+            return Ok((Some(tag(&whole).0), self.line.text.len()));
+        }
+        Ok((Some(token), length))
     }
 
     /// The next game's first tag ends an open comment, or it would swallow the file.
-    fn comment(&mut self) -> Result<(u64, Token), ReadError> {
-        let (first_line, mut comment) = (self.line.number, String::new());
+    fn comment(&mut self) -> Result<Token, ReadError> {
+        let mut comment = String::new();
         self.column += 1;
-        self.after_move = false;
         loop {
             let rest = &self.line.text[self.column..];
             let end = rest.find('}');
-            let text = &rest[..end.unwrap_or(rest.len())];
-            self.consumed += text.len() as u64 + 1;
             if comment.len() <= MAX_LINE {
-                append(&mut comment, text.trim());
+                append(&mut comment, rest[..end.unwrap_or(rest.len())].trim());
+                if self.line.text.is_empty() && !comment.ends_with('\n') {
+                    comment.push('\n');
+                }
             }
             if let Some(end) = end {
                 self.column += end + 1;
-                return Ok((first_line, Token::Comment(comment)));
+                return Ok(Token::Comment(comment.trim().into()));
             }
-            if !self.next_line()? || self.line.text.starts_with("[Event \"") {
-                return Ok((first_line, Token::UnclosedComment(comment)));
+            let ends_the_game =
+                self.lines.peek().is_some_and(|it| it.text.starts_with("[Event \""));
+            if ends_the_game || !self.next_line()? {
+                self.column = self.line.text.len();
+                return Ok(Token::UnclosedComment(comment.trim().into()));
             }
         }
     }
@@ -164,7 +230,7 @@ impl Tokens {
 
 /// Adds `text` to a comment, after a space.
 pub(super) fn append(comment: &mut String, text: &str) {
-    if !comment.is_empty() && !text.is_empty() {
+    if !comment.is_empty() && !comment.ends_with('\n') && !text.is_empty() {
         comment.push(' ');
     }
     comment.push_str(text);
@@ -174,13 +240,19 @@ fn starts_with_a_move_number(text: &str) -> bool {
     matches!(word(text.trim_start()), (Some(Token::Number(..)), _))
 }
 
+/// Whether a line is a tag that has lost its beginning.
+fn ends_a_tag(line: &str) -> bool {
+    let value = line.strip_suffix(']').filter(|rest| rest.trim_end().ends_with(is_quote));
+    value.is_some_and(|rest| !rest.contains(['[', '{', ';']))
+}
+
 /// The tag at the start of `text`, and its length. Many programs do not escape quotes, so only
 /// one before the bracket ends the value.
 fn tag(text: &str) -> (Token, usize) {
     let malformed = || (Token::BadTag(text.into()), text.len());
     let Some((name, mut rest)) = text[1..].split_once(is_quote) else { return malformed() };
     let closes = closing_quote(&text[1 + name.len()..]);
-    let (name, mut value) = (name.trim(), String::new());
+    let (name, mut value) = (name.trim().trim_end_matches([':', '=', ' ']), String::new());
     if name.is_empty() || name.contains(|sign: char| sign.is_whitespace() || sign == ']') {
         return malformed();
     }
@@ -225,7 +297,7 @@ fn word(text: &str) -> (Option<Token>, usize) {
         return (None, "e. p".len());
     }
     if let prefix @ 1.. = annotation::prefix_length(text) {
-        return (None, prefix);
+        return (Some(Token::Prefix(annotation::glyphs(&text[..prefix]))), prefix);
     }
     let ends_word = |(index, sign): &(usize, char)| {
         let is_promotion = || match text.as_bytes()[index - 1..] {
@@ -267,11 +339,15 @@ fn classify(word: &str) -> Option<Token> {
     (!glyphs.is_empty()).then_some(Token::Glyphs(glyphs))
 }
 
+/// The result of a forfeit, or of a game without one winner, counts as unknown.
 pub(super) fn result(word: &str) -> Option<GameResult> {
     match word {
         "1-0" | "1:0" => Some(GameResult::Win(Color::White)),
         "0-1" | "0:1" => Some(GameResult::Win(Color::Black)),
         "1/2-1/2" | "1/2:1/2" | "½-½" | "½:½" | "1/2" | "½" => Some(GameResult::Draw),
+        "+:-" | "-:+" | "-:-" | "1F-0F" | "0F-1F" | "0F-0F" | "1/2-0" | "0-1/2" | "½-0" | "0-½" => {
+            Some(GameResult::Unknown)
+        }
         _ => None,
     }
 }

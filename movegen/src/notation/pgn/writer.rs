@@ -1,12 +1,12 @@
 //! PGN's export format.
 
-use std::fmt::{self, Write};
+use std::fmt::{self};
 
 use super::variant::Variant;
-use super::{Game, Variation};
+use super::{Game, Ply, Variation};
 use crate::{Color, Position};
 
-const WIDTH: usize = 79;
+pub(super) const WIDTH: usize = 79;
 
 /// The tags that every game has, with what stands for an unknown value. `Result` follows them.
 const ROSTER: [(&str, &str); 6] = [
@@ -23,6 +23,7 @@ impl fmt::Display for Game {
         self.write_tags(f)?;
         let mut words = Words::default();
         words.variation(&self.main_line, self.start);
+        words.comment(&self.main_line.closing_comment);
         words.push(&self.result.to_string());
         let mut column = 0;
         for word in &words.list {
@@ -63,27 +64,36 @@ impl Game {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
+    writeln!(f, "{}", tag(name, value))
+}
+
+pub(super) fn tag(name: &str, value: &str) -> String {
     let name = name.replace(|sign: char| !sign.is_ascii_alphanumeric(), "_");
     let initial = if name.is_empty() || name.starts_with('_') { "X" } else { "" };
-    write!(f, "[{initial}{name} \"")?;
-    for sign in value.chars() {
-        if matches!(sign, '"' | '\\') {
-            f.write_char('\\')?;
-        }
-        f.write_char(if sign.is_control() { ' ' } else { sign })?;
-    }
-    f.write_str("\"]\n")
+    let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("[{initial}{name} \"{value}\"]")
+}
+
+/// A comment has no escapes, so its braces become parentheses.
+pub(super) fn without_braces(comment: &str) -> String {
+    comment.replace('{', "(").replace('}', ")").replace(char::is_control, " ")
 }
 
 /// The movetext, in pieces between which a line may break.
 #[derive(Default)]
-struct Words {
-    list: Vec<String>,
+pub(super) struct Words {
+    pub list: Vec<String>,
     /// A bracket that waits for the next word.
     opener: String,
+    number_offset: i64,
 }
 
 impl Words {
+    /// For a game whose move numbers are this far ahead of its position's.
+    pub fn numbered_from(number_offset: i64) -> Self {
+        Self { number_offset, ..Self::default() }
+    }
+
     fn push(&mut self, word: &str) {
         self.list.push(std::mem::take(&mut self.opener) + word);
     }
@@ -95,45 +105,55 @@ impl Words {
         }
     }
 
-    fn variation(&mut self, variation: &Variation, mut position: Position) {
+    pub fn variation(&mut self, variation: &Variation, mut position: Position) {
         self.comment(&variation.comment);
         let mut interrupted = true;
         for ply in &variation.plies {
             let san = ply.mv.map_or("--".into(), |mv| position.san(mv));
-            let number = position.fullmove_number();
+            let number = (i64::from(position.fullmove_number()) + self.number_offset).max(1);
             self.push(&match position.side_to_move() {
                 Color::White => format!("{number}. {san}"),
                 Color::Black if interrupted => format!("{number}... {san}"),
                 Color::Black => san,
             });
-            ply.nags.iter().for_each(|nag| self.push(&format!("${nag}")));
-            let length = self.list.len();
-            self.comment(&ply.comment);
-            for alternative in ply.variations.iter().filter(|line| !line.plies.is_empty()) {
-                self.opener.push('(');
-                self.variation(alternative, position);
-                self.attach(")");
-            }
+            let length = self.list.len() + ply.nags.len();
+            self.notes(ply);
+            self.alternatives(ply, position);
             interrupted = self.list.len() > length;
             position =
                 ply.mv.map_or_else(|| position.pass().unwrap_or(position), |mv| position.play(mv));
         }
     }
 
-    /// A comment has no escapes, so its braces become parentheses. A short one is not broken,
-    /// since programs that read scores from comments expect them on one line.
+    pub fn notes(&mut self, ply: &Ply) {
+        ply.nags.iter().for_each(|nag| self.push(&format!("${nag}")));
+        self.comment(&ply.comment);
+    }
+
+    pub fn alternatives(&mut self, ply: &Ply, position: Position) {
+        for alternative in ply.variations.iter().filter(|line| !line.plies.is_empty()) {
+            self.opener.push('(');
+            self.variation(alternative, position);
+            self.attach(")");
+            self.comment(&alternative.closing_comment);
+        }
+    }
+
+    /// Neither a short comment nor a command is broken, since programs expect them on one line.
     fn comment(&mut self, comment: &str) {
-        let text = comment.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+        let text = without_braces(comment);
         let mut words = text.split_whitespace();
         let Some(first) = words.next() else { return };
         self.push(&format!("{{{first}"));
+        let mut in_command = first.starts_with("[%") && !first.ends_with(']');
         for word in words {
             // At the start of a line, these would read as a tag or an escape.
-            if text.len() < WIDTH / 2 || word.starts_with(['[', '%']) {
+            if text.len() < WIDTH / 2 || in_command || word.starts_with(['[', '%']) {
                 self.attach(&format!(" {word}"));
             } else {
                 self.push(word);
             }
+            in_command = (in_command || word.starts_with("[%")) && !word.ends_with(']');
         }
         self.attach("}");
     }
