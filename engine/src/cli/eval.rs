@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::Result<()> {
     let (evaluator, mut listing, mut ending) = (evaluator.load()?, Listing::new(format), Ok(()));
-    for start in roots.open()? {
+    for start in roots.open(None)? {
         ending = match start {
             Err(error) => roots.pass_over(error.into(), &mut listing),
             Ok(start) => {

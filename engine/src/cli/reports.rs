@@ -1,40 +1,30 @@
 //! What the commands that analyse share: a report on each position, as text, JSON, a page or PGN.
 
-use std::io::{self, Seek, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fs, thread};
+use std::thread;
 
-use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use tempfile::{SpooledTempFile, spooled_tempfile};
+use trebuchet_movegen::notation::pgn::Source;
 use trebuchet_movegen::notation::starts::Start;
 use trebuchet_movegen::notation::text::ReadError;
-use trebuchet_output::{Kind, Output};
 use trebuchet_search::Searcher;
-use trebuchet_study::{AnalysisRoot, Page, Report, Session};
+use trebuchet_study::{AnalysisRoot, Report, Session};
 
 use super::listing::Listing;
 use super::ordered;
+use super::report_files::FileArgs;
 use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
 use super::terminal::{self, Format};
-
-/// Beyond this many bytes, the games for `--pgn` wait in a temporary file.
-const SPOOL: usize = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(mut_arg("hash", |hash| hash.default_value("256").help("The size of the hash table")))]
 pub(super) struct ReportArgs {
     #[command(flatten)]
     roots: RootArgs,
-    /// Also write a page with a board to step through
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Also write the tree of moves, with its scores and findings, as PGN
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileArgs,
     #[command(flatten)]
     format: Format,
     /// Any number but 0 varies the order of moves that look alike
@@ -70,8 +60,9 @@ impl ReportArgs {
         sharing: Sharing,
         study: impl Fn(&mut Session<'_>, AnalysisRoot) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<()> {
-        let mut files = self.claim_files()?;
-        let mut starts = self.roots.open()?.fuse();
+        let mut files = self.files.claim(&self.roots.text())?;
+        let mut reader = self.roots.open(files.copy_of_the_input()?)?;
+        let mut starts = reader.by_ref().fuse();
         let (searchers, first_starts) = self.searchers(sharing, &mut starts)?;
         let (interrupt, progress) = (terminal::interrupt_flag(), self.progress_bar());
         // However early the interruption, one record is reported.
@@ -86,7 +77,11 @@ impl ReportArgs {
                 let start = Some(start).filter(|_| !is_stopped())?;
                 let report = start.map_err(anyhow::Error::from).and_then(|start| {
                     progress.suspend(|| start.warnings.iter().for_each(terminal::warn));
-                    study(&mut session, self.roots.root(start))
+                    let source = start.source.as_ref().filter(|_| self.roots.is_file());
+                    let place = source.map(Source::range);
+                    let line = start.line;
+                    let report = study(&mut session, self.roots.root(start));
+                    Ok((report.map_err(|cause| self.roots.locate(line, cause))?, place))
                 });
                 has_report.fetch_or(report.is_ok(), Ordering::Relaxed);
                 Some((report, session.take_warnings()))
@@ -94,14 +89,18 @@ impl ReportArgs {
         };
         let (mut listing, mut ending, mut is_cut_short) =
             (Listing::new(self.format), Ok(()), false);
-        let consume = |result: Option<(anyhow::Result<R>, Vec<String>)>| {
+        let consume = |result: Option<(anyhow::Result<(R, _)>, Vec<String>)>| {
             let Some((report, problems)) = result else { return ControlFlow::Continue(()) };
             progress.inc(1);
             ending = progress.suspend(|| {
                 problems.iter().for_each(terminal::warn);
                 match report {
-                    Ok(report) => files.add(&report).and(listing.add(&report, report.status())),
-                    Err(error) => self.roots.pass_over(error, &mut listing),
+                    Ok((report, place)) => {
+                        files.add(&report, place).and(listing.add(&report, report.status()))
+                    }
+                    Err(error) => {
+                        files.add_unusable(&error).and(self.roots.pass_over(error, &mut listing))
+                    }
                 }
             });
             is_cut_short = ending.is_err() || interrupt.load(Ordering::Relaxed);
@@ -116,7 +115,8 @@ impl ReportArgs {
         ordered::map(starts, searchers.into_iter().map(worker).collect(), consume)?;
         progress.finish_and_clear();
 
-        let saved = if listing.count > 0 { files.save() } else { Ok(()) };
+        let rest = reader.into_pgn_lines().filter(|_| self.roots.is_file());
+        let saved = if listing.count > 0 { files.save(rest) } else { Ok(()) };
         let is_complete =
             !is_cut_short && (Some(listing.count) == self.roots.count || !is_stopped());
         saved.and(listing.finish(&self.roots.text(), is_complete, ending))
@@ -140,23 +140,6 @@ impl ReportArgs {
         Ok((searchers.collect::<Result<_, _>>()?, first))
     }
 
-    fn claim_files(&self) -> anyhow::Result<Files> {
-        let [html, pgn] =
-            [&self.html, &self.pgn].map(|path| std::path::absolute(path.as_ref()?).ok());
-        ensure!(html.is_none() || html != pgn, "--html and --pgn name the same file");
-        let claim = |path: &Option<PathBuf>, kind| {
-            path.as_ref().map(|path| Output::claim(path, kind)).transpose()
-        };
-        let html = claim(&self.html, Kind::Page)?.map(|output| (output, Page::default()));
-        let pgn =
-            claim(&self.pgn, Kind::AnalysedGames)?.map(|output| (output, spooled_tempfile(SPOOL)));
-        // An interruption or a bad record would lose the games that were not reached.
-        let target = self.pgn.as_ref().and_then(|path| path.canonicalize().ok());
-        let is_the_input = target.is_some() && target == fs::canonicalize(self.roots.text()).ok();
-        ensure!(!is_the_input, "--pgn: {} is the input; name another file", self.roots.text());
-        Ok(Files { html, pgn })
-    }
-
     /// One line on standard error, drawn only on a terminal. It becomes a bar once a file's records
     /// are counted.
     fn progress_bar(&self) -> ProgressBar {
@@ -173,34 +156,5 @@ impl ReportArgs {
             });
         }
         bar
-    }
-}
-
-/// The files of `--html` and `--pgn`, which are replaced at the end.
-struct Files {
-    html: Option<(Output, Page)>,
-    pgn: Option<(Output, SpooledTempFile)>,
-}
-
-impl Files {
-    fn add(&mut self, report: &impl Report) -> anyhow::Result<()> {
-        if let Some((_, page)) = &mut self.html {
-            page.add(&report.section()).context("--html: cannot write a temporary file")?;
-        }
-        if let Some((_, games)) = &mut self.pgn {
-            let game = report.pgn().to_string();
-            games.write_all(game.as_bytes()).context("--pgn: cannot write a temporary file")?;
-        }
-        Ok(())
-    }
-
-    fn save(self) -> anyhow::Result<()> {
-        let html =
-            self.html.map_or(Ok(()), |(output, page)| output.replace(|file| page.write(file)));
-        let pgn = self.pgn.map_or(Ok(()), |(output, mut games)| {
-            output
-                .replace(|file| games.rewind().and_then(|()| io::copy(&mut games, file)).map(drop))
-        });
-        Ok(html.and(pgn)?)
     }
 }

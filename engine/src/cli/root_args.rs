@@ -1,6 +1,7 @@
 //! The positions to analyse: a FEN, a name or a file.
 
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{BufWriter, Cursor};
 use std::path::Path;
 
 use trebuchet_movegen::Position;
@@ -52,7 +53,8 @@ impl RootArgs {
         named(&text).is_none() && (!is_typed || Path::new(&text).exists())
     }
 
-    pub(super) fn open(&self) -> Result<Reader, ReadError> {
+    /// The text that is read also goes to `copy`.
+    pub(super) fn open(&self, copy: Option<File>) -> Result<Reader, ReadError> {
         let text = self.text();
         let lines = if self.is_file() {
             self.encoding.open(text)?
@@ -63,6 +65,7 @@ impl RootArgs {
         } else {
             Lines::new("FEN", Cursor::new(named(&text).map_or(text.clone(), str::to_owned)))?
         };
+        let lines = copy.into_iter().map(BufWriter::new).fold(lines, Lines::copy_to);
         Ok(Reader::new(lines).chess960(self.chess960))
     }
 
@@ -70,6 +73,11 @@ impl RootArgs {
     pub(super) fn reopen(&self) -> Option<Reader> {
         let path = Some(self.text()).filter(|path| Path::new(path).is_file())?;
         self.encoding.open_quietly(path).ok().map(Reader::new)
+    }
+
+    /// Names the file and the line in an error about a record.
+    pub(super) fn locate(&self, line: u64, cause: anyhow::Error) -> anyhow::Error {
+        if self.is_file() { ReadError::new(&self.text(), line, cause).into() } else { cause }
     }
 
     /// A bad record of a file is listed, and any other error is handed back.
@@ -98,6 +106,9 @@ impl RootArgs {
         }
         if self.is_file() {
             start.title.get_or_insert_with(|| format!("Line {}", start.line));
+        } else {
+            // Typed moves are written as a whole game, with its tags and result.
+            start.source = None;
         }
         AnalysisRoot::from_start(start, plies)
     }

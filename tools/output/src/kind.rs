@@ -1,6 +1,4 @@
 //! The kinds of file that Trebuchet writes, and how each is recognised.
-//!
-//! A signature must fit the files of earlier releases too, and no other program's.
 
 use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -8,9 +6,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 /// How much of each end of a file is looked at.
 const SAMPLE_BYTES: u64 = 1 << 16;
 
+// Releases 0.1 and 0.2 wrote no marker. These fit their pages and drawings, and never change.
 const PAGE_START: &str = r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#;
-const PAGE_POLICY: &str = r#"content="default-src 'none'; img-src data:;"#;
-const PAGE_FOOTER: &str = "<footer>Trebuchet ";
+const PAGE_FOOTER: &str = "<footer>Trebuchet 0.";
 const SVG_START: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" "#;
 const DRAWING_TITLE: &str = r##"font-size="14" fill="#22262b"><title>"##;
 const LOSS_CURVE_TITLE: &str = r#"font-size="12"><title>Loss by epoch</title>"#;
@@ -55,7 +53,20 @@ impl Kind {
         matches!(self, Self::Games | Self::MatchGames)
     }
 
-    /// Whether Trebuchet wrote `file` as one of this kind. It may have been damaged since.
+    /// What stands before and after the checksum in its marker, if people may write in such a file.
+    pub(crate) fn marker(self) -> Option<[&'static str; 2]> {
+        Some(match self {
+            Self::Page => ["<!-- Generator: Trebuchet, page ", " -->"],
+            Self::Drawing => ["<!-- Generator: Trebuchet, drawing ", " -->"],
+            Self::LossCurve => ["<!-- Generator: Trebuchet, loss curve ", " -->"],
+            Self::AnalysedGames => ["% Generator: Trebuchet, games ", ""],
+            Self::Weights => ["# Generator: Trebuchet, weights ", ""],
+            _ => return None,
+        })
+    }
+
+    /// Whether Trebuchet wrote `file`, which has no marker, as one of this kind. It may have been
+    /// damaged since.
     pub(crate) fn is_held_by(self, mut file: impl Read + Seek) -> io::Result<bool> {
         let head = sample(&mut file, 0)?;
         let length = file.seek(SeekFrom::End(0))?;
@@ -81,25 +92,13 @@ impl Kind {
             Self::Checkpoint => has_magic(b"TBCP"),
             Self::Policy => has_magic(b"TBPO"),
             Self::MovesLeft => has_magic(b"TBML"),
-            Self::Bulletformat => false,
+            Self::Bulletformat | Self::AnalysedGames | Self::Weights => false,
             Self::LossCurve => is_svg_with(LOSS_CURVE_TITLE),
             Self::Drawing => is_svg_with(DRAWING_TITLE),
             Self::Page => {
                 head.starts_with(PAGE_START)
-                    && head.contains(PAGE_POLICY)
                     && tail.contains(PAGE_FOOTER)
                     && tail.trim_end().ends_with("</html>")
-            }
-            Self::Weights => {
-                let mut lines = head.lines().filter_map(|line| line.split('#').next());
-                let header = lines.find(|line| !line.trim().is_empty());
-                let version =
-                    header.and_then(|line| line.trim().strip_prefix("trebuchet weights "));
-                version.is_some_and(|version| version.parse::<u16>().is_ok())
-            }
-            Self::AnalysedGames => {
-                let mut tags = head.lines().take_while(|line| line.starts_with('['));
-                tags.any(|tag| tag == r#"[AnalysedBy "Trebuchet"]"#)
             }
             Self::MatchGames => head.starts_with(r#"[Event "Trebuchet match"]"#),
             Self::SpsaCheckpoint => is_json_of("spsa"),
@@ -126,9 +125,9 @@ impl fmt::Display for Kind {
             Self::Bulletformat => "provably an earlier export, since bulletformat has no header",
             Self::Policy => "a policy of Trebuchet's",
             Self::MovesLeft => "a moves-left model of Trebuchet's",
-            Self::Weights => "weights of `trebuchet tune`",
+            Self::Weights => "weights as `trebuchet tune` left them",
             Self::Page => "a page of `trebuchet solve` or `analyse`",
-            Self::AnalysedGames => "a PGN that `--pgn` wrote",
+            Self::AnalysedGames => "a PGN as `--pgn` left it",
             Self::Drawing => "a drawing of `trebuchet pawns`",
             Self::MatchGames => "games of `trebuchet match` or `spsa`",
             Self::SpsaCheckpoint => "a checkpoint of `trebuchet spsa`",

@@ -1,7 +1,7 @@
 //! The one rule for every file that Trebuchet writes.
 //!
-//! A path may be written if nothing is there, if the file is empty, or if Trebuchet wrote it and
-//! it is of the same [`Kind`]. Anything else is refused and left as it was.
+//! A path may be written if nothing is there, if the file is empty, or if Trebuchet wrote it,
+//! nobody has written in it since, and it is of the same [`Kind`]. Anything else is refused and left as it was.
 //!
 //! ```
 //! use trebuchet_output::{Kind, Output};
@@ -16,6 +16,7 @@
 //! ```
 
 mod kind;
+mod marker;
 #[cfg(test)]
 mod tests;
 
@@ -24,6 +25,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
 pub use kind::Kind;
+pub use marker::is_pgn_marker;
+use marker::{Marked, State};
 use tempfile::NamedTempFile;
 
 /// A path at which a file of one kind may be written. Every error names the path.
@@ -61,9 +64,9 @@ impl Output {
             if let Ok(old) = fs::metadata(&target) {
                 draft.as_file().set_permissions(old.permissions())?;
             }
-            let mut writer = BufWriter::new(draft.as_file());
+            let mut writer = Marked::new(BufWriter::new(draft.as_file()));
             write(&mut writer)?;
-            writer.into_inner()?.sync_all()?;
+            writer.finish(self.kind)?.into_inner()?.sync_all()?;
             draft.persist(target)?;
             Ok(())
         })
@@ -92,8 +95,13 @@ impl Output {
             let is_allowed = self.kind == Kind::MatchGames && is_stream(metadata.file_type());
             return if is_allowed { Ok(self.path.clone()) } else { refuse("it is not a file") };
         }
-        if metadata.len() > 0 && !self.kind.is_held_by(File::open(&self.path)?)? {
-            return refuse(&format!("it holds something else, not {}", self.kind));
+        match marker::state(self.kind, File::open(&self.path)?)? {
+            State::Intact => {}
+            State::Edited => return refuse("it was changed after Trebuchet wrote it"),
+            _ if metadata.len() == 0 || self.kind.is_held_by(File::open(&self.path)?)? => {}
+            State::Unmarked => {
+                return refuse(&format!("it holds something else, not {}", self.kind));
+            }
         }
         // A rename would get past the file's write protection.
         if metadata.permissions().readonly() {

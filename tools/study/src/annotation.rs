@@ -6,7 +6,6 @@ use serde::Serialize;
 use trebuchet_movegen::Color;
 use trebuchet_search::{Line, Score};
 
-use crate::export::retract;
 use crate::finding::Finding;
 use crate::score::{describe, seen_from, view};
 use crate::table::win_probability;
@@ -52,7 +51,6 @@ impl Annotation {
         mut root: AnalysisRoot,
         options: &SolveOptions,
     ) -> Option<Self> {
-        retract(&mut root.record, &Finding::ERRORS, Finding::BetterLine);
         let mut tree = root.tree();
         tree.next(ROOT)?;
         root.scores_for = "white".into();
@@ -105,12 +103,10 @@ fn grade(tree: &mut Tree, played: NodeId, score: Score, best: &Line) -> Option<R
     let (position, is_error) = (tree[parent].position, !tree[played].findings.is_empty());
     let length = if best.score.is_win() { usize::MAX } else { BETTER_LINE };
     let better = is_error.then(|| &best.moves[..length.min(best.moves.len())]);
-    // A variation that the game already has is left as it is.
-    if let Some(better) = better
-        && tree[parent].children.iter().all(|&known| tree[known].mv != Some(best_move))
-    {
-        better.iter().fold(parent, |node, &mv| tree.add(node, Some(mv)));
-        let first = tree.add(parent, Some(best_move));
+    // It stands beside any variation of the user's that begins with the same move.
+    if let Some(better) = better {
+        let first = tree.push(parent, Some(best_move));
+        better[1..].iter().fold(first, |node, &mv| tree.push(node, Some(mv)));
         tree[first].score = Some(best.score);
         tree[first].findings.push(Finding::BetterLine);
     }

@@ -1,117 +1,149 @@
-//! A tree of moves as PGN, with its scores and findings in the comments.
+//! What a report adds to the PGN of its record: scores, findings and lines.
 
-use trebuchet_movegen::notation::pgn;
+use std::io::Cursor;
+
+use trebuchet_movegen::notation::pgn::{self, Additions, Ply, Variation, marks};
+use trebuchet_movegen::notation::text::Lines;
 
 use crate::AnalysisRoot;
 use crate::finding::Finding;
-use crate::tree::{NodeId, ROOT, Tree, without_command};
+use crate::tree::{NodeId, ROOT, Tree};
 
-/// It repeats the summary, so that a later run can tell that from the user's first comment.
-const SUMMARY_TAG: &str = "Verdict";
+const BETTER_LINE: &str = "better line";
+const ENGINE_LINE: &str = "engine line";
 
-pub(crate) fn game(root: &AnalysisRoot, tree: &Tree, summary: &str) -> pgn::Game {
+/// The text of the root's record with what `tree` adds to it. A record that was not read as PGN
+/// is written as a whole game.
+pub(crate) fn game(root: &AnalysisRoot, tree: &Tree, verdict: &str) -> String {
+    let spliced =
+        |source: &pgn::Source, game| source.with(game, &additions(root, game, tree, verdict));
+    if let Some(source) = &root.source {
+        return spliced(source, &root.record);
+    }
     let mut game = root.record.clone();
-    (game.start, game.chess960) = (*root.position(), root.chess960);
+    game.chess960 = root.chess960;
+    if root.plies == 0 {
+        game.start = *root.position();
+    }
     if let Some(title) = root.title.as_ref().filter(|_| game.tags.is_empty()) {
         game.set_tag("Event", title);
     }
-    game.set_tag("AnalysedBy", "Trebuchet");
-    if !summary.is_empty() {
-        game.set_tag(SUMMARY_TAG, summary);
-    }
-    game.main_line = tree.next(ROOT).map(|first| variation(tree, first)).unwrap_or_default();
-    let earlier =
-        root.record.tag(SUMMARY_TAG).filter(|_| !summary.is_empty() && is_ours(&root.record));
-    let comment = tree[ROOT].notes.after.replace(earlier.unwrap_or_default(), "");
-    let comments = [&comment, summary, &game.main_line.comment];
-    game.main_line.comment = join(comments);
-    game
+    let lines = Lines::new("", Cursor::new(game.to_string()));
+    let record = lines.into_iter().flat_map(pgn::Reader::new).flatten().next();
+    record.map_or_else(|| game.to_string(), |record| spliced(&record.source, &game) + "\n\n")
 }
 
-fn variation(tree: &Tree, first: NodeId) -> pgn::Variation {
-    let mut line = pgn::Variation::default();
-    line.comment.clone_from(&tree[first].notes.before);
-    for id in tree.line(first) {
-        let mut ply = pgn::Ply::default();
-        (ply.mv, ply.nags, ply.comment) = (tree[id].mv, tree[id].nags(), comment(tree, id));
-        ply.variations =
-            tree.alternatives(id).iter().map(|&other| variation(tree, other)).collect();
+/// Whether a comment marks its move as the first of a line that an earlier run added. Release 0.2
+/// said so in words.
+pub(crate) fn begins_added_line(comment: &str) -> bool {
+    let says = |kind| marks::claims(comment, kind) || comment.contains(&format!("({kind})"));
+    says(BETTER_LINE) || says(ENGINE_LINE)
+}
+
+fn additions(root: &AnalysisRoot, game: &pgn::Game, tree: &Tree, verdict: &str) -> Additions {
+    // Its nodes are numbered as the plies of the text are, but from 1.
+    let mut given = Tree::new(trebuchet_movegen::Game::new(game.start));
+    given.add_pgn(ROOT, &game.main_line, 0);
+    let mut additions = Additions::default();
+    let tags = [("AnalysedBy", "Trebuchet"), (marks::VERDICT_TAG, verdict)].into_iter();
+    let tags = tags.filter(|(name, value)| !value.is_empty() && game.tag(name).is_none());
+    additions.tags = tags.map(|(name, value)| (name, value.into())).collect();
+
+    let mut open = vec![(ROOT, given.line(ROOT).nth(root.plies).unwrap_or(ROOT))];
+    while let Some((node, twin)) = open.pop() {
+        let (mut unmatched, mut new) = (given[twin].children.clone(), Vec::new());
+        for child in tree[node].children.iter().copied().filter(|&it| !is_imagined(tree, it)) {
+            match unmatched.iter().position(|&it| given[it].mv == tree[child].mv) {
+                Some(index) => open.push((child, unmatched.remove(index))),
+                None => new.push(child),
+            }
+        }
+        let mut ply = marked(tree, node, given[twin].notes.judges_the_move());
+        if node == ROOT && !verdict.is_empty() {
+            ply.comment = format!("{} {}", marks::note(verdict), ply.comment);
+        }
+        let mut add = |twin: NodeId, ply| {
+            additions.plies.push((twin - 1, given[given[twin].parent].position, ply));
+        };
+        match (given.next(twin), new.split_first()) {
+            (_, None) => {}
+            (Some(rival), _) => {
+                let mut beside = Ply::default();
+                beside.variations =
+                    new.iter().map(|&first| alternative(tree, first, true)).collect();
+                add(rival, beside);
+            }
+            // These become the record's own moves, so a later run must not remove their variations.
+            (None, Some((&first, others))) if twin == ROOT => {
+                additions.main_line = line(tree, first, others, false);
+                marks::claim(&mut additions.main_line, game.start, "main line");
+            }
+            // The user's line ends where it did, and ours repeats its last move.
+            (None, Some((&first, others))) => {
+                let (mut more, mut last) = (line(tree, first, others, true), Ply::default());
+                last.mv = given[twin].mv;
+                more.plies.insert(0, last);
+                marks::claim(&mut more, given[given[twin].parent].position, ENGINE_LINE);
+                ply.variations.push(more);
+            }
+        }
+        match given.next(ROOT) {
+            _ if twin != ROOT => add(twin, ply),
+            // In a list without tags, an opening comment would belong to the game before.
+            Some(first) if game.tags.is_empty() && root.source.is_some() => add(first, ply),
+            _ => additions.main_line.comment = ply.comment,
+        }
+    }
+    additions
+}
+
+/// The line from `first`, with `others` in place of that move.
+fn line(tree: &Tree, first: NodeId, others: &[NodeId], is_claimed: bool) -> Variation {
+    let mut line = Variation::default();
+    for id in tree.line(first).take_while(|&id| !is_imagined(tree, id)) {
+        let (mut ply, others) =
+            (marked(tree, id, false), if id == first { others } else { tree.alternatives(id) });
+        let others = others.iter().filter(|&&other| !is_imagined(tree, other));
+        ply.variations = others.map(|&other| alternative(tree, other, is_claimed)).collect();
         line.plies.push(ply);
     }
     line
 }
 
-/// The score from White's side, which replaces any older one, the user's text, and the findings.
-fn comment(tree: &Tree, id: NodeId) -> String {
-    let (node, mut text) = (&tree[id], tree[id].notes.after.clone());
-    if let Some(score) = tree.score_for_white(id).filter(|_| !node.position.is_checkmate()) {
-        let pawns = || format!("{:.2}", f64::from(score.centipawns()) / 100.0);
-        let value = score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"));
-        text = format!("[%eval {value}] {}", without_eval(&node.notes.after));
+fn alternative(tree: &Tree, first: NodeId, is_claimed: bool) -> Variation {
+    let mut line = line(tree, first, &[], is_claimed);
+    if is_claimed {
+        let kind = if tree[first].has(Finding::BetterLine) { BETTER_LINE } else { ENGINE_LINE };
+        marks::claim(&mut line, tree[tree[first].parent].position, kind);
     }
-    let is_overruled = |finding: Finding| finding.nag().is_some() && node.notes.judges_the_move();
-    let labels = node.findings.iter().filter_map(|&it| label(it, is_overruled(it)));
-    let labels: Vec<_> = labels.collect();
-    join([&text].into_iter().chain(&labels).map(String::as_str))
+    line
 }
 
-/// A finding in a comment. Beside a glyph of the user's it says whose it is.
-fn label(finding: Finding, is_overruled: bool) -> Option<String> {
-    Some(format!("({}{})", if is_overruled { "engine: " } else { "" }, finding.label()?))
+/// Whether it is the pass before a threat or set play. Lichess refuses a game with a null move, so
+/// those lines are comments.
+fn is_imagined(tree: &Tree, id: NodeId) -> bool {
+    tree[id].has(Finding::Threat) || tree[id].has(Finding::SetPlay)
 }
 
-/// Takes the `findings` that an earlier run wrote out of a record, with their glyphs. The lines that
-/// it added, which begin with `added`, go too unless the user has written in them.
-pub(crate) fn retract(record: &mut pgn::Game, findings: &[Finding], added: Finding) {
-    if is_ours(record) {
-        retract_from(&mut record.main_line, findings, added);
+/// A move with its score from White's side and its findings. It gets no glyph if the user has judged it.
+fn marked(tree: &Tree, id: NodeId, is_judged: bool) -> Ply {
+    let (node, mut ply) = (&tree[id], Ply::default());
+    if id != ROOT {
+        let score =
+            tree.score_for_white(id).filter(|_| !node.position.is_checkmate()).map(|score| {
+                let pawns = || format!("{:.2}", f64::from(score.centipawns()) / 100.0);
+                score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"))
+            });
+        let nag = node.findings.iter().find_map(|finding| finding.nag()).filter(|_| !is_judged);
+        let labels = node.findings.iter().filter_map(|finding| finding.label());
+        let labels: Vec<_> = labels.filter(|it| ![BETTER_LINE, ENGINE_LINE].contains(it)).collect();
+        (ply.mv, ply.nags) = (node.mv, Vec::from_iter(nag));
+        ply.comment = marks::comment(score.as_deref(), nag, &labels);
     }
-}
-
-/// Whether a comment marks its move as the first of a line that an earlier run added.
-pub(crate) fn begins_added_line(comment: &str) -> bool {
-    let markers = [Finding::EngineLine, Finding::BetterLine].map(|added| label(added, false));
-    markers.iter().flatten().any(|marker| comment.contains(marker))
-}
-
-fn is_ours(record: &pgn::Game) -> bool {
-    record.tag("AnalysedBy") == Some("Trebuchet")
-}
-
-fn retract_from(line: &mut pgn::Variation, findings: &[Finding], added: Finding) {
-    let marker = label(added, false).unwrap_or_default();
-    for ply in &mut line.plies {
-        for (&finding, is_overruled) in findings.iter().flat_map(|it| [(it, false), (it, true)]) {
-            if let Some(label) = label(finding, is_overruled).filter(|it| ply.comment.contains(it))
-            {
-                ply.comment = ply.comment.replace(&label, "");
-                ply.nags.retain(|&nag| is_overruled || Some(nag) != finding.nag());
-            }
-        }
-        ply.variations.iter_mut().for_each(|line| retract_from(line, findings, added));
-        ply.variations.retain(|line| !line.plies.is_empty());
+    for &pass in node.children.iter().filter(|&&child| is_imagined(tree, child)) {
+        let name = if tree[pass].has(Finding::Threat) { "Threat" } else { "Set play" };
+        let lines: Vec<_> = tree[pass].children.iter().map(|&first| tree.text(first)).collect();
+        ply.comment += &format!(" {}", marks::note(&format!("{name}: {}.", lines.join(", "))));
     }
-    let is_bare = |ply: &pgn::Ply| {
-        ply.variations.is_empty()
-            && ply.nags.is_empty()
-            && without_eval(&ply.comment).replace(&marker, "").trim().is_empty()
-    };
-    if let Some(first) = line.plies.iter().position(|ply| ply.comment.contains(&marker))
-        && line.plies[first..].iter().all(is_bare)
-        && (first > 0 || line.comment.is_empty())
-    {
-        line.plies.truncate(first);
-    }
-}
-
-fn without_eval(comment: &str) -> String {
-    without_command(comment, "[%eval ")
-}
-
-/// Leaves out what is already said, so that a file can be annotated again.
-fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
-    parts.into_iter().fold(String::new(), |text, part| {
-        let part = part.split_whitespace().collect::<Vec<_>>().join(" ");
-        if text.contains(&part) { text } else { format!("{text} {part}").trim().into() }
-    })
+    ply
 }

@@ -67,10 +67,6 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
-    /// What the annotation of a game finds.
-    pub const ERRORS: [Self; 4] =
-        [Self::Blunder, Self::Mistake, Self::Inaccuracy, Self::MissedMate];
-
     /// The glyph of PGN that the finding earns its move.
     pub fn nag(self) -> Option<u8> {
         Some(match self {

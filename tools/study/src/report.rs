@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use serde::Serialize;
-use trebuchet_movegen::notation::pgn;
 
 use crate::export::game;
 use crate::page::Section;
@@ -15,8 +14,8 @@ pub trait Report: Display + Serialize {
     /// Its part of a [`Page`](crate::Page).
     fn section(&self) -> Section;
 
-    /// Its tree of moves, under the tags of the record that it is about.
-    fn pgn(&self) -> pgn::Game;
+    /// The text of the record that it is about, with its scores, findings and lines added.
+    fn pgn(&self) -> String;
 
     /// The word under which it is counted among others, if there is one.
     fn status(&self) -> Option<&'static str> {
@@ -29,7 +28,7 @@ impl Report for Solution {
         self.into()
     }
 
-    fn pgn(&self) -> pgn::Game {
+    fn pgn(&self) -> String {
         game(&self.root, &self.tree, &format!("{}. {}", self.headline(), self.verdict.basis))
     }
 }
@@ -39,7 +38,7 @@ impl Report for Analysis {
         self.into()
     }
 
-    fn pgn(&self) -> pgn::Game {
+    fn pgn(&self) -> String {
         let mut tree = Tree::new(self.root.game.clone());
         for line in self.tables.iter().flat_map(|table| &table.moves).map(|row| &row.line) {
             let first = tree.add(ROOT, line.moves.first().copied());
@@ -55,7 +54,7 @@ impl Report for Verification {
         self.into()
     }
 
-    fn pgn(&self) -> pgn::Game {
+    fn pgn(&self) -> String {
         game(&self.root, &self.tree, &self.headline())
     }
 
@@ -69,7 +68,7 @@ impl Report for Annotation {
         self.into()
     }
 
-    fn pgn(&self) -> pgn::Game {
+    fn pgn(&self) -> String {
         game(&self.root, &self.tree, "")
     }
 }

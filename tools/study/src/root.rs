@@ -29,9 +29,15 @@ pub struct AnalysisRoot {
     /// What was left out to make the record usable.
     #[serde(skip)]
     pub(crate) warnings: Vec<String>,
-    /// The record, with only the moves that follow the position.
+    /// The whole record, without the marks of an earlier run.
     #[serde(skip)]
     pub(crate) record: pgn::Game,
+    /// How many plies of its main line come before the position.
+    #[serde(skip)]
+    pub(crate) plies: usize,
+    /// The text of the record, if it was read as PGN.
+    #[serde(skip)]
+    pub(crate) source: Option<pgn::Source>,
 }
 
 impl AnalysisRoot {
@@ -48,6 +54,8 @@ impl AnalysisRoot {
             is_castling_unstated: false,
             warnings: Vec::new(),
             record: pgn::Game::new(*position),
+            plies: 0,
+            source: None,
             game,
         }
     }
@@ -62,9 +70,10 @@ impl AnalysisRoot {
         root.warnings = start.warnings.iter().map(|it| it.cause().to_owned()).collect();
         root.chess960 |= start.chess960;
         root.is_castling_unstated = plies == 0 && !start.has_castling_field;
-        if let Some(mut record) = start.pgn {
-            record.main_line.plies.drain(..plies);
-            root.record = *record;
+        if let Some(record) = start.source.as_ref().and_then(pgn::Source::unmarked) {
+            (root.record, root.plies, root.source) = (record.game, plies, Some(record.source));
+        } else if let Some(record) = start.pgn {
+            (root.record, root.plies, root.source) = (*record, plies, start.source);
         }
         root
     }
@@ -72,8 +81,7 @@ impl AnalysisRoot {
     /// The record's moves from here, with their variations and annotations.
     pub(crate) fn tree(&self) -> Tree {
         let (mut tree, moves) = (Tree::new(self.game.clone()), &self.record.main_line);
-        tree[ROOT].notes.after.clone_from(&moves.comment);
-        tree.add_pgn(ROOT, "", &moves.plies);
+        tree.add_pgn(ROOT, moves, self.plies);
         tree
     }
 

@@ -45,6 +45,8 @@ pub(crate) struct Notes {
     pub before: String,
     pub nags: Vec<u8>,
     pub after: String,
+    /// The comment after the line that the move begins.
+    pub closing: String,
 }
 
 impl Notes {
@@ -92,13 +94,15 @@ impl Tree {
         Self { nodes: vec![Node::new(None, *game.position(), ROOT, 0)], game }
     }
 
-    /// Adds moves as a PGN has them, with their variations and annotations.
-    pub fn add_pgn(&mut self, mut parent: NodeId, comment: &str, plies: &[pgn::Ply]) {
-        for (index, ply) in plies.iter().enumerate() {
-            let node = self.push(parent, ply.mv);
-            let before = if index == 0 { comment } else { "" }.into();
-            self[node].notes = Notes { before, nags: ply.nags.clone(), after: ply.comment.clone() };
-            ply.variations.iter().for_each(|line| self.add_pgn(parent, &line.comment, &line.plies));
+    /// Adds the moves of a PGN after its `skipped` plies, with their variations and annotations.
+    pub fn add_pgn(&mut self, mut parent: NodeId, line: &pgn::Variation, skipped: usize) {
+        let mut around = (line.comment.clone(), line.closing_comment.clone());
+        for ply in line.plies.iter().skip(skipped) {
+            let (node, (before, closing)) =
+                (self.push(parent, ply.mv), std::mem::take(&mut around));
+            let (nags, after) = (ply.nags.clone(), ply.comment.clone());
+            self[node].notes = Notes { before, nags, after, closing };
+            ply.variations.iter().for_each(|line| self.add_pgn(parent, line, 0));
             parent = node;
         }
     }
@@ -109,7 +113,8 @@ impl Tree {
         known.unwrap_or_else(|| self.push(parent, mv))
     }
 
-    fn push(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
+    /// Adds a move last, even if it is known.
+    pub fn push(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
         let (before, id) = (self[parent].position, self.nodes.len());
         let after = mv.map_or_else(|| before.pass().unwrap_or(before), |mv| before.play(mv));
         self.nodes.push(Node::new(mv, after, parent, self[parent].ply + 1));

@@ -83,18 +83,16 @@ impl Source {
                 None => splice.add(&[game.result.to_string()], false),
             }
         }
-        let mut insertions = Vec::new();
+        let (mut notes, mut lines) = (Vec::new(), Vec::new());
         for (index, position, ply) in &additions.plies {
             let Some(Place { glyphs_end, last_token }) = self.places.get(*index) else { continue };
-            let [mut notes, mut lines] = [words(), words()];
-            notes.notes(ply);
-            lines.alternatives(ply, *position);
             let ends_its_line = self.text[last_token.clone()].starts_with(';');
-            insertions
-                .extend([(*glyphs_end, notes, false), (last_token.end, lines, ends_its_line)]);
+            notes.push_mut((*glyphs_end, words(), false)).1.notes(ply);
+            lines.push_mut((last_token.end, words(), ends_its_line)).1.alternatives(ply, *position);
         }
-        insertions.sort_by_key(|&(at, ..)| at);
-        for (at, words, needs_a_new_line) in insertions {
+        notes.append(&mut lines);
+        notes.sort_by_key(|&(at, ..)| at);
+        for (at, words, needs_a_new_line) in notes {
             splice.copy_to(at);
             splice.add(&words.list, needs_a_new_line);
         }

@@ -18,6 +18,7 @@ const GAP: &str = "<slot>";
 #[derive(Debug)]
 pub struct Page {
     count: u64,
+    has_unusable: bool,
     last_title: String,
     index: SpooledTempFile,
     sections: SpooledTempFile,
@@ -26,7 +27,7 @@ pub struct Page {
 impl Default for Page {
     fn default() -> Self {
         let [index, sections] = [SPOOL; 2].map(spooled_tempfile);
-        Self { count: 0, last_title: String::new(), index, sections }
+        Self { count: 0, has_unusable: false, last_title: String::new(), index, sections }
     }
 }
 
@@ -41,10 +42,17 @@ impl Page {
         self.sections.write_all(html! { section id=(id) { (markup) } }.0.as_bytes())
     }
 
+    /// Names a record that has no report in the index, with the reason.
+    pub fn add_unusable(&mut self, reason: &str) -> io::Result<()> {
+        self.has_unusable = true;
+        self.index.write_all(html! { li { "Passed over" div { (reason) } } }.0.as_bytes())
+    }
+
     /// Writes the whole HTML document.
     pub fn write(self, file: &mut dyn Write) -> io::Result<()> {
-        let has_index = self.count > 1;
-        let title = if has_index { format!("{} reports", self.count) } else { self.last_title };
+        let has_index = self.count > 1 || self.has_unusable;
+        let title =
+            if self.count > 1 { format!("{} reports", self.count) } else { self.last_title };
         let template = html! {
             (DOCTYPE)
             html lang="en" {

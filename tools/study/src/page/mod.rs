@@ -113,6 +113,7 @@ impl From<&Annotation> for Section {
         let content = html! {
             div.card {
                 (summary) (graph::graph(&annotation.tree)) (steps.findings()) (remarks(&annotation.remarks))
+                (remarks(&annotation.root.warnings))
             }
             div.card { h2 { "Moves" } (moves) }
         };

@@ -1,6 +1,7 @@
 //! Moves as buttons. Each carries the board after it, so the script knows nothing of chess.
 
 use maud::{Markup, PreEscaped, html};
+use trebuchet_movegen::notation::pgn;
 use trebuchet_movegen::{Color, Move, Position};
 use trebuchet_search::Score;
 
@@ -41,7 +42,7 @@ impl Steps {
     /// before any other line.
     pub fn tree(&mut self, tree: &Tree) -> Markup {
         self.count = tree.moves().count();
-        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) } } }
+        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) (note(&tree[first].notes.closing)) } } }
     }
 
     /// The findings of the tree, each of which leads to its position.
@@ -56,17 +57,27 @@ impl Steps {
             let (node, before) = (&tree[id], parent);
             parent = if node.mv.is_some() { id } else { before };
             self.findings.extend(finding(tree, id).map(|button| (node.ply, button)));
-            // Commands such as `[%clk 0:03:00]` are for programs.
-            let comment = without_command(&node.notes.after, "[%");
+            let position = &tree[node.parent].position;
+            let glyph = node.glyph();
+            let signs =
+                node.notes.nags.iter().map(|&nag| pgn::sign(nag)).filter(|sign| sign != glyph);
             let piece = html! {
-                @if !node.notes.before.is_empty() { span.note { (node.notes.before) } " " }
-                @if let Some(mv) = node.mv { (button(id, before, &tree[node.parent].position, mv, has_number, node.glyph())) }
+                (note(&node.notes.before))
+                @if let Some(mv) = node.mv {
+                    (button(id, before, position, mv, has_number, glyph))
+                } @else if !node.has(Finding::Threat) && !node.has(Finding::SetPlay) {
+                    span.move {
+                        (position.fullmove_number())
+                        @if position.side_to_move() == Color::White { ".--" } @else { "...--" } (glyph)
+                    } " "
+                }
+                @for sign in signs { span.sign { (sign) } " " }
                 @if let Some(score) = self.score(tree, first, id) { span.score { (describe(score)) } " " }
                 @for &finding in &node.findings {
                     @if let Some(label) = finding.label() { span.note.(severity(finding).unwrap_or_default()) { (label) } " " }
                 }
-                @if !comment.trim().is_empty() { span.note { (comment) } " " }
-                @for &other in tree.alternatives(id) { div.branch { (self.branch(tree, other, before)) } }
+                (note(&node.notes.after))
+                @for &other in tree.alternatives(id) { div.branch { (self.branch(tree, other, before)) } (note(&tree[other].notes.closing)) }
             };
             markup += &piece.into_string();
             has_number = node.mv.is_none() || !tree.alternatives(id).is_empty();
@@ -81,6 +92,12 @@ impl Steps {
         }
         tree.score(first).filter(|_| tree[node].children.is_empty())
     }
+}
+
+/// A comment of the user's. Commands such as `[%clk 0:03:00]` are for programs.
+fn note(comment: &str) -> Markup {
+    let words = without_command(comment, "[%");
+    html! { @if !words.trim().is_empty() { span.note { (words.trim()) } " " } }
 }
 
 /// The main line in one run. Its moves lead to those of the tree.

@@ -7,7 +7,6 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use trebuchet_movegen::Color;
 
-use crate::export::retract;
 use crate::finding::Finding;
 use crate::score::describe;
 use crate::tree::{NodeId, ROOT, Tree};
@@ -72,10 +71,6 @@ impl Verification {
         options: &SolveOptions,
     ) -> Option<Self> {
         let is_castling_assumed = root.assume_castling();
-        let earlier = [&KINDS.map(|(finding, _)| finding)[..], &[Finding::Refutation]].concat();
-        retract(&mut root.record, &earlier, Finding::EngineLine);
-        // These would make the composer's move a try, and the engine's line the solution.
-        retract(&mut root.record, &Finding::ERRORS, Finding::BetterLine);
         let mut tree = root.tree();
         let given = tree.moves().count();
         tree.next(ROOT)?;
