@@ -4,18 +4,15 @@ use std::fmt;
 
 use serde::Serialize;
 use trebuchet_movegen::Color;
-use trebuchet_search::{Line, Score};
+use trebuchet_search::Score;
 
 use crate::finding::Finding;
+use crate::grading::{Comparison, ERRORS};
 use crate::score::{describe, seen_from, view};
-use crate::table::win_probability;
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::wrap;
 use crate::{AnalysisRoot, Session, SolveOptions};
 
-/// The least loss in expected points that makes each error, the worst first.
-const ERRORS: [(f64, Finding); 3] =
-    [(0.2, Finding::Blunder), (0.12, Finding::Mistake), (0.06, Finding::Inaccuracy)];
 /// The plies shown of a better line, unless it mates.
 const BETTER_LINE: usize = 8;
 
@@ -63,10 +60,16 @@ impl Annotation {
             let Some(best) = run.result.lines.first().filter(|_| !session.is_interrupted()) else {
                 break;
             };
-            if let (Some(played), Some(after)) = (tree.next(node), score_after.replace(best.score))
-            {
-                moves.extend(grade(&mut tree, played, seen_from(after, 1), best));
-            }
+            // A draw that can be claimed is one, whatever a search makes of playing on.
+            let is_drawn = request.game.outcome().is_some_and(|it| it.winner().is_none());
+            let after = score_after.replace(if is_drawn { Score::DRAW } else { best.score });
+            let Some((next, after)) = tree.next(node).zip(after) else { continue };
+            let Some(played) = tree[next].mv else { continue };
+            let (score, best) = (seen_from(after, 1), best.clone());
+            let mut comparison = Comparison { game: request.game, played, score, best };
+            let Some(errors) = comparison.errors(session, options) else { break };
+            (tree[next].score, tree[next].findings) = (Some(comparison.score), errors);
+            moves.extend(row(&mut tree, next, &comparison));
         }
         moves.reverse();
         let remarks = Finding::Interrupted.remark().filter(|_| session.is_interrupted());
@@ -88,18 +91,9 @@ impl Annotation {
     }
 }
 
-/// Compares a move that has this score with the best line in its place.
-fn grade(tree: &mut Tree, played: NodeId, score: Score, best: &Line) -> Option<Row> {
+/// Adds the better line of a move that is an error.
+fn row(tree: &mut Tree, played: NodeId, Comparison { best, .. }: &Comparison) -> Option<Row> {
     let (parent, mv, &best_move) = (tree[played].parent, tree[played].mv?, best.moves.first()?);
-    tree[played].score = Some(score);
-    if mv != best_move {
-        let loss = win_probability(best.score) - win_probability(score);
-        let error = ERRORS.iter().find(|&&(least, _)| loss >= least).map(|&(_, error)| error);
-        let misses_mate = best.score.mate_in() > Some(0) && !score.is_win();
-        tree[played]
-            .findings
-            .extend(error.into_iter().chain(misses_mate.then_some(Finding::MissedMate)));
-    }
     let (position, is_error) = (tree[parent].position, !tree[played].findings.is_empty());
     let length = if best.score.is_win() { usize::MAX } else { BETTER_LINE };
     let better = is_error.then(|| &best.moves[..length.min(best.moves.len())]);

@@ -25,6 +25,7 @@ mod conversion;
 mod draw;
 mod export;
 mod finding;
+mod grading;
 mod page;
 mod progress;
 mod report;
