@@ -54,6 +54,35 @@ fn a_match_of_three_gives_the_ratings_of_its_games() {
 }
 
 #[test]
+fn a_game_that_was_not_played_or_has_two_results_is_named_and_not_rated() {
+    let game =
+        |tags: &str, moves: &str| format!("[White \"A\"]\n[Black \"B\"]\n{tags}\n\n{moves}\n\n");
+    for (tags, moves, warning, [wins, losses]) in [
+        ("[Termination \"Unplayed\"]", "1-0", "not played", [0, 0]),
+        ("[Result \"1-0\"]", "{Won by forfeit} 1-0", "not played", [0, 0]),
+        ("[Result \"1/2-1/2\"]", "1. e4 e5 {White loses on time} 0-1", "contradict", [0, 0]),
+        ("[Result \"1-0\"]", "1. f3 e5 2. g4 Qh4# 0-1", "contradict", [0, 1]),
+        ("[Result \"1-0\"]", "1. f3 e5 2. g4 Qh4# 1-0", "on the board", [0, 1]),
+        ("[Termination \"time forfeit\"]", "1-0", "", [1, 0]),
+    ] {
+        let file = file_with(".pgn", game(tags, moves) + &game("", "1. e4 e5 1/2-1/2"));
+        assert!(warnings(&["rate", file.name()]).contains(warning), "{moves}");
+        let players = json(&["rate", file.name()])["players"].take();
+        let a = players.as_array().unwrap().iter().find(|it| it["name"] == "A").unwrap();
+        assert_eq!([&a["wins"], &a["losses"]], [wins, losses], "{moves}");
+    }
+}
+
+#[test]
+fn a_code_page_that_is_assumed_is_named_and_another_can_be_given() {
+    let file = file_with(".pgn", b"[White \"Ft\xe1\xe8nik\"]\n[Black \"B\"]\n\n1. e4 e5 1-0\n");
+    assert!(warnings(&["rate", file.name()]).contains("read as windows-1252; --encoding"));
+    let report = json(&["rate", file.name(), "--encoding", "cp1250"]);
+    assert_eq!(report["players"][0]["name"], "Ftáčnik");
+    assert!(failure(&["rate", file.name(), "--encoding", "klingon"]).contains("such as utf-8"));
+}
+
+#[test]
 fn a_game_that_was_cut_off_is_not_rated() {
     let whole = games(&[("A", "B", "1/2-1/2")]);
     let stub = "[White \"A\"]\n[Black \"B\"]\n[Result \"1-0\"]\n[PlyCount \"41\"]\n\n1. e4\n\n";

@@ -7,6 +7,7 @@ use std::f64::consts::LN_10;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use rand::RngExt;
 
 use super::Tally;
 use crate::stats::{DEVIATIONS_FOR_95_PERCENT, Estimate};
@@ -14,9 +15,12 @@ use crate::stats::{DEVIATIONS_FOR_95_PERCENT, Estimate};
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 const MAX_NEWTON_STEPS: usize = 200;
 const TOLERANCE: f64 = 1e-9;
-/// An exact error takes a linear solve for each player. Beyond this many players, the ratings of
-/// a player's opponents are taken as known.
-const MAX_PLAYERS_FOR_EXACT_ERRORS: usize = 500;
+/// An exact error takes a linear solve for each player, so beyond this many they are sampled.
+const MAX_PLAYERS_FOR_EXACT_ERRORS: usize = 2000;
+/// Each sample takes one solve. This many give an error bar with a standard error of 2.2% at most.
+const SAMPLES: u32 = 1000;
+/// The relative residual at which a solve for an error bar ends.
+const ERROR_TOLERANCE: f64 = 1e-5;
 
 /// The games of two players, and the results of the first.
 #[derive(Clone, Copy)]
@@ -70,7 +74,7 @@ impl Model {
     fn fit(players: usize, encounters: Vec<Encounter>) -> Self {
         let mut model = Self { encounters, strengths: vec![0.0; players] };
         for _ in 0..MAX_NEWTON_STEPS {
-            let step = model.information().solve(model.gradient());
+            let step = model.information().solve(model.gradient(), TOLERANCE);
             let change = |&Encounter { players: [first, second], .. }| step[first] - step[second];
             let largest = model.encounters.iter().map(change).map(f64::abs).fold(0.0, f64::max);
             // Far from the maximum a whole step overshoots, so no lead changes by more than 1.
@@ -129,25 +133,12 @@ impl Model {
     fn estimates(&self, anchor: Option<usize>) -> Vec<Estimate> {
         let (players, information) = (self.strengths.len(), self.information());
         let dispersion = self.dispersion(&information);
-        let variance = |player: usize| {
-            if anchor == Some(player) {
-                return 0.0;
-            }
-            if players > MAX_PLAYERS_FOR_EXACT_ERRORS {
-                return [player]
-                    .into_iter()
-                    .chain(anchor)
-                    .map(|one| 1.0 / information.diagonal[one])
-                    .sum();
-            }
-            let mut contrast = vec![0.0; players];
-            contrast[player] = 1.0;
-            match anchor {
-                Some(anchor) => contrast[anchor] = -1.0,
-                None => center(&mut contrast),
-            }
-            dot(&contrast, &information.solve(contrast.clone()))
+        let variances = if players > MAX_PLAYERS_FOR_EXACT_ERRORS {
+            information.sampled_variances(anchor)
+        } else {
+            (0..players).map(|player| information.variance(player, anchor)).collect()
         };
+        let variance = |player: usize| if anchor == Some(player) { 0.0 } else { variances[player] };
         let zero = anchor.map_or(0.0, |anchor| self.strengths[anchor]);
         let estimate = |player: usize| Estimate {
             value: ELO_PER_UNIT * (self.strengths[player] - zero),
@@ -176,13 +167,48 @@ impl Information {
         product
     }
 
+    /// The variance of a player's lead over the anchor, or else over the mean.
+    fn variance(&self, player: usize, anchor: Option<usize>) -> f64 {
+        let mut contrast = vec![0.0; self.diagonal.len()];
+        contrast[player] = 1.0;
+        match anchor {
+            Some(anchor) => contrast[anchor] -= 1.0,
+            None => center(&mut contrast),
+        }
+        dot(&contrast, &self.solve(contrast.clone(), ERROR_TOLERANCE))
+    }
+
+    /// The same for every player, from the fits to random noise in the results. The part that comes
+    /// from a player's own games is known exactly, so only that of its opponents is sampled.
+    fn sampled_variances(&self, anchor: Option<usize>) -> Vec<f64> {
+        let (players, mut random) = (self.diagonal.len(), crate::seeded(0, 0));
+        let own_share = if anchor.is_some() { 1.0 } else { 1.0 - 1.0 / players as f64 };
+        let mut variances: Vec<_> = self.diagonal.iter().map(|it| own_share.powi(2) / it).collect();
+        for _ in 0..SAMPLES {
+            let mut noise = vec![0.0; players];
+            for &([first, second], weight) in &self.weights {
+                let term = if random.random() { weight.sqrt() } else { -weight.sqrt() };
+                noise[first] += term;
+                noise[second] -= term;
+            }
+            let mut shifts = self.solve(noise.clone(), ERROR_TOLERANCE);
+            center(&mut shifts);
+            let zero = anchor.map_or(0.0, |anchor| shifts[anchor]);
+            for (player, variance) in variances.iter_mut().enumerate() {
+                let own = own_share * noise[player] / self.diagonal[player];
+                *variance += (shifts[player] - zero - own).powi(2) / f64::from(SAMPLES);
+            }
+        }
+        variances
+    }
+
     /// Solves by preconditioned conjugate gradients, which keep a large, sparse table cheap.
     /// Any constant may be added to the solution.
-    fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
+    fn solve(&self, mut residual: Vec<f64>, tolerance: f64) -> Vec<f64> {
         center(&mut residual);
         let mut solution = vec![0.0; residual.len()];
         let (mut direction, mut last_norm) = (solution.clone(), f64::INFINITY);
-        let goal = TOLERANCE.powi(2) * dot(&residual, &residual);
+        let goal = tolerance.powi(2) * dot(&residual, &residual);
         for _ in 0..10 * solution.len() {
             if dot(&residual, &residual) <= goal {
                 break;

@@ -218,6 +218,27 @@ mod tests {
         assert!(error([0, 2, 0]) > 100.0);
     }
 
+    /// Two clubs, whose members each play only their captain. The errors along a path add up.
+    #[test]
+    fn an_error_is_the_same_quantity_for_any_number_of_players() {
+        for players in [500, 502, 2002] {
+            let mut clubs = crosstable(&[(["0", "1"], [1, 0, 1])]);
+            for member in 2..players {
+                clubs.add([&member.to_string(), &(member % 2).to_string()], [50, 0, 50]);
+            }
+            let error = |variance: f64| 1.96 * 400.0 / 10f64.ln() * variance.sqrt();
+            let anchored = clubs.anchored_ratings("2", 0.0).unwrap();
+            for (found, expected) in [
+                (anchored.of("4"), error(0.04 + 0.04)),
+                (anchored.of("3"), error(0.04 + 2.0 + 0.04)),
+                (clubs.ratings().of("3"), error(0.04 + 2.0 / 4.0)),
+            ] {
+                let ratio = found.rating_error.unwrap() / expected;
+                assert!((ratio - 1.0).abs() < 0.02, "{players}: {ratio}");
+            }
+        }
+    }
+
     #[test]
     fn a_player_without_a_bound_has_no_rating_and_moves_no_other() {
         let results = [
