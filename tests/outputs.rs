@@ -40,7 +40,9 @@ fn writers() -> Vec<Writer> {
 }
 
 /// What other programs and people write, some of it much like Trebuchet's own.
-const FOREIGN: [&[u8]; 12] = [
+const FOREIGN: [&[u8]; 14] = [
+    include_bytes!("stored/analysed-0.2.pgn"),
+    b"trebuchet weights 1\n# my own\nend\n",
     b"T",
     b"TBNN and TBGM are magic numbers\n",
     b"trebuchet weights are in kilograms\n",
@@ -130,6 +132,22 @@ fn a_file_of_ours_is_written_again_only_as_the_same_kind() {
             } else {
                 folder.assert_refuses(&second.line, "out");
             }
+        }
+    }
+}
+
+#[test]
+fn a_text_of_ours_in_which_the_user_has_written_is_refused() {
+    let (folder, texts) = (Folder::new(), ["page", "analysis", "drawing", "weights"]);
+    for Writer { line, .. } in writers().into_iter().filter(|it| texts.contains(&it.kind)) {
+        fs::write(folder.path("out"), "").unwrap();
+        folder.succeed(&line);
+        let ours = fs::read_to_string(folder.path("out")).unwrap();
+        for edited in [ours.replacen(' ', " {mine} ", 1), ours + "1. e4 *\n"] {
+            fs::write(folder.path("out"), &edited).unwrap();
+            let message = String::from_utf8(folder.run(&line).stderr).unwrap();
+            assert!(message.contains("out: it was changed after"), "{line}: {message}");
+            assert_eq!(fs::read_to_string(folder.path("out")).unwrap(), edited);
         }
     }
 }

@@ -1,11 +1,9 @@
 //! `trebuchet annotate`.
 
-use std::fs;
-
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{report, written};
-use crate::support::{file_with, stdout};
+use crate::support::file_with;
 
 #[test]
 fn a_blunder_and_a_missed_mate_are_named_with_scores_from_whites_side() {
@@ -16,40 +14,60 @@ fn a_blunder_and_a_missed_mate_are_named_with_scores_from_whites_side() {
     assert_eq!(miss["better"], "2...Qh4#");
 }
 
-#[test]
-fn the_users_notes_are_kept_and_a_second_annotation_adds_nothing() {
-    let game = "[Annotator \"Me\"]\n\n{Hello} 1. f3 $5 {My idea} (1. e4 e5) e5 2. g4 Nc6 *\n";
-    let files = [game, "", ""].map(|content| file_with(".pgn", content));
-    for pair in files.windows(2) {
-        let (input, output) = (pair[0].name(), pair[1].name());
-        stdout(&["annotate", input, "--nodes", "5000", "--hash", "8", "--pgn", output]);
-    }
-    let [_, once, twice] = files.map(|file| fs::read_to_string(file.name()).unwrap());
-    assert_eq!(once, twice);
-    let text = once.replace('\n', " ");
-    for kept in
-        ["[Annotator \"Me\"]", "{Hello}", "$5", "My idea", "(1. e4 e5)", "[%eval #-1] (blunder)"]
-    {
-        assert!(text.contains(kept), "{kept}: {once}");
-    }
+fn moves(pgn: &str, flags: &str) -> Value {
+    report("annotate", file_with(".pgn", pgn).name(), flags)["moves"].take()
 }
 
-/// What becomes of moves that an earlier run wrote.
-fn annotated_again(moves: &str, nodes: &str) -> String {
-    written("annotate", &format!("[AnalysedBy \"Trebuchet\"]\n\n{moves}\n"), &["--nodes", nodes])
+/// The findings on a first move.
+fn findings(fen: &str, mv: &str) -> Value {
+    moves(&format!("[FEN \"{fen}\"]\n{mv} *"), "--nodes 50000")[0]["findings"].take()
 }
 
 #[test]
-fn an_earlier_judgement_is_replaced_but_not_the_users_glyph() {
-    let moves = "1. e4 $4 {[%eval -9.00] (blunder) Mine} e5 $2 {(engine: mistake)} *";
-    let text = annotated_again(moves, "20000");
+fn a_mate_is_missed_only_if_the_move_is_shown_to_have_none_as_quick() {
+    // By the endgame tables, no move mates sooner than this one.
+    assert_eq!(moves(include_str!("cases/missed-mate.pgn"), "")[0]["findings"], json!([]));
+    let smothered = "q4r1k/6pp/7N/3Q4/8/7P/6PK/8 w";
+    assert!(findings(smothered, "1. Ng4").to_string().contains("missed mate"));
+}
+
+#[test]
+fn a_draw_by_the_rules_scores_as_one() {
+    let last = &moves(include_str!("cases/threefold.pgn"), "--nodes 5000")[12];
+    assert_eq!((&last["cp"], &last["findings"]), (&json!(0), &json!(["blunder"])));
+    let fiftieth = findings("6k1/8/8/8/8/8/P7/K6Q w - - 99 80", "80. Qe4");
+    assert_eq!(fiftieth[0], "blunder");
+}
+
+#[test]
+fn a_move_that_allows_a_mate_is_marked_if_that_could_be_avoided() {
+    let first = &moves(include_str!("cases/allows-mate.pgn"), "--nodes 5000")[0];
+    assert_eq!(first["findings"], json!(["blunder"]));
+    assert_eq!(findings("8/8/8/8/8/5k2/r7/6K1 w", "1. Kf1"), json!([]));
+}
+
+fn annotated(pgn: &str) -> String {
+    written("annotate", pgn, &["--nodes", "5000"]).replace('\n', " ")
+}
+
+#[test]
+fn the_better_line_stands_beside_a_variation_with_the_same_move() {
+    let text = annotated("1. f3 e5 2. g4 Nc6 {Mine} (2... Qh4#) *");
+    assert!(text.contains("{Mine} (2... Qh4#) (2... Qh4# {[%trebuchet better line"), "{text}");
+}
+
+#[test]
+fn a_second_pass_replaces_our_marks_but_not_what_the_user_wrote_among_them() {
+    let ours = "1. e4 $4 {Mine [%eval -9.00] [%trebuchet eval, $4, blunder] too} e5 $2 \
+                {[%eval 7.00] [%trebuchet mistake]} *";
+    let text = annotated(ours);
     assert!(["$4", "-9.00", "blunder", "mistake"].iter().all(|old| !text.contains(old)), "{text}");
-    assert!(text.contains("Mine") && text.contains("e5 $2"), "{text}");
-}
+    assert!(["{Mine too}", "e5 $2", "{[%eval 7.00]}"].iter().all(|it| text.contains(it)), "{text}");
 
-#[test]
-fn an_earlier_better_line_goes_unless_the_user_has_written_in_it() {
-    let lines = "(1. a3 {[%eval 9.00] (better line)} a6) (1. h3 {(better line)} h6 {Mine})";
-    let text = annotated_again(&format!("1. e4 {lines} *"), "5000");
-    assert!(!text.contains("a3") && text.contains("h6 {Mine}"), "{text}");
+    let once = annotated("[Event \"a\"] 1. f3 e5 2. g4 Nc6 *");
+    let (once, _) = once.rsplit_once("% Generator").unwrap();
+    for edited in ["Qh4#!", "Qh4#⟫", "Qh4# $1", "Qh4# {Mine}", "Qh4# (2... d5)", "Qg5"] {
+        let twice = annotated(&once.replace("Qh4#", edited));
+        assert!(twice.contains(&format!("(2... {edited} {{[%trebuchet better")), "{twice}");
+    }
 }

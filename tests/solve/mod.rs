@@ -8,6 +8,7 @@ mod draws;
 mod mate;
 mod page;
 mod pgn;
+mod round_trip;
 mod studies;
 mod tables;
 mod verify;
@@ -37,8 +38,8 @@ fn checked(position: &str, flags: &str) -> Value {
 }
 
 /// The PGN that `command` makes of `pgn`.
-fn written(command: &str, pgn: &str, flags: &[&str]) -> String {
-    let [input, output] = [pgn, ""].map(|content| file_with(".pgn", content));
+fn written(command: &str, pgn: impl AsRef<[u8]>, flags: &[&str]) -> String {
+    let [input, output] = [pgn.as_ref(), b""].map(|content| file_with(".pgn", content));
     stdout(&[&[command, input.name(), "--hash", "8", "--pgn", output.name()], flags].concat());
     std::fs::read_to_string(output.name()).expect("the PGN is written")
 }

@@ -50,6 +50,27 @@ fn several_reports_have_an_index_and_comments_stay_text() {
     }
 }
 
+#[test]
+fn the_page_shows_all_of_the_users_annotations_and_names_the_games_passed_over() {
+    let page = page_of_games("annotate", include_str!("cases/everything.pgn"));
+    let shown = [
+        "Passed over",
+        "no move to annotate",
+        "`Ke3` is not legal",
+        "Intro &lt;script&gt;alert(3)&lt;/script&gt; text.\nSecond",
+        ">⩲<",
+        "nested alt",
+        "after inner var",
+        "same move",
+        ">→<",
+        ">$255<",
+        "after result",
+        "1...--",
+    ];
+    let places = shown.map(|text| page.find(text).unwrap_or_else(|| panic!("{text}")));
+    assert!(places.is_sorted(), "{places:?}");
+}
+
 /// What the first board shows at the start and after each action: a key, or a selector to click.
 fn visit(page: &str, actions: &[&str]) -> Vec<String> {
     let script = include_str!("visitor.js");

@@ -1,11 +1,12 @@
 //! The files of `--pgn`.
 
 use std::fs;
+use std::process::Command;
 
 use trebuchet_movegen::notation::pgn;
 
-use super::MORPHY;
-use crate::support::{failure, file_with, stdout};
+use super::{MORPHY, written};
+use crate::support::{BINARY, failure, file_with, stdout};
 
 #[test]
 fn a_solution_is_written_with_its_variations_and_can_be_read_back() {
@@ -19,8 +20,26 @@ fn a_solution_is_written_with_its_variations_and_can_be_read_back() {
     };
     let plies = &record.game.main_line.plies;
     assert_eq!((record.game.tag("Event"), &record.warnings[..]), (Some("a] {b}"), &[][..]));
-    assert_eq!(plies[0].comment, "[%eval #1] (zugzwang)");
+    assert!(plies[0].comment.starts_with("[%eval #1] [%trebuchet eval, zugzwang]"));
     assert!(plies.len() == 3 && !plies[1].variations.is_empty());
+}
+
+/// Lichess refuses a game with a null move.
+#[test]
+fn threats_and_set_play_are_comments() {
+    let problem = "[FEN \"4k3/6p1/8/8/8/8/8/RR5K w - -\"]\n\n1. Rb7 *\n";
+    let text = written("solve", problem, &["--mate", "2"]).replace('\n', " ");
+    assert!(text.contains("Threat: 2.Ra8#") && !text.contains("--"), "{text}");
+    let text = written("solve", format!("[FEN \"{MORPHY}\"]"), &["--mate", "2"]);
+    assert!(text.replace('\n', " ").contains("Set play: 1...B") && !text.contains("--"), "{text}");
+}
+
+#[test]
+fn a_verdict_that_the_user_has_reworded_is_kept() {
+    let verify = |pgn: &str| written("verify", pgn, &["--depth", "3"]);
+    let once = verify("[FEN \"7k/8/6K1/8/8/8/8/RR6 w\"]\n\n1. Ra8# 1-0\n");
+    let twice = verify(&once.replace("flawed", "hardly flawed"));
+    assert!(twice.contains("[Verdict \"hardly flawed") && twice.contains("{hardly"), "{twice}");
 }
 
 #[test]
@@ -32,6 +51,9 @@ fn neither_the_users_games_nor_the_input_is_replaced() {
     assert_eq!(fs::read_to_string(games.name()).unwrap(), "1. e4 *\n");
     stdout(&analyse(games.name(), ours.name()));
     assert!(failure(&analyse(ours.name(), ours.name())).contains("is the input"));
+    let mut piped = Command::new(BINARY);
+    piped.args(analyse("-", ours.name())).stdin(fs::File::open(ours.name()).unwrap());
+    assert!(String::from_utf8(piped.output().unwrap().stderr).unwrap().contains("is the input"));
     let both = [&analyse("startpos", ours.name())[..], &["--html", ours.name()]].concat();
     assert!(failure(&both).contains("the same file"));
 }

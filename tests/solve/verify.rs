@@ -116,7 +116,7 @@ fn a_second_verification_repeats_the_first_and_replaces_its_verdict() {
     let once = again(study, "win");
     let twice = again(&once, "win");
     let as_draw = again(&twice, "draw");
-    assert!(once.contains("(refuted)") && once == twice, "{once}{twice}");
+    assert!(once.contains("refuted]") && once == twice, "{once}{twice}");
     assert!(!as_draw.contains("wins") && !as_draw.contains("refuted"), "{as_draw}");
     assert!(as_draw.contains("Mine"), "{as_draw}");
 }

@@ -45,8 +45,10 @@ fn additions(root: &AnalysisRoot, game: &pgn::Game, tree: &Tree, verdict: &str) 
     let mut given = Tree::new(trebuchet_movegen::Game::new(game.start));
     given.add_pgn(ROOT, &game.main_line, 0);
     let mut additions = Additions::default();
+    let is_bare = game.tags.is_empty() && root.source.is_some();
+    let has_room_for = |name| !is_bare && game.tag(name).is_none();
     let tags = [("AnalysedBy", "Trebuchet"), (marks::VERDICT_TAG, verdict)].into_iter();
-    let tags = tags.filter(|(name, value)| !value.is_empty() && game.tag(name).is_none());
+    let tags = tags.filter(|&(name, value)| !value.is_empty() && has_room_for(name));
     additions.tags = tags.map(|(name, value)| (name, value.into())).collect();
 
     let mut open = vec![(ROOT, given.line(ROOT).nth(root.plies).unwrap_or(ROOT))];
@@ -60,7 +62,11 @@ fn additions(root: &AnalysisRoot, game: &pgn::Game, tree: &Tree, verdict: &str) 
         }
         let mut ply = marked(tree, node, given[twin].notes.judges_the_move());
         if node == ROOT && !verdict.is_empty() {
-            ply.comment = format!("{} {}", marks::note(verdict), ply.comment);
+            ply.comment = format!(
+                "{} {}",
+                marks::note(verdict, has_room_for(marks::VERDICT_TAG)),
+                ply.comment
+            );
         }
         let mut add = |twin: NodeId, ply| {
             additions.plies.push((twin - 1, given[given[twin].parent].position, ply));
@@ -90,7 +96,7 @@ fn additions(root: &AnalysisRoot, game: &pgn::Game, tree: &Tree, verdict: &str) 
         match given.next(ROOT) {
             _ if twin != ROOT => add(twin, ply),
             // In a list without tags, an opening comment would belong to the game before.
-            Some(first) if game.tags.is_empty() && root.source.is_some() => add(first, ply),
+            Some(first) if is_bare => add(first, ply),
             _ => additions.main_line.comment = ply.comment,
         }
     }
@@ -143,7 +149,8 @@ fn marked(tree: &Tree, id: NodeId, is_judged: bool) -> Ply {
     for &pass in node.children.iter().filter(|&&child| is_imagined(tree, child)) {
         let name = if tree[pass].has(Finding::Threat) { "Threat" } else { "Set play" };
         let lines: Vec<_> = tree[pass].children.iter().map(|&first| tree.text(first)).collect();
-        ply.comment += &format!(" {}", marks::note(&format!("{name}: {}.", lines.join(", "))));
+        ply.comment +=
+            &format!(" {}", marks::note(&format!("{name}: {}.", lines.join(", ")), false));
     }
     ply
 }

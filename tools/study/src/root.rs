@@ -81,6 +81,7 @@ impl AnalysisRoot {
     /// The record's moves from here, with their variations and annotations.
     pub(crate) fn tree(&self) -> Tree {
         let (mut tree, moves) = (Tree::new(self.game.clone()), &self.record.main_line);
+        tree[ROOT].notes.closing.clone_from(&moves.closing_comment);
         tree.add_pgn(ROOT, moves, self.plies);
         tree
     }

@@ -45,7 +45,7 @@ pub(crate) struct Notes {
     pub before: String,
     pub nags: Vec<u8>,
     pub after: String,
-    /// The comment after the line that the move begins.
+    /// The comment after the line that the move begins, or at the root after the result.
     pub closing: String,
 }
 
@@ -96,13 +96,16 @@ impl Tree {
 
     /// Adds the moves of a PGN after its `skipped` plies, with their variations and annotations.
     pub fn add_pgn(&mut self, mut parent: NodeId, line: &pgn::Variation, skipped: usize) {
-        let mut around = (line.comment.clone(), line.closing_comment.clone());
+        let mut before = line.comment.clone();
         for ply in line.plies.iter().skip(skipped) {
-            let (node, (before, closing)) =
-                (self.push(parent, ply.mv), std::mem::take(&mut around));
+            let (node, before) = (self.push(parent, ply.mv), std::mem::take(&mut before));
             let (nags, after) = (ply.nags.clone(), ply.comment.clone());
-            self[node].notes = Notes { before, nags, after, closing };
-            ply.variations.iter().for_each(|line| self.add_pgn(parent, line, 0));
+            self[node].notes = Notes { before, nags, after, closing: String::new() };
+            for variation in &ply.variations {
+                self.add_pgn(parent, variation, 0);
+                let last = self[parent].children.last().copied().unwrap_or(node);
+                self[last].notes.closing.extend([" ", &variation.closing_comment]);
+            }
             parent = node;
         }
     }

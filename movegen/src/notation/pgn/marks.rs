@@ -11,11 +11,10 @@ use super::Variation;
 use super::tokens::{Lexeme, Token, Tokens};
 use super::writer::without_braces;
 use crate::Position;
-use crate::notation::annotation;
-use crate::notation::text::{Lines, is_escaped};
+use crate::notation::text::{Lines, is_escaped, is_invisible};
 
 const COMMAND: &str = "[%trebuchet";
-/// A tag of this name is Trebuchet's if it repeats a [`note`].
+/// The tag that a [`note`] may claim.
 pub const VERDICT_TAG: &str = "Verdict";
 
 /// The comment for a move's score and findings, which also claims the glyph that it is given.
@@ -27,9 +26,11 @@ pub fn comment(score: Option<&str>, nag: Option<u8>, findings: &[&str]) -> Strin
     if items.is_empty() { items } else { format!("{score}{COMMAND} {items}]") }
 }
 
-/// Words for a comment. They stand outside the command, which programs may hide.
-pub fn note(text: &str) -> String {
-    format!("{text} {COMMAND} note {}]", checksum(without_braces(text).split_whitespace().rev()))
+/// Words for a comment. They stand outside the command, which programs may hide. With `is_tag`
+/// it also claims a [`VERDICT_TAG`] with the same words.
+pub fn note(text: &str, is_tag: bool) -> String {
+    let sum = checksum(without_braces(text).split_whitespace().rev());
+    format!("{text} {COMMAND} note {sum}{}]", if is_tag { " tag" } else { "" })
 }
 
 /// Claims the moves of `line`, as a line of this `kind`, such as `better line`.
@@ -39,7 +40,7 @@ pub fn claim(line: &mut Variation, mut position: Position, kind: &str) {
         moves.push(position.san(mv));
         position = position.play(mv);
     }
-    let sum = checksum(moves.iter().map(|san| annotation::split(san).0));
+    let sum = checksum(moves.iter().map(String::as_str));
     if let Some(first) = line.plies.first_mut() {
         first.comment += &format!(" {COMMAND} {kind} {sum}]");
     }
@@ -76,15 +77,18 @@ pub(super) fn remove(text: &str) -> String {
     let mut tokens = Tokens::new(Lines::of(text.into()));
     let (mut line, mut outer, mut edits) = (Line::default(), Vec::new(), Vec::new());
     let (mut verdict, mut notes, mut moves_start) = (None, Vec::new(), text.len());
+    let mut read = 0;
     while let Ok(Some(Lexeme { span, token, .. })) = tokens.next() {
+        // Escaped lines and some signs are no tokens.
+        line.annotations += usize::from(!text[read..span.start].trim().is_empty());
+        read = span.end;
         match token {
             Token::Tag(name, value) if name == VERDICT_TAG => verdict = Some((span, value)),
             Token::Number(..) => {}
-            Token::Move(word, glyphs) => {
+            Token::Move(..) => {
                 moves_start = moves_start.min(span.start);
-                line.moves.push(word);
+                line.moves.push(text[span].into());
                 line.glyphs.clear();
-                line.annotations += glyphs.len();
             }
             Token::Glyphs(_) => {
                 line.glyphs.push(span);
@@ -124,7 +128,7 @@ pub(super) fn remove(text: &str) -> String {
 
 impl Line {
     /// What remains of a comment. The glyphs that it claims are added to `edits`, and the
-    /// checksums of its notes to `notes`.
+    /// checksums of the tags that it claims to `notes`.
     fn clear(
         &mut self,
         mut comment: &str,
@@ -140,9 +144,9 @@ impl Line {
             for item in items.split(',') {
                 match item.split_whitespace().collect::<Vec<_>>()[..] {
                     ["eval"] => before = without_score(before),
-                    ["note", sum] => {
+                    ["note", sum, ref tag @ ..] => {
                         before = without_note(before, sum);
-                        notes.push(sum.into());
+                        notes.extend(tag.first().map(|_| sum.into()));
                     }
                     [_, "line", sum] => {
                         (self.claim, claim) = (Some(sum.into()), format!(" {COMMAND}{items}]"));
@@ -207,7 +211,10 @@ fn apply(text: &str, mut edits: Vec<(Range<usize>, String)>, moves_start: usize)
             let line = before.rsplit(['\r', '\n']).next().unwrap_or_default();
             let ends_the_line = after.is_empty() || after.starts_with(['\r', '\n']);
             let is_safe = edited.ends_with(' ') || ends_the_line || can_be_joined(line);
-            if is_safe && !(before.ends_with(is_word) && after.starts_with(is_word)) {
+            if is_safe
+                && !(before.ends_with(is_word)
+                    && after.trim_start_matches(is_invisible).starts_with(is_word))
+            {
                 edited.truncate(before.len());
             }
         }

@@ -53,7 +53,11 @@ impl Source {
 
     /// The game without the [marks](super::marks) of an earlier run.
     pub fn unmarked(&self) -> Option<Record> {
-        Reader::new(Lines::of(marks::remove(&self.text))).chess960(self.chess960).next()?.ok()
+        let text = marks::remove(&self.text);
+        let mut games = Reader::new(Lines::of(text.clone())).chess960(self.chess960);
+        let mut record = games.next()?.ok().filter(|record| record.source.offset == 0)?;
+        record.source.text = text;
+        Some(record)
     }
 
     /// The text with `additions`, and otherwise the same byte for byte. `game` was read from it.

@@ -42,7 +42,7 @@ impl Steps {
     /// before any other line.
     pub fn tree(&mut self, tree: &Tree) -> Markup {
         self.count = tree.moves().count();
-        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) (note(&tree[first].notes.closing)) } } }
+        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) (note(&tree[ROOT].notes.closing)) } } }
     }
 
     /// The findings of the tree, each of which leads to its position.
