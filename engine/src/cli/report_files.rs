@@ -47,6 +47,7 @@ impl FileArgs {
             files.html = Some((Output::claim(path, Kind::Page)?, Page::default()));
         }
         if let Some(path) = &self.pgn {
+            let output = Output::claim(path, Kind::AnalysedGames)?;
             // To open a pipe would wait for its other end.
             let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
             let source = if input == "-" { Handle::stdin().ok() } else { handle(input.as_ref()) };
@@ -54,7 +55,7 @@ impl FileArgs {
             ensure!(!is_the_input, "--pgn: {} is the input; name another file", path.display());
             let (input, reported) = (tempfile().context(NO_ROOM)?, tempfile().context(NO_ROOM)?);
             let games = Games { input, reported, places: Vec::new() };
-            files.pgn = Some((Output::claim(path, Kind::AnalysedGames)?, games));
+            files.pgn = Some((output, games));
         }
         Ok(files)
     }

@@ -25,8 +25,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
 pub use kind::Kind;
-pub use marker::is_pgn_marker;
-use marker::{Marked, State};
+use marker::State;
+pub use marker::{is_pgn_marker, write_marked};
 use tempfile::NamedTempFile;
 
 /// A path at which a file of one kind may be written. Every error names the path.
@@ -64,9 +64,9 @@ impl Output {
             if let Ok(old) = fs::metadata(&target) {
                 draft.as_file().set_permissions(old.permissions())?;
             }
-            let mut writer = Marked::new(BufWriter::new(draft.as_file()));
-            write(&mut writer)?;
-            writer.finish(self.kind)?.into_inner()?.sync_all()?;
+            let mut writer = BufWriter::new(draft.as_file());
+            write_marked(self.kind, &mut writer, write)?;
+            writer.into_inner()?.sync_all()?;
             draft.persist(target)?;
             Ok(())
         })

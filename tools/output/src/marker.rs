@@ -43,30 +43,28 @@ pub(crate) fn state(kind: Kind, file: impl Read) -> io::Result<State> {
     Ok(state)
 }
 
-/// A writer that can end its file with a marker.
-pub(crate) struct Marked<W> {
-    file: W,
+/// Writes what `write` writes to `file`, and then the marker if the kind has one.
+pub fn write_marked(
+    kind: Kind,
+    file: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let Some([before, after]) = kind.marker() else { return write(file) };
+    let mut summed = Summed { file, hasher: Hasher::new(), ends_a_line: true };
+    write(&mut summed)?;
+    if !summed.ends_a_line {
+        writeln!(summed)?;
+    }
+    writeln!(summed.file, "{before}{:08x}{after}", summed.hasher.finalize())
+}
+
+struct Summed<'a> {
+    file: &'a mut dyn Write,
     hasher: Hasher,
     ends_a_line: bool,
 }
 
-impl<W: Write> Marked<W> {
-    pub fn new(file: W) -> Self {
-        Self { file, hasher: Hasher::new(), ends_a_line: true }
-    }
-
-    pub fn finish(mut self, kind: Kind) -> io::Result<W> {
-        if let Some([before, after]) = kind.marker() {
-            if !self.ends_a_line {
-                writeln!(self)?;
-            }
-            writeln!(self.file, "{before}{:08x}{after}", self.hasher.finalize())?;
-        }
-        Ok(self.file)
-    }
-}
-
-impl<W: Write> Write for Marked<W> {
+impl Write for Summed<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = &bytes[..self.file.write(bytes)?];
         self.hasher.update(written);

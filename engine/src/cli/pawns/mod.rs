@@ -3,11 +3,11 @@
 mod position;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use trebuchet_output::{Kind, Output};
+use trebuchet_output::{Kind, Output, write_marked};
 use trebuchet_pawns::{Dictionary, Fortress, Kings, Notation, Sum};
 
 use super::terminal::Format;
@@ -107,7 +107,8 @@ impl Rendering {
     ) -> anyhow::Result<()> {
         if self.svg.as_deref() == Some(Path::new("-")) {
             anyhow::ensure!(!self.format.json, "beside --json, --svg needs a file");
-            return Ok(io::stdout().write_all(draw(&work()?).as_bytes())?);
+            let svg = draw(&work()?);
+            return Ok(write_marked(Kind::Drawing, &mut io::stdout(), |to| write!(to, "{svg}"))?);
         }
         let svg = self.svg.map(|path| Output::claim(path, Kind::Drawing)).transpose()?;
         let report = work()?;
