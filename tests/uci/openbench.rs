@@ -40,6 +40,7 @@ fn genfens_gives_distinct_openings_that_follow_the_seed() {
     let first = openings("6 seed 18446744073709551615 book None");
     assert_eq!(first.iter().map(Position::key).collect::<HashSet<_>>().len(), 6);
     assert_eq!(openings("6 seed 18446744073709551615 book None some extra"), first);
+    assert_eq!(openings("6 book None seed 18446744073709551615"), first);
     assert_ne!(openings("6 seed 2 book None"), first);
 }
 
@@ -48,6 +49,7 @@ fn genfens_plays_on_from_a_book() {
     let book = file_with(" book.epd", "not a position\n4k3/pppp4/8/8/8/8/4PPPP/4K3 w - -\n");
     let positions = openings(&format!("3 seed 1 book {}", book.name()));
     assert_eq!(positions.len(), 3);
+    assert_eq!(openings(&format!("3 book {} seed 1", book.name())), positions);
     assert!(positions.iter().all(|position| position.by_role(Role::Queen).is_empty()));
     assert!(
         positions

@@ -29,15 +29,22 @@ pub(super) struct GenFens {
 }
 
 impl GenFens {
-    /// Reads `N seed S book PATH`, where the path may be `None`. What follows is ignored.
+    /// Reads `N seed S book PATH`, with the two pairs in either order. The path may be `None`, or
+    /// have spaces. Other words are ignored.
     pub fn parse(arguments: &str) -> Option<Self> {
-        let (count, rest) = split_word(arguments)?;
-        let (seed, rest) = after("seed", rest).map_or(Some(("0", rest)), split_word)?;
-        let book = after("book", rest).map(str::trim).and_then(|rest| {
-            if Path::new(rest).exists() { Some(rest) } else { rest.split_whitespace().next() }
-        });
-        let book = book.filter(|&path| path != "None").map(String::from);
-        Some(Self { count: count.parse().ok()?, seed: seed.parse().ok()?, book })
+        let (count, mut rest) = split_word(arguments)?;
+        let mut parsed = Self { count: count.parse().ok()?, seed: 0, book: None };
+        while let Some((word, after)) = split_word(rest) {
+            rest = after;
+            if word == "seed" {
+                let (seed, after) = split_word(rest)?;
+                (parsed.seed, rest) = (seed.parse().ok()?, after);
+            } else if word == "book" {
+                let (path, after) = split_path(rest)?;
+                (parsed.book, rest) = ((path != "None").then(|| path.into()), after);
+            }
+        }
+        Some(parsed)
     }
 
     pub fn run(&self, control: &Control) -> io::Result<()> {
@@ -69,8 +76,12 @@ impl GenFens {
     }
 }
 
-fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
-    split_word(text).filter(|&(word, _)| word == keyword).map(|(_, rest)| rest)
+/// The most words that name a file, or else the first, and the rest of the text.
+fn split_path(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let ends = text.rmatch_indices(char::is_whitespace).map(|(end, _)| end);
+    let mut splits = [text.len()].into_iter().chain(ends).map(|end| text.split_at(end));
+    splits.find(|(path, _)| Path::new(path).exists()).or_else(|| split_word(text))
 }
 
 /// The client is told of each record that cannot be used.
