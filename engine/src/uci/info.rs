@@ -163,12 +163,11 @@ fn what_is_proved(proof: Proof, score: Score) -> String {
     let Proof { attack, defence, .. } = proof;
     match score.mate_in() {
         Some(moves) if moves > 0 && moves.unsigned_abs() <= attack => {
-            format!(
-                "proved: the shortest mate is in {moves}; keys were sought up to mate in {attack}"
-            )
+            let keys = format!("keys were sought up to mate in {attack}");
+            format!("proved: the shortest mate is in {moves}, of the moves searched; {keys}")
         }
         Some(moves) if moves < 0 && moves.unsigned_abs() <= defence => {
-            format!("proved: the longest defence is mated in {}", -moves)
+            format!("proved: the longest defence is mated in {}, of the moves searched", -moves)
         }
         _ => format!("proved: none of the moves searched mates in {attack}"),
     }
