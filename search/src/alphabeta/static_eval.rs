@@ -58,8 +58,9 @@ impl<E: Evaluator> Search<'_, E> {
             return;
         }
         node.raw_eval = match node.entry {
-            Some(entry) => entry.raw_eval,
-            None => Score::from_centipawns(self.evaluator.evaluate(node.position)),
+            Some(entry) if !entry.is_held => entry.raw_eval,
+            // A closed set takes away the mover's plus, but the defender may yet win.
+            _ => node.capped(Score::from_centipawns(self.evaluator.evaluate(node.position))),
         };
         node.eval = self.corrected(node);
         let sharper = node.entry.and_then(|entry| entry.score_settling(node.eval));
