@@ -148,7 +148,10 @@ impl<'a> Monitor<'a> {
         job.publish_nodes(self.thread, self.nodes);
         let nodes_left = limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
         let deadline = limits.time.into_iter().chain(self.allotment.map(|time| time.hard)).min();
-        let is_late = deadline.is_some() && job.control.time_on_our_clock() >= deadline;
+        let is_past = |deadline| job.control.time_on_our_clock() >= Some(deadline);
+        let is_late = deadline.is_some_and(|deadline| {
+            is_past(deadline) && is_past(deadline.saturating_add(job.tablebases.time_in_checks()))
+        });
         if nodes_left == 0 || is_late || self.may_move_now() {
             job.finish();
         }

@@ -23,6 +23,7 @@ mod search_args;
 mod solve;
 mod spsa;
 mod suite;
+mod syzygy;
 mod syzygy_args;
 mod terminal;
 mod text_args;
@@ -60,6 +61,7 @@ enum Command {
     Analyse(analyse::Arguments),
     Annotate(annotate::Arguments),
     Suite(suite::Arguments),
+    Syzygy(syzygy::Arguments),
     Datagen(datagen::Arguments),
     Import(import::Arguments),
     Eval(eval::Arguments),
@@ -100,6 +102,7 @@ fn run() -> anyhow::Result<()> {
         Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Annotate(arguments) => annotate::run(arguments),
         Command::Suite(arguments) => suite::run(&arguments),
+        Command::Syzygy(arguments) => syzygy::run(&arguments),
         Command::Datagen(arguments) => datagen::run(arguments),
         Command::Import(arguments) => import::run(&arguments),
         Command::Eval(arguments) => eval::run(arguments),

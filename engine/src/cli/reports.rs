@@ -16,6 +16,7 @@ use super::ordered;
 use super::report_files::FileArgs;
 use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
+use super::syzygy_args::show_checks;
 use super::terminal::{self, Format};
 
 #[derive(clap::Args)]
@@ -69,7 +70,8 @@ impl ReportArgs {
         let has_report = AtomicBool::new(false);
         let is_stopped = || interrupt.load(Ordering::Relaxed) && has_report.load(Ordering::Relaxed);
 
-        let worker = |searcher| {
+        let worker = |mut searcher: Searcher| {
+            show_checks(searcher.tablebases_mut(), progress.clone());
             let (progress, study, has_report) = (&progress, &study, &has_report);
             let mut session =
                 Session::new(searcher, interrupt, |text| progress.set_message(text.to_owned()));

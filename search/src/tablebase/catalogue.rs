@@ -1,54 +1,28 @@
-//! The files of the tables: finding them, verifying them, and dropping those that are damaged.
+//! The files of the tables: finding them, and deciding which must be checked before their use.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Once, OnceLock, Weak};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::{fs, io};
 
-use parking_lot::Mutex;
 use shakmaty::Chess;
 use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile};
 use shakmaty_syzygy::{Metric, ProbeError, Syzygy, SyzygyError, Tablebase};
 
-use super::checksum;
+use super::table_file::{Log, TableFile};
 
-/// This many bytes of the smallest files are verified at once. That takes milliseconds, and covers
+/// This many bytes of the smallest files are checked at once. That takes milliseconds, and covers
 /// all tables of up to four pieces.
-const VERIFIED_AT_ONCE: u64 = 8 << 20;
+const CHECKED_AT_ONCE: u64 = 8 << 20;
 
 pub(super) struct Catalogue {
     /// Of two copies of a table, the later is used.
-    files: Vec<Arc<TableFile>>,
+    pub files: Vec<TableFile>,
     by_path: HashMap<PathBuf, usize>,
-    log: Arc<Log>,
-    /// Whether a probe waits for the checksum of its file.
+    pub log: Arc<Log>,
+    /// Whether a probe waits for the check of its file.
     is_for_proof: AtomicBool,
-    /// The queue of the thread that verifies files in the background.
-    verifier: OnceLock<Sender<Weak<TableFile>>>,
-}
-
-#[derive(Default)]
-struct Log {
-    /// The problems that are known, and those of them that are yet to be told.
-    problems: Mutex<(BTreeSet<String>, Vec<String>)>,
-    revision: AtomicUsize,
-    is_tainted: AtomicBool,
-}
-
-struct TableFile {
-    path: PathBuf,
-    /// The material, such as `KQvKR`.
-    name: String,
-    metric: Metric,
-    size: u64,
-    verification: Once,
-    is_in_use: AtomicBool,
-    is_dropped: AtomicBool,
-    log: Arc<Log>,
 }
 
 impl Catalogue {
@@ -66,8 +40,8 @@ impl Catalogue {
         let mut total = 0;
         for file in &files {
             total += file.size;
-            if total <= VERIFIED_AT_ONCE {
-                file.verify();
+            if total <= CHECKED_AT_ONCE {
+                file.check_at_once();
             }
         }
         Self {
@@ -75,7 +49,6 @@ impl Catalogue {
             files,
             log,
             is_for_proof: AtomicBool::new(false),
-            verifier: OnceLock::new(),
         }
     }
 
@@ -101,21 +74,14 @@ impl Catalogue {
     }
 
     pub fn insist_on_proof(&self) {
-        self.is_for_proof.store(true, SeqCst);
-        // Files that are already open must wait too.
-        self.log.revision.fetch_add(1, SeqCst);
+        if !self.is_for_proof.swap(true, SeqCst) {
+            // Files that are already open must wait too.
+            self.log.revision.fetch_add(1, SeqCst);
+        }
     }
 
     pub fn is_for_proof(&self) -> bool {
         self.is_for_proof.load(SeqCst)
-    }
-
-    pub fn take_problems(&self) -> Vec<String> {
-        std::mem::take(&mut self.log.problems.lock().1)
-    }
-
-    pub fn take_taint(&self) -> bool {
-        self.log.is_tainted.swap(false, SeqCst)
     }
 
     /// Names the table that a probe missed, or drops the one that it could not read.
@@ -126,6 +92,9 @@ impl Catalogue {
             }
             SyzygyError::ProbeFailed { metric, material, error } => {
                 let cause = match &**error {
+                    ProbeError::Read { error } if error.kind() == io::ErrorKind::Interrupted => {
+                        return;
+                    }
                     ProbeError::Read { error } => error.to_string(),
                     _ => "it cannot be decoded".to_owned(),
                 };
@@ -144,36 +113,23 @@ impl Catalogue {
         }
     }
 
-    fn copies(&self, metric: Metric, name: &str) -> impl Iterator<Item = &Arc<TableFile>> {
+    fn copies(&self, metric: Metric, name: &str) -> impl Iterator<Item = &TableFile> {
         self.files.iter().filter(move |file| {
             let is_swapped = || file.name.rsplit('v').eq(name.split('v'));
             file.metric == metric && (file.name == name || is_swapped())
         })
     }
 
-    fn sound_files(&self) -> impl Iterator<Item = &Arc<TableFile>> {
+    fn sound_files(&self) -> impl Iterator<Item = &TableFile> {
         self.files.iter().filter(|file| !file.is_dropped.load(SeqCst))
     }
 
     fn index_of(&self, path: &Path) -> io::Result<usize> {
         self.by_path.get(path).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
-
-    fn verify_later(&self, file: &Arc<TableFile>) {
-        let queue = self.verifier.get_or_init(|| {
-            let (queue, files) = mpsc::channel::<Weak<TableFile>>();
-            let work =
-                move || files.iter().flat_map(|file| file.upgrade()).for_each(|file| file.verify());
-            if let Err(error) = thread::Builder::new().spawn(work) {
-                self.log.note(format!("the larger tables cannot be verified: {error}"));
-            }
-            queue
-        });
-        let _ = queue.send(Arc::downgrade(file));
-    }
 }
 
-/// The library opens each file when it first needs it, which is the moment to verify it.
+/// The library opens each file when it first needs it, which is the moment to check it.
 impl Filesystem for Catalogue {
     fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
         Ok(self.files[self.index_of(path)?].size)
@@ -185,15 +141,14 @@ impl Filesystem for Catalogue {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
         let file = &self.files[self.index_of(path)?];
-        if self.is_for_proof() {
-            file.verify();
+        file.recall();
+        if self.is_for_proof() && !file.check() {
+            return Err(io::ErrorKind::Interrupted.into());
         }
         if file.is_dropped.load(SeqCst) {
             return Err(io::ErrorKind::InvalidData.into());
         }
-        if !file.is_in_use.swap(true, SeqCst) && !file.verification.is_completed() {
-            self.verify_later(file);
-        }
+        file.is_in_use.store(true, SeqCst);
         map(path)
     }
 }
@@ -203,85 +158,30 @@ impl Filesystem for Catalogue {
 #[expect(unsafe_code)]
 fn map(path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
     // Mapping takes a handle for a moment, and many threads at once could run out of them.
-    static TURN: Mutex<()> = Mutex::new(());
+    static TURN: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
     let _turn = TURN.lock();
     // SAFETY: nothing here writes to a table, and the manual forbids changing one that is in use.
-    unsafe { shakmaty_syzygy::filesystem::MmapFilesystem::new() }.open(path)
+    let files = unsafe { shakmaty_syzygy::filesystem::MmapFilesystem::new() };
+    files.with_advise_random(true).open(path)
 }
 
 /// The tables would not fit the address space.
 #[cfg(not(target_pointer_width = "64"))]
 fn map(path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-    OsFilesystem::new().open(path)
+    OsFilesystem::new().with_advise_random(true).open(path)
 }
 
-fn add_folder(folder: &Path, files: &mut Vec<Arc<TableFile>>, log: &Arc<Log>) -> io::Result<()> {
+fn add_folder(folder: &Path, files: &mut Vec<TableFile>, log: &Arc<Log>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         for (metric, kind) in [(Metric::Wdl, Chess::TBW), (Metric::Dtz, Chess::TBZ)] {
             if path.extension().is_some_and(|extension| extension == kind.ext) {
-                match size_of_table(&path, kind.magic) {
-                    Ok(size) => files.push(Arc::new(TableFile::new(&path, metric, size, log))),
+                match TableFile::new(&path, metric, log) {
+                    Ok(file) => files.push(file),
                     Err(error) => log.note(format!("`{}` is left out: {error}", path.display())),
                 }
             }
         }
     }
     Ok(())
-}
-
-/// An error unless the file has the beginning, the name and the size of a table.
-fn size_of_table(path: &Path, expected: [u8; 4]) -> io::Result<u64> {
-    let (metadata, mut magic) = (path.metadata()?, [0; 4]);
-    if metadata.is_file() {
-        File::open(path)?.read_exact(&mut magic)?;
-    }
-    if magic != expected {
-        return Err(io::Error::other("it is not a Syzygy table"));
-    }
-    Tablebase::<Chess>::new().add_file(path)?;
-    Ok(metadata.len())
-}
-
-impl TableFile {
-    fn new(path: &Path, metric: Metric, size: u64, log: &Arc<Log>) -> Self {
-        Self {
-            path: path.into(),
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            metric,
-            size,
-            verification: Once::new(),
-            is_in_use: AtomicBool::new(false),
-            is_dropped: AtomicBool::new(false),
-            log: Arc::clone(log),
-        }
-    }
-
-    fn verify(&self) {
-        self.verification.call_once(|| match checksum::is_intact(&self.path) {
-            Ok(true) => {}
-            Ok(false) => self.drop_for("its checksum is wrong"),
-            Err(error) => self.drop_for(&error.to_string()),
-        });
-    }
-
-    fn drop_for(&self, cause: &str) {
-        if !self.is_dropped.swap(true, SeqCst) {
-            self.log.is_tainted.fetch_or(self.is_in_use.load(SeqCst), SeqCst);
-            self.log.revision.fetch_add(1, SeqCst);
-            let (metric, name, path) = (self.metric, &self.name, self.path.display());
-            self.log.note(format!(
-                "the {metric} table {name} is damaged, and `{path}` is left out: {cause}"
-            ));
-        }
-    }
-}
-
-impl Log {
-    fn note(&self, problem: String) {
-        let (known, untold) = &mut *self.problems.lock();
-        if known.insert(problem.clone()) {
-            untold.push(problem);
-        }
-    }
 }

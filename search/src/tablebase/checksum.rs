@@ -13,17 +13,20 @@ const ROUND: usize = 40;
 const SIX_ROUNDS: usize = 6 * ROUND;
 const K0: u64 = 0xc3a5_c85c_97cb_3127;
 
-/// Reads the whole file, and tells whether its checksum is right.
-pub(super) fn is_intact(path: &Path) -> io::Result<bool> {
+/// Reads the whole file, and tells whether its checksum is right. `may_go_on` gets the bytes read
+/// so far, and if it says no, the error is [`io::ErrorKind::Interrupted`].
+pub(super) fn is_intact(path: &Path, mut may_go_on: impl FnMut(u64) -> bool) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let mut stored = [0; 16];
-    let mut left = file.metadata()?.len().saturating_sub(stored.len() as u64);
+    let length = file.metadata()?.len().saturating_sub(stored.len() as u64);
     let (mut piece, mut hashes) = (Vec::new(), Vec::new());
-    while left > 0 {
-        piece.resize(left.min(PIECE) as usize, 0);
+    for read in (0..length).step_by(PIECE as usize) {
+        if !may_go_on(read) {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        piece.resize((length - read).min(PIECE) as usize, 0);
         file.read_exact(&mut piece)?;
         hashes.extend(crc_256(&piece).map(u64::to_le_bytes).as_flattened());
-        left -= piece.len() as u64;
     }
     file.read_exact(&mut stored)?;
     Ok(crc_128(&hashes).map(u64::to_le_bytes).as_flattened() == stored)
@@ -168,7 +171,7 @@ mod tests {
         let mut bytes = [&sample(PIECE as usize + 640), checksum.as_flattened()].concat();
         for expected in [true, false] {
             std::fs::write(&file, &bytes).unwrap();
-            assert_eq!(is_intact(file.path()).unwrap(), expected);
+            assert_eq!(is_intact(file.path(), |_| true).unwrap(), expected);
             bytes[PIECE as usize + 639] ^= 1;
         }
     }

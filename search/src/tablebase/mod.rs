@@ -1,4 +1,4 @@
-//! Syzygy endgame tables: `catalogue` finds and verifies the files, `files` reads them, `root`
+//! Syzygy endgame tables: `catalogue` finds and checks the files, `files` reads them, `root`
 //! picks the moves that keep the result, and [`Probing`] answers for positions inside the tree.
 
 mod catalogue;
@@ -6,11 +6,15 @@ mod checksum;
 mod fifty_moves;
 mod files;
 mod missing;
+mod remembered;
 mod root;
+mod table_file;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::Duration;
 
 use shakmaty_syzygy::Wdl;
 use trebuchet_movegen::{Move, Position};
@@ -18,6 +22,7 @@ use trebuchet_movegen::{Move, Position};
 use crate::{Depth, Request, Score};
 use files::Files;
 use root::Ranking;
+use table_file::Log;
 
 /// A set of Syzygy tables, and how to use them. The default has none. Clones share the files.
 #[derive(Clone)]
@@ -37,21 +42,42 @@ impl Tablebases {
 
     /// Uses the tables in `folders` instead of those before. What cannot be used is left out,
     /// and named by [`take_problems`](Self::take_problems). The smallest files are checked against
-    /// their checksums now, and each of the others in the background once a search uses it.
+    /// their checksums now. Of the others only what is probed is read.
     pub fn open(&mut self, folders: impl IntoIterator<Item = impl AsRef<Path>>) {
         self.files = Some(Arc::new(Files::open(folders)));
     }
 
-    /// From now on a search waits for a file's checksum before it uses the file, however long that
-    /// takes, and works longer to settle a result at the fifty-move limit. A proof needs both.
+    /// From now on a search checks a file before it uses it, and works longer to settle a result at
+    /// the fifty-move limit. A proof needs both. The check is remembered in the user's cache folder
+    /// until the file changes, and its time does not count towards [`Limits::time`](crate::Limits).
     pub fn insist_on_proof(&self) {
         self.files.iter().for_each(|files| files.catalogue().insist_on_proof());
+    }
+
+    /// While a file is checked, `watcher` gets its path, the bytes read and its size. If it returns
+    /// false the check is called off, and a proof does without the file.
+    pub fn watch_checks(&self, watcher: impl Fn(&Path, u64, u64) -> bool + Send + Sync + 'static) {
+        if let Some(log) = self.log() {
+            *log.watcher.write() = Some(Box::new(watcher));
+        }
+    }
+
+    /// Checks a file at each step, and tells whether it is sound. One whose check is remembered is
+    /// read only if `again`.
+    pub fn check_files(&self, again: bool) -> impl ExactSizeIterator<Item = bool> {
+        let files = self.files.as_ref().map_or(&[][..], |files| &files.catalogue().files);
+        files.iter().map(move |file| {
+            if !again {
+                file.recall();
+            }
+            file.check() && !file.is_dropped.load(SeqCst)
+        })
     }
 
     /// Whether a table that searches had used was dropped since the last call. What they remember
     /// may then be wrong, until [`Searcher::clear`](crate::Searcher::clear).
     pub fn take_taint(&self) -> bool {
-        self.files.as_ref().is_some_and(|files| files.catalogue().take_taint())
+        self.log().is_some_and(|log| log.is_tainted.swap(false, SeqCst))
     }
 
     /// The number of files with results, and of those with distances to zeroing.
@@ -79,7 +105,15 @@ impl Tablebases {
 
     /// The folders and tables found missing or damaged since the last call. Each is named once.
     pub fn take_problems(&self) -> Vec<String> {
-        self.files.as_ref().map(|files| files.catalogue().take_problems()).unwrap_or_default()
+        self.log().map(Log::take_problems).unwrap_or_default()
+    }
+
+    fn log(&self) -> Option<&Log> {
+        self.files.as_ref().map(|files| &*files.catalogue().log)
+    }
+
+    fn time_in_checks(&self) -> Duration {
+        self.log().map(|log| *log.time_in_checks.lock()).unwrap_or_default()
     }
 
     /// 1 for a win, 0 for a draw and -1 for a loss.
@@ -109,12 +143,13 @@ pub(crate) struct Probing {
     /// Present if the root itself is in the tables.
     ranking: Option<Ranking>,
     hits: AtomicU64,
+    earlier_checks: Duration,
 }
 
 impl Probing {
     /// Narrows the request's moves to those that keep the root's result.
     pub fn begin(tables: &Tablebases, request: &mut Request) -> Self {
-        let is_wanted = request.limits.mate.is_none();
+        let (is_wanted, earlier_checks) = (request.limits.mate.is_none(), tables.time_in_checks());
         let ranking = is_wanted.then(|| Ranking::new(tables, request)).flatten();
         if let Some(ranking) = &ranking {
             request.root_moves = Some(ranking.best_moves(request.lines));
@@ -123,7 +158,12 @@ impl Probing {
         let is_needed = ranking.as_ref().is_none_or(|ranking| !ranking.knows_distances);
         let pieces = if is_wanted && is_needed { tables.reach() } else { 0 };
         let hits = AtomicU64::new(ranking.as_ref().map_or(0, Ranking::len) as u64);
-        Self { tables: tables.clone(), pieces, ranking, hits }
+        Self { tables: tables.clone(), pieces, ranking, hits, earlier_checks }
+    }
+
+    /// How long this search has waited for files to be checked.
+    pub fn time_in_checks(&self) -> Duration {
+        self.tables.time_in_checks() - self.earlier_checks
     }
 
     /// The value of a position `ply` plies from the root. The tables' results hold only just

@@ -74,7 +74,7 @@ impl Solution {
         let is_castling_assumed = root.assume_castling();
         let mut request = options.request(root.game.clone());
         request.all_keys = true;
-        session.begin_report();
+        session.begin_proof();
         let first = session.run_until("The key", &request, |event, history| {
             options.stops_when_settled
                 && matches!(event, Event::Iteration(_))

@@ -75,7 +75,7 @@ impl Verification {
         let given = tree.moves().count();
         tree.next(ROOT)?;
         tree[ROOT].findings.extend(is_castling_assumed.then_some(Finding::CastlingAssumed));
-        session.begin_report();
+        session.begin_proof();
         let (task, mut tree) =
             Verifier::verify(session, options, tree, root.record.result, stipulation);
         for node in tree.moves().skip(given) {
