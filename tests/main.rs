@@ -14,6 +14,7 @@ mod solve;
 mod stored_files;
 mod suite;
 mod support;
+mod syzygy;
 mod tune;
 mod uci;
 mod wdl;

@@ -6,7 +6,10 @@ use std::process::{Command, Output};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_trebuchet");
 
 pub fn run(arguments: &[&str]) -> Output {
-    Command::new(BINARY).args(arguments).output().expect("the program starts")
+    let mut command = Command::new(BINARY);
+    // The checks of temporary tables do not belong in the user's cache.
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.args(arguments).output().expect("the program starts")
 }
 
 /// What a command that must succeed prints.

@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::client::{PATIENCE, Uci, mentions, number, with_each_search};
+use super::client::{Uci, mentions, number, with_each_search};
 use crate::support::{copy_tables, data};
 
 const QUEEN_AGAINST_ROOK: &str = "8/8/8/3k4/3r4/8/8/KQ6 w";
@@ -116,7 +115,7 @@ fn a_partial_set_in_several_folders_is_used_as_far_as_it_goes() {
 
 #[test]
 #[ignore = "needs TREBUCHET_DATA"]
-fn damaged_tables_are_dropped_whole_and_never_stop_play() {
+fn damaged_tables_never_stop_play_and_small_ones_are_dropped_whole() {
     let (mut rng, mut uci) = (StdRng::seed_from_u64(1), Uci::start());
     for round in 0..16 {
         let folder = tempfile::tempdir().unwrap();
@@ -125,19 +124,15 @@ fn damaged_tables_are_dropped_whole_and_never_stop_play() {
         let mut bytes = fs::read(&path).unwrap();
         let reach = if round % 4 < 2 { 200 } else { bytes.len() };
         (0..reach / 50).for_each(|_| bytes[rng.random_range(4..reach)] = rng.random());
-        // A large file is used before its checksum is known.
+        // A large file is used unchecked.
         bytes.resize(bytes.len() + if round < 8 { 0 } else { 9 << 20 }, 0);
         fs::write(&path, bytes).unwrap();
 
-        let mut lines = uci.set("SyzygyPath", folder.path().display());
+        let lines = uci.set("SyzygyPath", folder.path().display());
         assert_eq!(mentions(&lines, "KQvKR is damaged"), round < 8, "{lines:?}");
-        let start = Instant::now();
-        while !mentions(&lines, "KQvKR is damaged") {
-            assert!(start.elapsed() < PATIENCE);
-            lines = uci.position(QUEEN_AGAINST_ROOK).go("depth 3").lines;
-        }
         let answer = uci.position(&format!("{QUEEN_AGAINST_ROOK} - - 1 1")).go("depth 1");
-        assert!(answer.score() != "cp 20000" && !mentions(&answer.lines, "KQvKR"), "{answer:#?}");
+        let is_dropped = answer.score() != "cp 20000" && !mentions(&answer.lines, "KQvKR");
+        assert!(is_dropped || round >= 8, "{answer:#?}");
     }
 }
 
