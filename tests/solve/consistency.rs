@@ -26,6 +26,13 @@ pub fn score(line: &Value) -> i64 {
     }
 }
 
+/// The results that its proved bounds leave open.
+pub fn possible_results(solution: &Value) -> &'static [&'static str] {
+    const RESULTS: &[&str] = &["loss", "draw", "win"];
+    let place = |bound| RESULTS.iter().position(|&it| solution["bounds"][bound] == it).unwrap();
+    &RESULTS[place("lower")..=place("upper")]
+}
+
 /// The key is the best line of the report, and no line contradicts the verdict.
 pub fn check(solution: &Value) {
     let ensure = |holds: bool, what: &str| assert!(holds, "{what}: {solution}");
@@ -42,13 +49,14 @@ pub fn check(solution: &Value) {
     let range = match result {
         "win" => 151..=MATE,
         "better" => 51..=PROVED,
-        "draw" => -50..=50,
+        "draw" | "unclear" => -50..=50,
         "worse" => -PROVED..=-51,
         _ => -MATE..=-151,
     };
     ensure(range.contains(&best), "the score fits the result");
     let is_proved = solution["proved"] == true;
     ensure(result == "draw" || is_proved == (best.abs() > PROVED), "only a proof is proved");
+    ensure(is_proved == (possible_results(solution) == [result]), "a proof is bounds that meet");
 
     let least = match solution["mate_in"].as_i64() {
         Some(_) => best,

@@ -12,17 +12,46 @@ fn solve(fen: &str, nodes: u64) -> Value {
 }
 
 #[test]
-fn endless_checks_and_locked_boards_are_proved() {
+fn a_draw_is_proved_only_by_a_closed_set_for_each_side() {
     for (fen, verdict, reason) in [
-        ("k7/P5R1/5K2/7r/8/6P1/8/8 b", "Black holds the draw", "perpetual_check"),
-        ("8/8/1p6/8/3R4/8/1r5p/4k2K w", "White holds the draw", "perpetual_check"),
+        ("k7/P5R1/5K2/7r/8/6P1/8/8 b", "Black cannot lose", "perpetual_check"),
+        ("8/8/1p6/8/3R4/8/1r5p/4k2K w", "White cannot lose", "perpetual_check"),
         (LOCKED, "Black holds the draw", "fortress"),
         ("k1b5/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/8/K1B5 w", "Neither side wins", "fortress"),
     ] {
-        let solution = solve(fen, 1_000_000);
-        assert!(solution["verdict"] == verdict && solution["proved"] == true, "{solution}");
-        assert_eq!(solution["draw"]["reason"], reason);
-        assert_eq!(solution["fortress"], reason == "fortress");
+        let (solution, is_fortress) = (solve(fen, 1_000_000), reason == "fortress");
+        assert!(solution["verdict"] == verdict && solution["proved"] == is_fortress, "{solution}");
+        assert_eq!(solution["bounds"]["lower"], "draw");
+        assert!(solution["draw"]["reason"] == reason && solution["fortress"] == is_fortress);
+    }
+}
+
+#[test]
+fn a_perpetual_check_does_not_rule_out_a_mate() {
+    // White mates in 18, and in 60.
+    let shorter = solve("3r1r1k/1b4pp/ppn1p3/4Pp1R/Pn5P/3P4/4QP2/1qB1NKR1 w", 30_000);
+    assert_eq!(shorter["bounds"]["upper"], "win", "{shorter}");
+    let (fen, files) = ("5Q2/p1p5/p1p5/6rp/7k/6p1/p1p3P1/rbK5 w", [".html", ".pgn"]);
+    let [page, pgn] = files.map(|suffix| file_with(suffix, ""));
+    let flags = format!("--nodes 30000 --html {} --pgn {}", page.name(), pgn.name());
+    let longer = checked(fen, &flags);
+    assert_eq!(longer["bounds"], json!({"lower": "draw", "upper": "win"}), "{longer}");
+    let text = support::stdout(&["solve", fen, "--nodes=30000", "--hash=8"]);
+    for shown in [page, pgn].map(|it| fs::read_to_string(it.name()).unwrap()).iter().chain([&text])
+    {
+        assert!(shown.contains("White cannot lose") && !shown.contains("the draw"), "{shown}");
+    }
+}
+
+#[test]
+fn a_locked_position_without_progress_is_not_thereby_a_draw() {
+    // Black wins by zugzwang, which only a search of some 35 plies sees.
+    for (fen, nodes) in [
+        ("6kB/6P1/2p5/2p4p/2P1pKp1/4P1P1/5b2/8 b", 3_000_000),
+        ("6kB/6P1/2p5/2p4p/2P1pKp1/4P1P1/8/4b3 w", 500_000),
+    ] {
+        let solution = solve(fen, nodes);
+        assert!(solution["result"] != "draw" && solution["draw"].is_null(), "{solution}");
     }
 }
 

@@ -13,7 +13,9 @@ use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{Control, Event, Limits, Request, Searcher};
 use trebuchet_study::{AnalysisRoot, Solution, SolveOptions};
 
-use super::consistency::{arrange, in_session, random_position, solve, solve_at_random};
+use super::consistency::{
+    arrange, in_session, possible_results, random_position, solve, solve_at_random,
+};
 use super::list;
 use crate::support::{copy_tables, data, run};
 
@@ -42,11 +44,12 @@ impl Oracle {
         }
     }
 
-    /// Checks a proved result and the key of a proved win, and tells whether there was a proof.
+    /// Checks the bounds and the key of a proved win, and tells whether there was a proof.
     fn check(&self, position: &Position, solution: &Value) -> bool {
         let (is_proved, result) =
             (solution["proved"] == true, solution["result"].as_str().unwrap());
-        assert!(!is_proved || self.results(position).contains(&result), "{solution}");
+        let is_possible = |truth| possible_results(solution).contains(truth);
+        assert!(self.results(position).iter().any(is_possible), "{solution}");
         let keys = list(&solution["second_solutions"]).iter().chain([&solution["main_line"]]);
         for line in keys.filter(|_| is_proved && result == "win") {
             let mv = position.parse_uci(line["uci"][0].as_str().unwrap()).unwrap();

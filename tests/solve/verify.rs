@@ -61,6 +61,15 @@ fn an_error_is_blamed_where_it_was_made_though_the_play_goes_on() {
 }
 
 #[test]
+fn a_mate_after_a_second_error_proves_nothing_of_the_first() {
+    // 1.bxc4 wins. 2.Rb2 allows a mate, which other moves avoid.
+    let study = verify("3r2k1/5ppp/8/8/2q5/1P6/5PPP/RR4K1 w", "1. Kh1 Qe2 2. Rb2 1-0");
+    assert_eq!(moves(&study, "refuted"), ["g1h1"], "{study}");
+    let finding = &study["findings"][0];
+    assert!(finding["proved"] == false && finding["line"]["mate_in"].is_null(), "{study}");
+}
+
+#[test]
 fn threads_change_neither_the_reports_nor_their_order() {
     let study = |(number, rook): (usize, &str)| {
         format!("[Event \"{number}\"]\n[FEN \"7k/8/6K1/8/8/8/8/{rook} w\"]\n\n1. Ra8# 1-0\n\n")

@@ -20,12 +20,10 @@ pub(crate) enum Finding {
     /// Of the root: other first moves were searched to this depth, and this many score as well as
     /// the key but could not be confirmed.
     OtherMovesSearched { depth: Depth, unconfirmed: usize },
-    /// The move's line scores as a win for one side, but makes no progress.
+    /// The move's line makes no progress, so its score does not tell the result.
     NoProgress,
-    /// The move is proved to draw.
-    ProvedDraw(DrawReason),
-    /// The move scores as a draw, and its line leads to this one.
-    EvaluatedDraw(DrawReason),
+    /// The move's line leads to this draw, which need not be forced.
+    Draw(DrawReason),
     /// No other move was found to keep the result.
     OnlyMove,
     /// A tempting move that fails. Its line is the refutation.
@@ -42,7 +40,7 @@ pub(crate) enum Finding {
     Doubtful,
     /// The defence that defeats the move before it.
     Refutation,
-    /// The move's other findings rest on mates or the endgame tables alone.
+    /// The move's proved bounds bear out its other findings.
     Proved,
     /// The move begins a line that was added to a composer's solution.
     EngineLine,

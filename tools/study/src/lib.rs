@@ -26,6 +26,7 @@ mod draw;
 mod export;
 mod finding;
 mod grading;
+mod knowledge;
 mod page;
 mod progress;
 mod report;

@@ -19,6 +19,8 @@ const ENDLESS_CHECKS: usize = STANDSTILL / 2;
 const HORIZON: usize = 8;
 /// Iterations, and the centipawns that a rising score gains in them, or a twentieth if more.
 const RISE: (Depth, i32) = (6, 25);
+/// The fewest blocked pawns of a locked position, and the most pieces beside kings and pawns.
+const LOCK: (u32, u32) = (4, 4);
 
 /// Whether a line of the result of `run` scores as a win for one side, but makes no progress.
 pub(crate) fn makes_no_progress(start: &Position, line: &Line, run: &Run) -> bool {
@@ -52,6 +54,16 @@ pub(crate) fn stands_still(start: &Position, line: &Line, is_rising: bool) -> bo
         is_checked || is_idle && !is_book_win(position, leader)
     };
     positions.iter().enumerate().rev().take(HORIZON).any(is_standstill)
+}
+
+/// Whether most pawns stand behind other pawns, with few pieces beside them. Such a position is won
+/// by long manoeuvres if at all, and until a search sees their end it is content to repeat moves.
+pub(crate) fn is_locked(position: &Position) -> bool {
+    let pawns = position.by_role(Role::Pawn);
+    let blocked = |side| (position.pieces(side, Role::Pawn).forward(side) & pawns).len();
+    let blocked = blocked(Color::White) + blocked(Color::Black);
+    let pieces = position.officers(Color::White) | position.officers(Color::Black);
+    blocked >= LOCK.0 && 2 * blocked > pawns.len() && pieces.len() <= LOCK.1
 }
 
 /// Without pawns the defender has no wall, and a lead of more than a minor piece wins by

@@ -1,5 +1,7 @@
 //! What a score means, and how it is written.
 
+use std::ops::Neg;
+
 use serde::Serialize;
 use trebuchet_movegen::Color;
 use trebuchet_search::Score;
@@ -12,6 +14,8 @@ pub(crate) enum Prospect {
     NoMate,
     Loss,
     Worse,
+    /// The score is level only because no progress was found.
+    Unclear,
     Draw,
     Better,
     Win,
@@ -30,6 +34,20 @@ impl Prospect {
 
     pub fn is_decided(self) -> bool {
         matches!(self, Self::Win | Self::Loss)
+    }
+}
+
+impl Neg for Prospect {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Worse => Self::Better,
+            Self::Better => Self::Worse,
+            Self::Win => Self::Loss,
+            other => other,
+        }
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::HumanCount;
 use serde::Serialize;
-use trebuchet_movegen::{Game, Position};
+use trebuchet_movegen::{Game, Move, Position};
 use trebuchet_search::{Control, Depth, Event, Line, Proof, Report, Request, Searcher, Stats};
 
+use crate::knowledge::Knowledge;
 use crate::score::describe;
 
 /// How far a line follows the endgame tables.
@@ -27,6 +28,8 @@ pub(crate) struct Run {
     /// Every iteration, and then the result.
     pub history: Vec<Report>,
     pub proof: Proof,
+    /// Of the position, in which a move that was left out may do better.
+    pub known: Knowledge,
 }
 
 impl Run {
@@ -116,7 +119,12 @@ impl<'a> Session<'a> {
             }
         });
         history.push(result.clone());
-        Run { result, history, proof }
+        let best = result.lines.first().map_or(Knowledge::NOTHING, Knowledge::of_line);
+        let moves = request.game.position().legal_moves();
+        let has_all = |searched: &Vec<Move>| moves.iter().all(|mv| searched.contains(mv));
+        let is_whole = request.root_moves.as_ref().is_none_or(has_all);
+        let known = if is_whole { best } else { best.or(Knowledge::NOTHING) };
+        Run { result, history, proof, known }
     }
 }
 

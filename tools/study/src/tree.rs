@@ -9,6 +9,7 @@ use trebuchet_search::{Line, Score};
 
 use crate::draw::DrawReason;
 use crate::finding::Finding;
+use crate::knowledge::Knowledge;
 use crate::score::{Prospect, describe, seen_after, seen_from};
 use crate::variation::{Variation, reliable_moves};
 
@@ -35,6 +36,8 @@ pub(crate) struct Node {
     pub children: Vec<NodeId>,
     /// What a search made of the move, for the side that plays it.
     pub score: Option<Score>,
+    /// For the side to move after it. Only [`Tree::learn`] changes it.
+    known: Knowledge,
     pub findings: Vec<Finding>,
     /// The annotations that it has in the user's PGN.
     pub notes: Notes,
@@ -67,7 +70,12 @@ pub(crate) fn without_command(comment: &str, opening: &str) -> String {
 impl Node {
     fn new(mv: Option<Move>, position: Position, parent: NodeId, ply: usize) -> Self {
         let (children, findings, notes) = Default::default();
-        Self { mv, position, parent, ply, children, score: None, findings, notes }
+        let known = Knowledge::of_position(&position);
+        Self { mv, position, parent, ply, children, score: None, known, findings, notes }
+    }
+
+    pub fn known(&self) -> Knowledge {
+        self.known
     }
 
     /// The user's glyphs, and that of a finding unless the user has judged the move.
@@ -113,7 +121,9 @@ impl Tree {
     /// The child with this move, which is added last if it is new.
     pub fn add(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
         let known = self[parent].children.iter().copied().find(|&child| self[child].mv == mv);
-        known.unwrap_or_else(|| self.push(parent, mv))
+        let node = known.unwrap_or_else(|| self.push(parent, mv));
+        self.learn(node, Knowledge::NOTHING);
+        node
     }
 
     /// Adds a move last, even if it is known.
@@ -125,17 +135,34 @@ impl Tree {
         id
     }
 
+    /// Adds to what is known for the side to move after `node`, and backs it up by minimax.
+    pub fn learn(&mut self, mut node: NodeId, known: Knowledge) {
+        self[node].known = self[node].known.and(known);
+        while self[node].mv.is_some() {
+            node = self[node].parent;
+            let of_move = |mv| {
+                let same = self[node].children.iter().filter(|&&child| self[child].mv == Some(mv));
+                same.fold(Knowledge::NOTHING, |known, &child| known.and(-self[child].known))
+            };
+            let moves = self[node].position.legal_moves().into_iter().map(of_move);
+            let known =
+                self[node].known.and(moves.reduce(Knowledge::or).unwrap_or(Knowledge::NOTHING));
+            if std::mem::replace(&mut self[node].known, known) == known {
+                break;
+            }
+        }
+    }
+
     /// Adds the result of a search of `parent`, and returns its first move.
     pub fn add_line(&mut self, parent: NodeId, line: &Line) -> Option<NodeId> {
         let (&mv, rest) = reliable_moves(line, self[parent].ply).split_first()?;
         let first = self.add(parent, Some(mv));
         rest.iter().fold(first, |node, &mv| self.add(node, Some(mv)));
         self[first].score = Some(line.score);
-        if line.is_proved_draw {
-            self[first].findings.push(Finding::ProvedDraw(DrawReason::Tables));
-        } else if self[parent].position.has_insufficient_material() {
-            self[first].findings.push(Finding::ProvedDraw(DrawReason::InsufficientMaterial));
-        }
+        self[first]
+            .findings
+            .extend(line.is_proved_draw.then_some(Finding::Draw(DrawReason::Tables)));
+        self.learn(first, -Knowledge::of_line(line));
         Some(first)
     }
 

@@ -34,7 +34,7 @@ impl From<&Solution> for Section {
             verdict.draw().filter(|it| it.is_fortress()).and_then(DrawReason::closed_set);
         let summary = html! {
             (solution.headline()) " "
-            span.badge.proved[verdict.is_proved()] { @if verdict.is_proved() { "proved" } @else { "evaluated" } }
+            span.badge.proved[verdict.is_proved()] { (verdict.certainty()) }
         };
         let content = html! {
             div.card {

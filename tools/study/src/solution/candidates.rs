@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use trebuchet_movegen::{Move, Position};
 use trebuchet_search::{Depth, Line, Report};
 
+use crate::knowledge::Knowledge;
 use crate::progress::makes_no_progress;
 use crate::session::Run;
 
@@ -31,19 +32,22 @@ pub(super) struct Candidates {
     list: Vec<Candidate>,
     /// The iterations of every search so far.
     history: Vec<Report>,
+    /// What they show of the position.
+    pub known: Knowledge,
 }
 
 impl Candidates {
     /// From the search that found the best move, unless it has no line.
     pub fn new(start: &Position, run: &Run) -> Option<Self> {
         let list = candidates_of(start, run, true);
-        (!list.is_empty()).then(|| Self { start: *start, list, history: run.history.clone() })
+        let (history, known) = (run.history.clone(), run.known);
+        (!list.is_empty()).then_some(Self { start: *start, list, history, known })
     }
 
-    /// Forgets all but `run`.
+    /// Forgets all but `run` and what is proved.
     pub fn restart(&mut self, run: &Run) {
         if let Some(fresh) = Self::new(&self.start, run) {
-            *self = fresh;
+            *self = Self { known: self.known.and(fresh.known), ..fresh };
         }
     }
 
@@ -59,6 +63,7 @@ impl Candidates {
     pub fn update(&mut self, run: Run, was_searched_alone: bool) {
         // A proved loss holds for every move, so a better score only means a shorter search.
         let ceiling = Some(self.best().line.score).filter(|score| score.is_loss());
+        self.known = self.known.and(run.known);
         for newer in candidates_of(&self.start, &run, was_searched_alone) {
             if ceiling.is_some_and(|ceiling| newer.line.score > ceiling) {
                 continue;

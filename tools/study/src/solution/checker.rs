@@ -30,6 +30,7 @@ impl SolutionChecker<'_, '_> {
     /// Starts the tree again with the line of the best move so far, and returns its nodes.
     pub fn reset_tree(&mut self) -> Vec<NodeId> {
         self.tree = Tree::new(self.root.game.clone());
+        self.tree.learn(ROOT, self.candidates.known);
         let best = self.candidates.best();
         let Some(key) = self.tree.add_line(ROOT, &best.line) else { return Vec::new() };
         self.tree[key].findings.extend(best.makes_no_progress.then_some(Finding::NoProgress));

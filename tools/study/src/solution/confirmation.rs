@@ -5,6 +5,7 @@ use trebuchet_search::Line;
 
 use super::checker::SolutionChecker;
 use crate::conversion::converts;
+use crate::knowledge::Knowledge;
 use crate::score::Prospect;
 
 /// A smaller plus, in centipawns, is too often converted by the defender's mistakes alone.
@@ -13,24 +14,24 @@ const CLEAR_PLUS: i32 = 300;
 const NODES_PER_MOVE: u64 = 5_000;
 
 impl SolutionChecker<'_, '_> {
-    /// Whether a move that scores as a draw is proved to draw, or one that scores as a win is proved
-    /// to win or converts.
+    /// Whether a move that scores as a draw is proved not to lose, or one that scores as a win is
+    /// proved to win or converts.
     pub fn confirms(&mut self, line: &Line) -> bool {
         let Some(&mv) = line.moves.first() else { return false };
         if Prospect::of(line.score) == Prospect::Draw {
-            return line.is_proved_draw || self.leads_to_a_proved_draw(mv);
+            return line.is_proved_draw || self.cannot_lose(mv);
         }
         let plus = line.score.centipawns();
         line.score.is_win() || plus >= CLEAR_PLUS && self.converts(mv, plus).unwrap_or(false)
     }
 
-    fn leads_to_a_proved_draw(&mut self, mv: Move) -> bool {
+    fn cannot_lose(&mut self, mv: Move) -> bool {
         let game = self.game_after(mv);
-        if let Some(outcome) = game.outcome() {
-            return outcome.winner().is_none();
+        if game.outcome().is_some() {
+            return Knowledge::of_game(&game).is_below(Prospect::Win);
         }
         let run = self.session.run("Second solutions", &self.request_for(game, 1));
-        run.is_some_and(|run| run.result.lines.first().is_some_and(|line| line.is_proved_draw))
+        run.is_some_and(|run| run.known.is_below(Prospect::Win))
     }
 
     fn converts(&mut self, mv: Move, plus: i32) -> Option<bool> {

@@ -6,42 +6,74 @@ use trebuchet_search::{ClosedSet, Event};
 use super::checker::SolutionChecker;
 use crate::draw::DrawReason;
 use crate::finding::Finding;
+use crate::knowledge::Knowledge;
+use crate::progress::is_locked;
 use crate::score::Prospect;
 use crate::tree::{NodeId, ROOT};
 use crate::variation::steps;
 
 impl SolutionChecker<'_, '_> {
-    /// Proves a draw if it can, and else notes where the main line leads.
-    pub fn explain_the_draw(&mut self) -> Option<()> {
-        let key = self.tree.next(ROOT)?;
-        let is_proved =
-            self.tree[key].findings.iter().any(|it| matches!(it, Finding::ProvedDraw(_)));
-        if is_proved || Prospect::of(self.candidates.best().line.score) != Prospect::Draw {
-            return None;
-        }
-        // Whoever is not ahead has the draw to prove. A set shows that its first mover cannot win.
-        let lead = self.root.position().material_lead(self.root.position().side_to_move());
-        let starts = [(lead <= 0).then_some(key), (lead >= 0).then_some(ROOT)];
-        let sets: Vec<_> = starts.iter().flatten().map(|&node| self.closed_set(node)).collect();
-        let finding = match sets.iter().flatten().next() {
-            Some(&set) if sets.iter().all(|set| set.is_some_and(|set| set.is_proved)) => {
-                Finding::ProvedDraw(DrawReason::ClosedSet(set))
+    /// Looks for the two closed sets of a level position. Each shows that its first mover cannot win.
+    pub fn prove_the_draw(&mut self) -> Option<()> {
+        let (key, position) = (self.key_of_a_draw()?, *self.root.position());
+        let lead = position.material_lead(position.side_to_move());
+        let (mut sets, mut is_held) = (Vec::new(), true);
+        // Whoever is behind comes first, and if that side finds no set, the other's is of no use.
+        for node in if lead > 0 { [ROOT, key] } else { [key, ROOT] } {
+            if !self.tree[node].known().is_below(Prospect::Win) && (is_held || lead == 0) {
+                let set = self.closed_set(node);
+                set.into_iter().for_each(|set| self.tree.learn(node, Knowledge::of_set(set)));
+                is_held &= set.is_some();
+                sets.extend(set);
             }
-            Some(&set) if lead != 0 => Finding::EvaluatedDraw(DrawReason::ClosedSet(set)),
-            _ => Finding::EvaluatedDraw(self.end_of_the_line(key)?),
+        }
+        let is_reason = |set: &ClosedSet| match position.material_lead(set.defender) {
+            0 => set.is_proved,
+            lead => lead < 0,
         };
-        self.tree[key].findings.push(finding);
+        let set = sets.into_iter().find(is_reason);
+        self.tree[key].findings.extend(set.map(|set| Finding::Draw(DrawReason::ClosedSet(set))));
+        let is_open = !is_held && is_locked(&position) && !self.shows_how_the_lock_holds();
+        self.tree[key].findings.extend(is_open.then_some(Finding::NoProgress));
         Some(())
+    }
+
+    /// Notes where the main line of a draw leads, unless the draw has its reason.
+    pub fn explain_the_draw(&mut self) -> Option<()> {
+        let key = self.key_of_a_draw()?;
+        if !self.tree[key].findings.iter().any(|it| matches!(it, Finding::Draw(_))) {
+            let reason = self.end_of_the_line(key)?;
+            self.tree[key].findings.push(Finding::Draw(reason));
+        }
+        Some(())
+    }
+
+    fn key_of_a_draw(&self) -> Option<NodeId> {
+        let is_level = Prospect::of(self.candidates.best().line.score) == Prospect::Draw;
+        self.tree.next(ROOT).filter(|&key| is_level && !self.tree[key].has(Finding::NoProgress))
+    }
+
+    /// A line that repeats moves, or gives up the lock for a dead ending, only shows that the search
+    /// found nothing better.
+    fn shows_how_the_lock_holds(&self) -> bool {
+        let line = self.searched_line();
+        matches!(ending(&line), Some(DrawReason::Stalemate | DrawReason::PerpetualCheck))
+            || line.iter().any(|at| at.halfmove_clock() >= Position::FIFTY_MOVES)
+            || line.iter().any(|at| is_locked(at) && self.session.searcher.is_held(at))
+    }
+
+    /// The diagram, and the positions of the key's own line.
+    fn searched_line(&self) -> Vec<Position> {
+        let (start, best) = (*self.root.position(), &self.candidates.best().line.moves);
+        [start].into_iter().chain(steps(start, best).map(|(at, mv)| at.play(mv))).collect()
     }
 
     fn end_of_the_line(&mut self, key: NodeId) -> Option<DrawReason> {
         if let Some(set) = self.closed_set_ahead(key) {
             return Some(set);
         }
-        let (start, best) = (*self.root.position(), &self.candidates.best().line.moves);
         let shown: Vec<_> = self.tree.line(key).map(|node| self.tree[node].position).collect();
-        let searched: Vec<_> = steps(start, best).map(|(before, mv)| before.play(mv)).collect();
-        let end = ending(&shown).or_else(|| ending(&[&[start], &searched[..]].concat()));
+        let end = ending(&shown).or_else(|| ending(&self.searched_line()));
         if !matches!(end, None | Some(DrawReason::InsufficientMaterial)) {
             return end;
         }

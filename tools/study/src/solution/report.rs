@@ -8,6 +8,7 @@ use super::Solution;
 use super::verdict::Basis;
 use crate::draw::DrawReason;
 use crate::finding::Finding;
+use crate::knowledge::Knowledge;
 use crate::score::{Prospect, describe};
 use crate::table::MoveTable;
 use crate::tree::{NodeId, ROOT};
@@ -171,6 +172,7 @@ struct Json<'a> {
     cp: Option<i32>,
     mate_in: Option<i32>,
     proved: bool,
+    bounds: Knowledge,
     shortest: bool,
     fortress: bool,
     draw: Option<DrawReason>,
@@ -209,6 +211,7 @@ impl Serialize for Solution {
             cp: verdict.score.mate_in().is_none().then_some(verdict.score.centipawns()),
             mate_in: verdict.score.mate_in(),
             proved: verdict.is_proved(),
+            bounds: verdict.known,
             shortest: verdict.basis == Basis::ShortestMate,
             all_keys_listed: self.has_all_keys(),
             fortress: verdict.draw().is_some_and(DrawReason::is_fortress),

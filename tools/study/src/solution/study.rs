@@ -19,6 +19,7 @@ impl SolutionChecker<'_, '_> {
         if self.resolve_doubt() {
             self.settle();
         }
+        self.prove_the_draw();
         match self.try_without_fifty_moves() {
             Some(FiftyMoves::Denies(side)) => {
                 self.tree[ROOT].findings.push(Finding::FiftyMoveRule(side));
@@ -57,11 +58,10 @@ impl SolutionChecker<'_, '_> {
 
     /// Searches until the best move and its defences agree, and leaves those in the tree.
     fn defend(&mut self) {
-        let is_lost = self.candidates.best().line.score.is_loss();
         let mut revisions_left = REVISIONS;
         loop {
             self.test_challengers();
-            if self.candidates.best().line.score.is_loss() && !is_lost {
+            if self.candidates.best().line.score.is_loss() && !self.candidates.known.is_proved() {
                 self.start_over();
             }
             if Prospect::of(self.candidates.best().line.score) < Prospect::Draw {
@@ -129,8 +129,8 @@ impl SolutionChecker<'_, '_> {
     fn add_second_solutions(&mut self) {
         let aim = Prospect::of(self.candidates.best().line.score);
         let others = self.candidates.others().to_vec();
-        let has_aim = aim == Prospect::Draw
-            || aim == Prospect::Win && !self.candidates.best().makes_no_progress;
+        let has_aim = matches!(aim, Prospect::Draw | Prospect::Win)
+            && self.tree.next(ROOT).is_some_and(|key| !self.tree[key].has(Finding::NoProgress));
         let Some(depth) = others.iter().map(|other| other.depth).min().filter(|_| has_aim) else {
             return;
         };

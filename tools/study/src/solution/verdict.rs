@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use trebuchet_movegen::{Outcome, Position};
+use trebuchet_movegen::{Color, Outcome, Position};
 use trebuchet_search::{Proof, Score};
 
 use crate::draw::DrawReason;
 use crate::finding::Finding;
+use crate::knowledge::Knowledge;
 use crate::score::Prospect;
 use crate::tree::{ROOT, Tree};
 
@@ -14,6 +15,7 @@ use crate::tree::{ROOT, Tree};
 pub(crate) struct Verdict {
     pub result: Prospect,
     pub score: Score,
+    pub known: Knowledge,
     pub basis: Basis,
     /// How far the exhaustive search came.
     pub proof: Proof,
@@ -26,12 +28,21 @@ pub(crate) enum Basis {
     ShortestMate,
     Mate,
     Tables,
-    Draw(DrawReason),
+    InsufficientMaterial,
+    /// Neither side can win.
+    Draw(Option<DrawReason>),
+    /// This side cannot lose, but may be able to win.
+    CannotLose(Color, Option<DrawReason>),
     EvaluatedDraw(DrawReason),
+    Locked,
     NoMateExists,
     IsMated,
-    NoMateFound { moves: u32 },
-    Evaluation { makes_progress: bool },
+    NoMateFound {
+        moves: u32,
+    },
+    Evaluation {
+        makes_progress: bool,
+    },
 }
 
 impl Verdict {
@@ -43,52 +54,85 @@ impl Verdict {
         for &finding in tree[ROOT].findings.iter().chain(&tree[node].findings) {
             match finding {
                 Finding::Exhausted(reached) => proof = reached,
-                // A drawing defence does not prove that the other defences do no better.
-                Finding::ProvedDraw(reason) if tree[node].ply == 1 => {
-                    draw = Some(Basis::Draw(reason))
-                }
-                Finding::EvaluatedDraw(reason) => draw = Some(Basis::EvaluatedDraw(reason)),
+                Finding::Draw(reason) => draw = Some(reason),
                 Finding::NoProgress => makes_progress = false,
                 _ => {}
             }
         }
+        let estimate = match Prospect::of(score) {
+            estimate if makes_progress => estimate,
+            Prospect::Draw => Prospect::Unclear,
+            estimate => estimate.clamp(Prospect::Worse, Prospect::Better),
+        };
+        let (position, known) =
+            (&tree[ROOT].position, tree[ROOT].known().estimated(Some(estimate)));
+        let (mover, result) = (position.side_to_move(), known.result().unwrap_or(estimate));
+        // Of the side that is ahead, it goes without saying.
+        let safe = [(mover, known), (!mover, -known)].into_iter().find(|&(side, known)| {
+            known.is_at_least(Prospect::Draw) && position.material_lead(side) <= 0
+        });
         let is_as_asked = |moves: &i32| asked.is_none_or(|asked| moves.unsigned_abs() <= asked);
         let outcome = tree.game_at(ROOT).outcome();
-        let basis = if let Some(outcome) =
-            outcome.filter(|_| tree[ROOT].position.count_moves() == 0)
-        {
+        let basis = if let Some(outcome) = outcome.filter(|_| position.count_moves() == 0) {
             Basis::GameOver(outcome)
-        } else if let Some(moves) = score.mate_in().filter(is_as_asked) {
+        } else if let Some(moves) =
+            score.mate_in().filter(|it| known.is_proved() && is_as_asked(it))
+        {
             let proved = if moves > 0 { proof.attack } else { proof.defence };
             if proved.max(1) >= moves.unsigned_abs() { Basis::ShortestMate } else { Basis::Mate }
+        } else if let Some(asked) = asked {
+            match proof.attack {
+                _ if known.is_below(Prospect::Draw) => Basis::IsMated,
+                moves if moves >= asked => Basis::NoMateExists,
+                moves => Basis::NoMateFound { moves },
+            }
+        } else if known.is_proved() {
+            match result {
+                _ if position.has_insufficient_material() => Basis::InsufficientMaterial,
+                Prospect::Draw => Basis::Draw(draw),
+                _ if score.is_decisive() && score.mate_in().is_none() => Basis::Tables,
+                _ => Basis::Mate,
+            }
         } else {
-            match (asked, draw) {
-                (Some(_), _) if score.is_loss() => Basis::IsMated,
-                (Some(asked), _) if proof.attack >= asked => Basis::NoMateExists,
-                (Some(_), _) => Basis::NoMateFound { moves: proof.attack },
-                _ if score.is_decisive() => Basis::Tables,
-                (_, Some(basis)) => basis,
+            match (result, safe, draw) {
+                (Prospect::Draw | Prospect::Unclear, Some((side, _)), _) => {
+                    Basis::CannotLose(side, draw)
+                }
+                (Prospect::Unclear, ..) => Basis::Locked,
+                (.., Some(reason)) => Basis::EvaluatedDraw(reason),
                 _ => Basis::Evaluation { makes_progress },
             }
         };
         let result = match basis {
             Basis::IsMated | Basis::NoMateExists | Basis::NoMateFound { .. } => Prospect::NoMate,
-            _ if makes_progress => Prospect::of(score),
-            _ => Prospect::of(score).clamp(Prospect::Worse, Prospect::Better),
+            _ => result,
         };
-        Self { result, score, basis, proof }
+        Self { result, score, known, basis, proof }
     }
 
+    /// That a problem has no mate in time says nothing of the position's result.
     pub fn is_proved(&self) -> bool {
-        !matches!(
-            self.basis,
-            Basis::NoMateFound { .. } | Basis::Evaluation { .. } | Basis::EvaluatedDraw(_)
-        )
+        match self.basis {
+            Basis::NoMateExists => true,
+            Basis::NoMateFound { .. } => false,
+            _ => self.known.is_proved(),
+        }
+    }
+
+    /// How far the headline can be trusted, in a word or two.
+    pub fn certainty(&self) -> &'static str {
+        match self.basis {
+            _ if self.is_proved() => "proved",
+            Basis::CannotLose(..) => "a win is not ruled out",
+            _ => "evaluated",
+        }
     }
 
     pub fn draw(&self) -> Option<DrawReason> {
         match self.basis {
-            Basis::Draw(reason) | Basis::EvaluatedDraw(reason) => Some(reason),
+            Basis::InsufficientMaterial => Some(DrawReason::InsufficientMaterial),
+            Basis::Draw(reason) | Basis::CannotLose(_, reason) => reason,
+            Basis::EvaluatedDraw(reason) => Some(reason),
             _ => None,
         }
     }
@@ -100,6 +144,8 @@ impl Verdict {
             (Basis::GameOver(outcome), ..) => outcome.to_string(),
             (Basis::NoMateFound { .. }, ..) => format!("No mate in {asked} was found"),
             (_, Prospect::NoMate, _) => format!("{mover} has no mate in {asked}"),
+            (Basis::CannotLose(side, _), ..) => format!("{side} cannot lose"),
+            (_, Prospect::Unclear, _) => "The result is unclear".into(),
             (.., Some(moves)) => format!("{leader} mates in {}", moves.unsigned_abs()),
             (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
             (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
@@ -121,11 +167,17 @@ impl fmt::Display for Basis {
             Self::GameOver(_) => "The game is over.",
             Self::ShortestMate => "Proved by exhaustive search: there is no shorter mate.",
             Self::Mate => "Proved against every defence, though a shorter mate may exist.",
-            Self::Tables | Self::Draw(DrawReason::Tables) => "Proved with the endgame tables.",
-            Self::Draw(DrawReason::InsufficientMaterial) => {
-                "Neither side has the material to mate."
+            Self::Tables | Self::Draw(Some(DrawReason::Tables)) => {
+                "Proved with the endgame tables."
             }
-            Self::Draw(reason) => return write!(f, "Proved: {reason}."),
+            Self::InsufficientMaterial => "Neither side has the material to mate.",
+            Self::Draw(_) => "Proved: neither side can win.",
+            Self::CannotLose(..) => {
+                "That much is proved. A win was not found, but is not ruled out."
+            }
+            Self::Locked => {
+                "The position is locked. No way through was found, and no fortress either."
+            }
             Self::EvaluatedDraw(reason) => {
                 return write!(f, "Evaluated, not proved. Best play leads to {reason}.");
             }
@@ -137,6 +189,13 @@ impl fmt::Display for Basis {
             Self::Evaluation { makes_progress: true } => "Evaluated, not proved.",
             Self::Evaluation { .. } => "Evaluated, not proved. The best line makes no progress.",
         };
-        f.write_str(sentence)
+        f.write_str(sentence)?;
+        match self {
+            Self::Draw(Some(DrawReason::Tables)) => Ok(()),
+            Self::Draw(Some(reason)) | Self::CannotLose(_, Some(reason)) => {
+                write!(f, " The line leads to {reason}.")
+            }
+            _ => Ok(()),
+        }
     }
 }

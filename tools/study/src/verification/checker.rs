@@ -9,6 +9,7 @@ use super::{Stipulation, Task};
 use crate::conversion::converts;
 use crate::export::begins_added_line;
 use crate::finding::Finding;
+use crate::knowledge::Knowledge;
 use crate::progress::makes_no_progress;
 use crate::score::{Prospect, seen_from};
 use crate::tree::{NodeId, ROOT, Tree};
@@ -33,22 +34,20 @@ pub(super) struct Verifier<'a, 'b> {
     main_line: Vec<NodeId>,
 }
 
-/// A search's best line, and its result for the side to move if that is clear.
+/// A search's best line, and what is known of the moves searched. It has no estimate unless that is
+/// clear.
 struct Answer {
     line: Line,
-    result: Option<Prospect>,
-    is_proved: bool,
+    known: Knowledge,
 }
 
 /// A move of the solution that is seen to fail.
 #[derive(Clone, Copy)]
 struct Failure {
+    /// With the best play that was found in its place.
     score: Score,
-    is_proved: bool,
     /// The earliest move of the solution that is seen to fail, whatever is played after it.
     origin: NodeId,
-    /// Whether every other move in its place is proved to fail too.
-    is_hopeless: bool,
 }
 
 impl<'a, 'b> Verifier<'a, 'b> {
@@ -120,11 +119,18 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let is_next = |&(later, _): &(NodeId, Failure)| tree[tree[later].parent].parent == node;
             let (later, rest): (Vec<_>, _) = failures.into_iter().partition(is_next);
             failures = rest;
-            let inherited = later.iter().max_by_key(|(_, failure)| failure.is_proved).copied();
+            let inherited = later.into_iter().max_by_key(|&(later, failure)| {
+                [
+                    self.tree[self.tree[later].parent].known().is_below(self.aim()),
+                    self.is_proved_to_fail(failure.origin),
+                ]
+            });
             let inherited = inherited.map(|(later, failure)| {
-                let score = seen_from(failure.score, 2);
-                let origin = if failure.is_hopeless { node } else { failure.origin };
-                (Some(self.tree[later].parent), Failure { score, origin, ..failure })
+                let origin = if self.is_proved_to_fail(node) { node } else { failure.origin };
+                (
+                    Some(self.tree[later].parent),
+                    Failure { score: seen_from(failure.score, 2), origin },
+                )
             });
             let Some((defence, failure)) = inherited.or_else(|| self.refute(node, &moves)) else {
                 if self.main_line.contains(&node) {
@@ -137,24 +143,23 @@ impl<'a, 'b> Verifier<'a, 'b> {
             // The error lies where there was still a way.
             let mv = self.tree[node].mv;
             let other = self.search(self.tree.game_at(parent), mv.as_slice());
-            let is_hopeless = failure.is_proved
-                && failure.origin == node
-                && other.as_ref().is_none_or(|it| it.is_proved);
+            let mut score = failure.score;
+            if let Some(other) = &other {
+                score = score.max(other.line.score);
+                self.tree.learn(parent, other.known.or(-self.tree[node].known()));
+            }
             let better = other.filter(|it| self.is_better(parent, &it.line, failure.score));
             if let Some(Answer { line: better, .. }) = better {
                 self.tree.add_line(parent, &better);
-                self.mark(node, Finding::Refuted, failure.is_proved);
+                self.mark(node, Finding::Refuted);
             } else {
-                failures.push((node, Failure { is_hopeless, ..failure }));
+                failures.push((node, Failure { score, ..failure }));
             }
         }
         // With no way at any move, an evaluation is more likely to be wrong than the composer.
-        for (_, Failure { origin, is_proved, .. }) in failures {
-            self.mark(
-                origin,
-                if is_proved { Finding::Refuted } else { Finding::Doubtful },
-                is_proved,
-            );
+        for (_, Failure { origin, .. }) in failures {
+            let is_proved = self.is_proved_to_fail(origin);
+            self.mark(origin, if is_proved { Finding::Refuted } else { Finding::Doubtful });
         }
     }
 
@@ -196,22 +201,20 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let is_answered = |&&it: &&NodeId| tree[it].children.iter().any(|mv| solution.contains(mv));
         let answered = tree[node].children.iter().filter(is_answered).filter_map(|&it| tree[it].mv);
         let answer = self.search(tree.game_at(node), &answered.collect::<Vec<_>>())?;
-        let needed =
-            if self.stipulation == Stipulation::Win { Prospect::Draw } else { Prospect::Win };
-        if answer.result? < needed {
+        if (-answer.known).result()? >= self.aim() {
             return None;
         }
-        let (mut score, mut is_proved) = (seen_from(answer.line.score, 1), answer.is_proved);
+        let (mut score, mut known) = (seen_from(answer.line.score, 1), answer.known);
         // The solver's reply gets a search of its own.
-        if let Some(&defence) = answer.line.moves.first().filter(|_| !is_proved) {
+        if let Some(&defence) = answer.line.moves.first().filter(|_| !known.is_proved()) {
             let reply = self.search(after(&self.tree.game_at(node), defence), &[])?;
-            (score, is_proved) = (seen_from(reply.line.score, 2), reply.is_proved);
-            if reply.result.is_none_or(|result| result >= self.aim()) {
+            (score, known) = (seen_from(reply.line.score, 2), -reply.known);
+            if reply.known.result().is_none_or(|result| result >= self.aim()) {
                 return None;
             }
         }
-        let failure = Failure { score, is_proved, origin: node, is_hopeless: false };
-        Some((self.tree.add_line(node, &answer.line), failure))
+        self.tree.learn(node, known.or(Knowledge::NOTHING));
+        Some((self.tree.add_line(node, &answer.line), Failure { score, origin: node }))
     }
 
     /// Whether a line from `parent` does far better than a failure, and is at least near the
@@ -232,7 +235,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let defence = (Prospect::of(score) < enough).then(|| self.tree.add_line(node, &line))??;
         self.tree[defence].findings.push(Finding::Refutation);
         self.tree[node].score = Some(score);
-        self.mark(node, Finding::Refuted, false);
+        self.mark(node, Finding::Refuted);
         Some(())
     }
 
@@ -246,18 +249,18 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 return None;
             }
             let is_minor = self.is_minor(node, &answer.line)?;
-            if !is_minor && !answer.is_proved && !self.is_confirmed(parent, &answer.line)? {
+            if !is_minor && !answer.known.is_proved() && !self.is_confirmed(parent, &answer.line)? {
                 return None;
             }
             let other = self.tree.add_line(parent, &answer.line)?;
             if !is_minor {
                 if self.refute_by_comparison(node).is_none() {
                     let finding = if is_key { Finding::Cook } else { Finding::Dual };
-                    self.mark(other, finding, answer.is_proved);
+                    self.mark(other, finding);
                 }
                 break;
             }
-            self.mark(other, Finding::MinorDual, answer.is_proved);
+            self.mark(other, Finding::MinorDual);
             known.extend(self.tree[other].mv);
         }
         Some(())
@@ -266,11 +269,11 @@ impl<'a, 'b> Verifier<'a, 'b> {
     /// A move that is not `known`, and meets the stipulation in a second search too.
     fn other_way(&mut self, parent: NodeId, known: &[Move]) -> Option<Answer> {
         let mut game = self.tree.game_at(parent);
-        let answer = self.search(game.clone(), known).filter(|it| it.result >= Some(self.aim()))?;
+        let aim = Some(self.aim());
+        let answer = self.search(game.clone(), known).filter(|it| it.known.result() >= aim)?;
         game.play(*answer.line.moves.first()?);
-        let most =
-            if self.stipulation == Stipulation::Win { Prospect::Loss } else { Prospect::Draw };
-        (answer.is_proved || self.search(game, &[])?.result? <= most).then_some(answer)
+        (answer.known.is_proved() || (-self.search(game, &[])?.known).result() >= aim)
+            .then_some(answer)
     }
 
     /// An evaluated win must also be converted in play.
@@ -308,7 +311,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 is_known(next.key(), 3) || returns.any(|it| is_known(it.key(), 4))
             });
             !back.is_empty()
-                && self.search(game, &back).is_none_or(|it| it.result < Some(self.aim()))
+                && self.search(game, &back).is_none_or(|it| it.known.result() < Some(self.aim()))
         }))
     }
 
@@ -316,14 +319,22 @@ impl<'a, 'b> Verifier<'a, 'b> {
         if self.stipulation == Stipulation::Win { Prospect::Win } else { Prospect::Draw }
     }
 
-    fn mark(&mut self, node: NodeId, finding: Finding, is_proved: bool) {
+    fn is_proved_to_fail(&self, node: NodeId) -> bool {
+        (-self.tree[node].known()).is_below(self.aim())
+    }
+
+    fn mark(&mut self, node: NodeId, finding: Finding) {
+        let is_proved = match finding {
+            Finding::Refuted | Finding::Doubtful => self.is_proved_to_fail(node),
+            _ => (-self.tree[node].known()).is_at_least(self.aim()),
+        };
         self.tree[node].findings.push(finding);
         self.tree[node].findings.extend(is_proved.then_some(Finding::Proved));
     }
 
     /// The best of the moves that are not `excluded`, unless that is all of them.
     fn search(&mut self, game: Game, excluded: &[Move]) -> Option<Answer> {
-        let (position, is_over) = (*game.position(), game.outcome().is_some());
+        let position = *game.position();
         let mut moves = position.legal_moves().to_vec();
         moves.retain(|mv| !excluded.contains(mv));
         if moves.is_empty() && !excluded.is_empty() || self.session.is_interrupted() {
@@ -336,11 +347,16 @@ impl<'a, 'b> Verifier<'a, 'b> {
         });
         let mut line = run.result.lines.first().filter(|_| !self.session.is_interrupted())?.clone();
         self.session.follow_tables(&request.game, &mut line);
-        let is_proved = is_over || line.score.is_decisive() || line.is_proved_draw;
+        let is_over = request.game.outcome().is_some();
+        let known =
+            if is_over { Knowledge::of_game(&request.game) } else { Knowledge::of_line(&line) };
         let is_clear = |result: &Prospect| {
             let is_won = line.score.centipawns().abs() >= CLEAR_WIN;
             *result == Prospect::Draw || is_won && !makes_no_progress(&position, &line, &run)
         };
-        Some(Answer { result: Some(Prospect::of(line.score)).filter(is_clear), is_proved, line })
+        Some(Answer {
+            known: known.estimated(Some(Prospect::of(line.score)).filter(is_clear)),
+            line,
+        })
     }
 }

@@ -1,0 +1,120 @@
+//! What is known of a position: proved bounds on its result, and an estimate between them.
+
+use std::ops::Neg;
+
+use serde::Serialize;
+use trebuchet_movegen::{Game, Position};
+use trebuchet_search::{ClosedSet, Line};
+
+use crate::score::Prospect::{self, Draw, Loss, Win};
+
+/// From one side's view. Only evidence narrows the bounds, and "proved" is their meeting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Knowledge {
+    lower: Prospect,
+    upper: Prospect,
+    #[serde(skip)]
+    estimate: Option<Prospect>,
+}
+
+impl Knowledge {
+    pub const NOTHING: Self = Self::between(Loss, Win);
+
+    const fn between(lower: Prospect, upper: Prospect) -> Self {
+        Self { lower, upper, estimate: None }
+    }
+
+    /// What the board alone shows, for the side to move.
+    pub fn of_position(position: &Position) -> Self {
+        let mover = position.side_to_move();
+        let unless_harmless = |side, result| if position.cannot_mate(side) { Draw } else { result };
+        match position.count_moves() {
+            0 if position.in_check() => Self::between(Loss, Loss),
+            0 => Self::between(Draw, Draw),
+            _ => Self::between(unless_harmless(!mover, Loss), unless_harmless(mover, Win)),
+        }
+    }
+
+    /// The same, with a draw that can be claimed taken as claimed.
+    pub fn of_game(game: &Game) -> Self {
+        match game.outcome().map(|outcome| outcome.winner()) {
+            Some(None) => Self::between(Draw, Draw),
+            _ => Self::of_position(game.position()),
+        }
+    }
+
+    /// For the side that plays its first move. A search proves mates and results of the tables.
+    pub fn of_line(line: &Line) -> Self {
+        let result = Prospect::of(line.score);
+        let is_exact = line.score.is_decisive() || line.is_proved_draw;
+        if is_exact { Self::between(result, result) } else { Self::NOTHING }.estimated(Some(result))
+    }
+
+    /// For the attacker, who is to move. It cannot win, but the set does not keep it from losing.
+    pub fn of_set(set: ClosedSet) -> Self {
+        Self::between(Loss, if set.is_proved { Draw } else { Win })
+    }
+
+    /// With another estimate, or none if the result is in doubt.
+    pub fn estimated(self, estimate: Option<Prospect>) -> Self {
+        Self { estimate, ..self }
+    }
+
+    /// Both are true of one position. The estimate is the newer one's, if it has any.
+    pub fn and(self, newer: Self) -> Self {
+        Self::between(self.lower.max(newer.lower), self.upper.min(newer.upper))
+            .estimated(newer.estimate.or(self.estimate))
+    }
+
+    /// The side may choose between the two.
+    pub fn or(self, other: Self) -> Self {
+        Self::between(self.lower.max(other.lower), self.upper.max(other.upper))
+            .estimated(self.estimate.max(other.estimate))
+    }
+
+    pub fn is_proved(self) -> bool {
+        self.lower == self.upper
+    }
+
+    pub fn is_at_least(self, result: Prospect) -> bool {
+        self.lower >= result
+    }
+
+    pub fn is_below(self, result: Prospect) -> bool {
+        self.upper < result
+    }
+
+    /// The proved result, or else the estimate within the bounds.
+    pub fn result(self) -> Option<Prospect> {
+        let result = self.estimate.or(self.is_proved().then_some(self.lower))?;
+        Some(result.max(self.lower).min(self.upper))
+    }
+}
+
+/// The other side's view.
+impl Neg for Knowledge {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::between(-self.upper, -self.lower).estimated(self.estimate.map(Neg::neg))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_is_proved_only_when_neither_side_can_win() {
+        let cannot_win = Knowledge::between(Loss, Draw);
+        let cannot_lose = -cannot_win;
+        assert!(!cannot_lose.estimated(Some(Draw)).is_proved());
+        assert_eq!(cannot_lose.estimated(Some(Loss)).result(), Some(Draw));
+        assert_eq!(cannot_lose.estimated(Some(Win)).result(), Some(Win));
+        let draw = cannot_lose.and(cannot_win);
+        assert!(draw.is_proved() && draw.result() == Some(Draw));
+        // One move that draws says nothing of what the others may achieve.
+        assert_eq!(draw.or(Knowledge::NOTHING), cannot_lose);
+        assert_eq!(draw.or(cannot_win), draw);
+    }
+}
