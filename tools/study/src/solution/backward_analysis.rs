@@ -4,11 +4,15 @@
 //! false draw from a late move that was pruned. So the line is played on until it is clear, and
 //! searched again from its end to its start. The hash table carries what each search finds to the
 //! one before it, and the key's own search decides.
+//!
+//! In a locked position the line is a false trail or a shuffle, which only ends in a draw. So a
+//! deeper search comes first there.
 
 use trebuchet_movegen::Game;
-use trebuchet_search::Line;
+use trebuchet_search::{Algorithm, Limits, Line};
 
 use super::checker::SolutionChecker;
+use crate::progress::{is_locked, makes_no_progress};
 use crate::score::Prospect;
 
 /// With more pieces, "better" is often the whole truth.
@@ -25,10 +29,15 @@ const DRAWN_LINE: usize = 16;
 const PARTS: usize = 16;
 /// When one line comes to nothing, the leader turns to another, which the next round follows.
 const ROUNDS: usize = 2;
+/// The search of a locked position gets the key's nodes this many times.
+const DEEP_SEARCH: u64 = 2;
 
 impl SolutionChecker<'_, '_> {
     /// Scores the best move again while it is in doubt. True if its prospect has changed.
     pub fn resolve_doubt(&mut self) -> bool {
+        if is_locked(self.root.position()) && self.is_in_doubt() && self.search_deeper().is_some() {
+            return true;
+        }
         let mut has_changed = false;
         for _ in 0..ROUNDS {
             has_changed |= self.is_in_doubt() && self.rescore_the_best().is_some();
@@ -39,8 +48,20 @@ impl SolutionChecker<'_, '_> {
     fn is_in_doubt(&self) -> bool {
         let line = &self.candidates.best().line;
         self.root.position().occupied().len() <= MOST_PIECES
-            && !line.is_proved_draw
+            && !self.candidates.known.is_proved()
             && line.score.centipawns().abs() < CLEAR_LEAD
+    }
+
+    /// Plain alpha-beta is narrower than the study search, and so goes half as deep again.
+    fn search_deeper(&mut self) -> Option<()> {
+        let mut request = self.request.clone();
+        request.limits = Limits::nodes(DEEP_SEARCH * self.run.result.stats.nodes);
+        request.algorithm = Algorithm::AlphaBeta;
+        let run = self.session.run("The locked position", &request)?;
+        let line = run.result.lines.first()?;
+        let is_won = line.score.centipawns().abs() >= CLEAR_LEAD
+            && !makes_no_progress(self.root.position(), line, &run);
+        is_won.then(|| self.candidates.restart(&run))
     }
 
     /// The longer search knows more of progress, so its line stays unless the prospect changes.
