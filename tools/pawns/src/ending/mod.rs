@@ -84,7 +84,7 @@ impl Ending {
         };
         let groups = files.into_iter().zip(values).map(part).collect();
 
-        let verifier = &mut Verifier::new(position, fight, prover);
+        let verifier = &mut Verifier::new(fight, prover);
         for turn in &turns {
             let loser = !total.outcome.winner(turn.side_to_move());
             if let Some(line) = verifier.doubt(turn, loser)? {
@@ -174,6 +174,6 @@ impl fmt::Display for Ending {
                 )?,
             }
         }
-        Ok(())
+        writeln!(f, "A search bears this out, but it is no proof.")
     }
 }

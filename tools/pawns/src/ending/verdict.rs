@@ -5,15 +5,12 @@
 //! moves is followed, with the sum's answer to each, and the king's moves are played out.
 
 use rustc_hash::FxHashMap;
-use trebuchet_movegen::{Bitboard, Color, Move, Position, Role};
+use trebuchet_movegen::{Bitboard, Color, Move, Position};
 
 use super::proof::Prover;
 use super::refusal::{Reason, Refusal};
 use super::tempo::TempoFight;
 
-/// Up to this much work, the king's moves are tried at every move. After it, only at the first
-/// and when the pawn moves have run out.
-const THOROUGH_NODES: usize = 200_000;
 const NODE_BUDGETS: [usize; 3] = [4_000, 25_000, 150_000];
 const MAX_NODES: usize = 2_000_000;
 const MAX_POSITIONS: usize = 50_000;
@@ -24,14 +21,12 @@ type Escape = Option<Vec<Move>>;
 pub(super) struct Verifier {
     pub(super) fight: TempoFight,
     prover: Prover,
-    /// Where the pawns stood at first.
-    start: Bitboard,
     escapes: FxHashMap<u64, Escape>,
 }
 
 impl Verifier {
-    pub(super) fn new(start: &Position, fight: TempoFight, prover: Prover) -> Self {
-        Self { fight, prover, start: start.by_role(Role::Pawn), escapes: FxHashMap::default() }
+    pub(super) fn new(fight: TempoFight, prover: Prover) -> Self {
+        Self { fight, prover, escapes: FxHashMap::default() }
     }
 
     /// A line by which the loser of the sum may yet save the game. Easy wins are looked for first,
@@ -93,11 +88,8 @@ impl Verifier {
         if breach.is_none() {
             tempo_moves.extend(self.fight.moves(position)?.into_iter().map(|(mv, _)| mv));
         }
-        let is_first_move = (position.by_role(Role::Pawn) ^ self.start).len() <= 2;
-        let is_thorough = is_first_move || self.prover.nodes() < THOROUGH_NODES;
         for mv in position.legal_moves().into_iter().filter(|mv| !tempo_moves.contains(mv)) {
-            let is_due = is_thorough || tempo_moves.is_empty() || mv.from() != position.king(loser);
-            if is_due && !self.loses(position, mv, breach.unwrap_or_default())? {
+            if !self.loses(position, mv, breach.unwrap_or_default())? {
                 return Ok(Some(vec![mv]));
             }
         }
