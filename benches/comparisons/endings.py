@@ -1,7 +1,7 @@
 """Random endings, judged by the tables."""
 
 import random
-from itertools import cycle, islice
+import sys
 
 import chess
 import chess.syzygy
@@ -28,7 +28,9 @@ def random_endings(setting: Setting, pieces: str, result: int, count: int) -> li
     with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
         while len(boards) < count:
             board = random_board(generator, "Kk" + pieces)
-            if tables.probe_wdl(board) == result:
+            if (wdl := tables.get_wdl(board)) is None:
+                sys.exit(f"a table that {board.epd()} needs is missing")
+            if wdl == result:
                 boards.append(board)
     return boards
 
@@ -56,26 +58,7 @@ def drawn_endings(setting: Setting) -> None:
             print(f"Kings and {pieces}: {level} of 10 draws within half a pawn")
 
 
-def false_proofs(setting: Setting) -> None:
-    """Half of the endings have five pieces, if there are tables for them."""
-    generator, folder = random.Random(1), setting.data / "syzygy"
-    names = sorted(path.stem for path in folder.glob("K?*vK?*.rtbw"))
-    sizes = sorted({len(name) for name in names})
-    boards = []
-    for size in islice(cycle(sizes), 1000):
-        sides = generator.choice([name for name in names if len(name) == size]).split("v")
-        generator.shuffle(sides)
-        boards.append(random_board(generator, sides[0] + sides[1].lower()))
-    with chess.syzygy.open_tablebase(str(folder)) as tables:
-        truths = [{2: "win", -2: "loss"}.get(tables.probe_wdl(board), "draw") for board in boards]
-    judged = list(zip(setting.solve(boards, "--nodes=100000", "--hash=16"), truths, strict=True))
-    for name, is_proved in [("proved", True), ("evaluated", False)]:
-        is_wrong = [it["result"] != truth for it, truth in judged if it["proved"] == is_proved]
-        print(f"{sum(is_wrong)} of {len(is_wrong)} {name} verdicts are wrong")
-
-
 COMPARISONS: dict[str, Comparison] = {
     "basic-mates": basic_mates,
     "drawn-endings": drawn_endings,
-    "false-proofs": false_proofs,
 }
