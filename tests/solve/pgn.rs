@@ -35,6 +35,13 @@ fn threats_and_set_play_are_comments() {
 }
 
 #[test]
+fn castling_that_the_users_fen_does_not_show_is_a_comment() {
+    let problem = "[FEN \"8/8/8/8/8/8/7R/k3K2R w\"]\n\n1. Kd2 *";
+    let text = written("solve", problem, &["--mate", "1"]).replace('\n', " ");
+    assert!(text.contains("With castling: 1.O-O#") && !text.contains("1. O-O"), "{text}");
+}
+
+#[test]
 fn a_verdict_that_the_user_has_reworded_is_kept() {
     let verify = |pgn: &str| written("verify", pgn, &["--depth", "3"]);
     let once = verify("[FEN \"7k/8/6K1/8/8/8/8/RR6 w\"]\n\n1. Ra8# 1-0\n");

@@ -211,7 +211,7 @@ impl Lines {
 
     fn read_line(&mut self) -> io::Result<Option<Line>> {
         let mut bytes = self.read_bytes()?;
-        let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\x0b\x0c\r\x1a".contains(byte);
+        let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\x0b\x0c\r\x1a\x1b".contains(byte);
         if self.count == 1 && bytes.iter().any(is_control) {
             return Err(io::Error::other(NOT_TEXT));
         }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use trebuchet_movegen::Position;
+use trebuchet_movegen::notation::pgn::marks;
 use trebuchet_movegen::notation::text::Lines;
 use trebuchet_movegen::notation::{epd, pgn, starts};
 
@@ -53,6 +54,8 @@ const PIECES: &[&str] = &[
     "x",
     "e4",
     "=",
+    "[%trebuchet ",
+    "\u{200b}",
 ];
 
 /// One of `originals`, with a few stretches replaced.
@@ -80,6 +83,10 @@ fn assert_sound(read: &Position) {
     for mv in read.legal_moves() {
         assert_eq!(position(&read.play(mv).to_string()), read.play(mv));
     }
+}
+
+fn unmarked(record: pgn::Record) -> pgn::Record {
+    record.source.unmarked().unwrap_or(record)
 }
 
 proptest! {
@@ -117,6 +124,26 @@ proptest! {
             let again: Vec<_> = pgn::Reader::new(lines(record.game.to_string())).collect();
             prop_assert_eq!(again.len(), 1);
             prop_assert!(again[0].clone()?.game.moves().eq(record.game.moves()));
+        }
+    }
+
+    #[test]
+    fn marks_can_be_added_to_any_game_and_taken_out_again(text in damaged(&[PGN])) {
+        for record in pgn::Reader::new(lines(&text)).flatten() {
+            let pgn::Record { game, source, .. } = unmarked(record);
+            let Some(mv) = game.moves().next() else { continue };
+            let mut line = pgn::Variation::from_iter([mv]);
+            marks::claim(&mut line, game.start, "engine line");
+            let mut ply = pgn::Ply::new(mv).with_comment(marks::comment(Some("1.00"), Some(4), &[]));
+            (ply.nags, ply.variations) = (vec![4], vec![line]);
+            let mut additions = pgn::Additions::default();
+            let before = source.with(&game, &additions);
+            additions.plies.push((0, game.start, ply));
+            let marked = source.with(&game, &additions);
+            let again = unmarked(pgn::Reader::new(lines(&marked)).next().unwrap()?);
+            let after = again.source.with(&game, &pgn::Additions::default());
+            prop_assert!(marked.contains("engine line"));
+            prop_assert_eq!(after.trim_end(), before.trim_end(), "{}", marked);
         }
     }
 

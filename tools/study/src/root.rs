@@ -72,6 +72,8 @@ impl AnalysisRoot {
         root.is_castling_unstated = plies == 0 && !start.has_castling_field;
         if let Some(record) = start.source.as_ref().and_then(pgn::Source::unmarked) {
             (root.record, root.plies, root.source) = (record.game, plies, Some(record.source));
+            // The rights to castle may have been shown by a line that is now gone.
+            root.record.start = start.position;
         } else if let Some(record) = start.pgn {
             (root.record, root.plies, root.source) = (*record, plies, start.source);
         }

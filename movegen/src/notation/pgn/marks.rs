@@ -211,10 +211,9 @@ fn apply(text: &str, mut edits: Vec<(Range<usize>, String)>, moves_start: usize)
             let line = before.rsplit(['\r', '\n']).next().unwrap_or_default();
             let ends_the_line = after.is_empty() || after.starts_with(['\r', '\n']);
             let is_safe = edited.ends_with(' ') || ends_the_line || can_be_joined(line);
-            if is_safe
-                && !(before.ends_with(is_word)
-                    && after.trim_start_matches(is_invisible).starts_with(is_word))
-            {
+            let joins_words = before.ends_with(is_word)
+                && after.trim_start_matches(is_invisible).starts_with(is_word);
+            if is_safe && !joins_words {
                 edited.truncate(before.len());
             }
         }
