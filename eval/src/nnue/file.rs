@@ -42,20 +42,20 @@ impl Network {
             return Err(NetworkError::Corrupt);
         }
 
-        let [hidden, relations, output] = shape.lengths().map(|length| {
+        let [pieces, relations, output] = shape.lengths().map(|length| {
             let weights;
             (weights, body) = body.split_at(2 * length);
             weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
         });
         let output_biases = std::array::from_fn(|i| i32::from_le_bytes(body.as_chunks().0[i]));
-        Self::from_quantised(&Quantised { shape, hidden, relations, output, output_biases })
+        Self::from_quantised(&Quantised { shape, pieces, relations, output, output_biases })
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Quantised { shape, hidden, relations, output, output_biases } = self.to_quantised();
+        let Quantised { shape, pieces, relations, output, output_biases } = self.to_quantised();
         let sizes = [shape.width, shape.relation_width, shape.king_buckets].map(|size| size as i16);
-        let numbers = [&sizes[..], &hidden, &relations, &output].concat();
+        let numbers = [&sizes[..], &pieces, &relations, &output].concat();
         let biases = output_biases.into_iter().flat_map(i32::to_le_bytes);
         FORMAT.frame(numbers.into_iter().flat_map(i16::to_le_bytes).chain(biases))
     }

@@ -2,7 +2,7 @@
 
 use trebuchet_movegen::cpu;
 
-use super::layout::{BLOCK, HIDDEN_UNIT};
+use super::layout::{BLOCK, NEURON_UNIT};
 
 /// Neurons or weights, aligned for any vector unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ pub(super) fn weigh(runs: [&[Block]; 3], weights: &[Block]) -> i64 {
 pub(super) fn weigh_scalar(runs: [&[Block]; 3], weights: &[Block]) -> i64 {
     let weigh_block = |(neurons, weights): (&Block, &Block)| {
         let terms = neurons.0.iter().zip(weights.0).map(|(&neuron, weight)| {
-            let clipped = neuron.clamp(0, HIDDEN_UNIT as i16);
+            let clipped = neuron.clamp(0, NEURON_UNIT as i16);
             i32::from(clipped * weight) * i32::from(clipped)
         });
         i64::from(terms.sum::<i32>())
@@ -109,14 +109,14 @@ mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Block, HIDDEN_UNIT, with_weights};
+    use super::{Block, NEURON_UNIT, with_weights};
 
     /// A neuron times its weight fits 16 bits, so multiplying by the weight before squaring lets
     /// one instruction widen and add.
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn weigh(runs: [&[Block]; 3], weights: &[Block]) -> i64 {
-        let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_UNIT as i16));
+        let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(NEURON_UNIT as i16));
         let mut sum = zero;
         for (neurons, weights) in with_weights(runs, weights) {
             for (neurons, weights) in neurons.iter().zip(weights) {
@@ -145,12 +145,12 @@ mod neon {
     use std::arch::aarch64::*;
     use std::mem::transmute;
 
-    use super::{Block, HIDDEN_UNIT, with_weights};
+    use super::{Block, NEURON_UNIT, with_weights};
 
     #[inline]
     #[target_feature(enable = "neon")]
     pub fn weigh(runs: [&[Block]; 3], weights: &[Block]) -> i64 {
-        let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_UNIT as i16));
+        let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(NEURON_UNIT as i16));
         let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
         for (neurons, weights) in with_weights(runs, weights) {
             for (neurons, weights) in neurons.iter().zip(weights) {

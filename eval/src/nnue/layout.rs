@@ -12,11 +12,11 @@ pub const INPUTS: usize = 12 * 64;
 pub const BUCKETS: usize = 8;
 
 /// The integer that stands for 1 in an accumulator, and at which a neuron saturates.
-pub const HIDDEN_UNIT: i32 = 255;
+pub const NEURON_UNIT: i32 = 255;
 /// The integer that stands for 1 in an output weight.
 pub const OUTPUT_UNIT: i32 = 64;
 /// A bias and 64 pieces at this weight still fit 16 bits.
-pub const MAX_HIDDEN_WEIGHT: i16 = 500;
+pub const MAX_INPUT_WEIGHT: i16 = 500;
 /// A saturated neuron times this weight still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The centipawns in an output of 1, which is odds of e to 1.
@@ -120,7 +120,7 @@ impl Shape {
         self.relation_width / BLOCK
     }
 
-    /// The number of hidden weights and biases, of relation weights, and of output weights.
+    /// The number of piece weights and biases, of relation weights, and of output weights.
     pub const fn lengths(self) -> [usize; 3] {
         [
             (self.inputs() + 1) * self.width,
@@ -136,11 +136,11 @@ pub struct Quantised {
     /// The sizes of the rest.
     pub shape: Shape,
     /// A row of `width` for each input, then one of biases.
-    pub hidden: Vec<i16>,
+    pub pieces: Vec<i16>,
     /// For each block that takes in relations, a row of `BLOCK` for each relation of each side.
     pub relations: Vec<i16>,
     /// For each bucket, a row for the mover's accumulator and one for the opponent's.
     pub output: Vec<i16>,
-    /// In units of `HIDDEN_UNIT × OUTPUT_UNIT`.
+    /// In units of `NEURON_UNIT × OUTPUT_UNIT`.
     pub output_biases: [i32; BUCKETS],
 }

@@ -16,7 +16,7 @@ const MOST_RELATIONS: usize = 64;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Network {
     shape: Shape,
-    hidden: Arc<[Block]>,
+    pieces: Arc<[Block]>,
     relations: Arc<[Block]>,
     output: Arc<[Block]>,
     output_biases: [i32; BUCKETS],
@@ -46,8 +46,8 @@ impl Network {
     /// Refuses weights with which the arithmetic could overflow.
     #[doc(hidden)]
     pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
-        let Quantised { shape, ref hidden, ref relations, ref output, output_biases } = *quantised;
-        if shape.check()?.lengths() != [hidden.len(), relations.len(), output.len()] {
+        let Quantised { shape, ref pieces, ref relations, ref output, output_biases } = *quantised;
+        if shape.check()?.lengths() != [pieces.len(), relations.len(), output.len()] {
             return Err(NetworkError::Corrupt);
         }
         let pack = |weights: &[i16], limit: i16| {
@@ -55,19 +55,19 @@ impl Network {
             let blocks = weights.as_chunks().0.iter().map(|&block| Block(block));
             fits.then(|| blocks.collect()).ok_or(NetworkError::Range)
         };
-        let (hidden, output) = (pack(hidden, MAX_HIDDEN_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
-        let relations = pack(relations, MAX_HIDDEN_WEIGHT)?;
-        Ok(Self { shape, hidden, relations, output, output_biases })
+        let (pieces, output) = (pack(pieces, MAX_INPUT_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
+        let relations = pack(relations, MAX_INPUT_WEIGHT)?;
+        Ok(Self { shape, pieces, relations, output, output_biases })
     }
 
     #[doc(hidden)]
     pub fn to_quantised(&self) -> Quantised {
         let unpack = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
-        let [hidden, relations, output] =
-            [&self.hidden, &self.relations, &self.output].map(|blocks| unpack(blocks));
+        let [pieces, relations, output] =
+            [&self.pieces, &self.relations, &self.output].map(|blocks| unpack(blocks));
         Quantised {
             shape: self.shape,
-            hidden,
+            pieces,
             relations,
             output,
             output_biases: self.output_biases,
@@ -76,7 +76,7 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn row(&self, input: usize) -> &[Block] {
-        &self.hidden[input * self.shape.blocks()..][..self.shape.blocks()]
+        &self.pieces[input * self.shape.blocks()..][..self.shape.blocks()]
     }
 
     pub(super) fn biases(&self) -> &[Block] {
@@ -143,8 +143,8 @@ impl Network {
             related.add_saturating(block);
         }
         let sum = kernels::weigh([related, &mover[related.len()..], opponent], weights);
-        let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(HIDDEN_UNIT);
-        (biased * i64::from(CENTIPAWNS) / i64::from(HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT)) as i32
+        let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(NEURON_UNIT);
+        (biased * i64::from(CENTIPAWNS) / i64::from(NEURON_UNIT * NEURON_UNIT * OUTPUT_UNIT)) as i32
     }
 }
 

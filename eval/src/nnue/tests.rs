@@ -11,15 +11,15 @@ use crate::stored::Format;
 
 fn filled(
     [width, relation_width, king_buckets]: [usize; 3],
-    mut hidden: impl FnMut() -> i16,
+    mut pieces: impl FnMut() -> i16,
     mut output: impl FnMut() -> i16,
 ) -> Quantised {
     let shape = Shape { width, relation_width, king_buckets };
     let lengths = shape.lengths();
     Quantised {
         shape,
-        hidden: (0..lengths[0]).map(|_| hidden()).collect(),
-        relations: (0..lengths[1]).map(|_| hidden()).collect(),
+        pieces: (0..lengths[0]).map(|_| pieces()).collect(),
+        relations: (0..lengths[1]).map(|_| pieces()).collect(),
         output: (0..lengths[2]).map(|_| output()).collect(),
         output_biases: std::array::from_fn(|bucket| 1000 * bucket as i32 - 3000),
     }
@@ -43,7 +43,7 @@ fn reference(weights: &Quantised, position: &Position) -> i32 {
         let rows: Vec<_> = position.occupied().map(input).chain([weights.shape.inputs()]).collect();
         for neuron in 0..width {
             let mut level: i64 =
-                rows.iter().map(|row| i64::from(weights.hidden[row * width + neuron])).sum();
+                rows.iter().map(|row| i64::from(weights.pieces[row * width + neuron])).sum();
             if side == mover && neuron < weights.shape.relation_width {
                 let table = &weights.relations[neuron / BLOCK * RELATION_ROWS * BLOCK..];
                 level += relations
@@ -130,13 +130,13 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
         "qqqqqqqk/qqqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQQQ/KQQQQQQQ b",
     ];
     let extremes = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)].map(
-        |(hidden, relation, output)| {
+        |(pieces, relation, output)| {
             let mut weights = filled(
                 [MAX_WIDTH, 128, 1],
-                || hidden * MAX_HIDDEN_WEIGHT,
+                || pieces * MAX_INPUT_WEIGHT,
                 || output * MAX_OUTPUT_WEIGHT,
             );
-            weights.relations.fill(relation * MAX_HIDDEN_WEIGHT);
+            weights.relations.fill(relation * MAX_INPUT_WEIGHT);
             weights
         },
     );
@@ -212,7 +212,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
         bytes[..14],
-        [b"TBNN\x05\x00\xc0\x00\x80\x00\x08\x00", &weights.hidden[0].to_le_bytes()[..]].concat()
+        [b"TBNN\x05\x00\xc0\x00\x80\x00\x08\x00", &weights.pieces[0].to_le_bytes()[..]].concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -231,6 +231,6 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
         assert!(message.contains(&format!("king buckets, and not {count}")), "{message}");
     }
     assert!(refusal(&flipped(5000)).contains("corrupt"));
-    let too_large = filled([64, 64, 1], || MAX_HIDDEN_WEIGHT + 1, || 0);
+    let too_large = filled([64, 64, 1], || MAX_INPUT_WEIGHT + 1, || 0);
     assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
 }

@@ -1,6 +1,6 @@
 //! The loss and its gradient. Only the rows that a position switches on are touched.
 
-use trebuchet_eval::layout::{self, BLOCK, BUCKETS, HIDDEN_UNIT, OUTPUT_UNIT, Shape};
+use trebuchet_eval::layout::{self, BLOCK, BUCKETS, NEURON_UNIT, OUTPUT_UNIT, Shape};
 use trebuchet_movegen::cpu;
 
 use super::buffer::{Buffer, Example, Place};
@@ -10,7 +10,7 @@ use super::target::sigmoid;
 /// This many examples go through one tile before the next, to reuse it while it is cached.
 const CHUNK: usize = 512;
 const PREFETCH_DISTANCE: usize = 8;
-const ONE: i16 = HIDDEN_UNIT as i16;
+const ONE: i16 = NEURON_UNIT as i16;
 
 /// An example on its way through the network.
 struct Passage<'a> {
@@ -198,7 +198,7 @@ fn activate(neurons: &mut Lane<i16>, weights: &Lane<i16>) -> f32 {
         neurons.0[index] = neuron;
         sum += i32::from(neuron * weights.0[index]) * i32::from(neuron);
     }
-    sum as f32 * (1.0 / (HIDDEN_UNIT * HIDDEN_UNIT * OUTPUT_UNIT) as f32)
+    sum as f32 * (1.0 / (NEURON_UNIT * NEURON_UNIT * OUTPUT_UNIT) as f32)
 }
 
 /// Adds to the output row's gradient, and returns the loss's slope in each neuron's sum.
@@ -209,7 +209,7 @@ fn through_output(
     gradient: &mut Lane,
     signal: f32,
 ) -> Lane {
-    let to_weight = signal * (1.0 / (HIDDEN_UNIT * HIDDEN_UNIT) as f32);
+    let to_weight = signal * (1.0 / (NEURON_UNIT * NEURON_UNIT) as f32);
     let to_sum = signal * (2.0 / OUTPUT_BIAS_UNIT);
     let mut slope = Lane::ZERO;
     for index in 0..BLOCK {

@@ -24,7 +24,7 @@ impl Lane {
 }
 
 pub(super) const RELATION_TILE: usize = RELATION_ROWS.next_multiple_of(64 * MAX_KING_BUCKETS);
-pub(super) const OUTPUT_BIAS_UNIT: f32 = (HIDDEN_UNIT * OUTPUT_UNIT) as f32;
+pub(super) const OUTPUT_BIAS_UNIT: f32 = (NEURON_UNIT * OUTPUT_UNIT) as f32;
 
 /// Where each row of a network of some shape is.
 pub(super) trait Tiling: Copy {
@@ -75,7 +75,7 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    pub const HIDDEN: Self = Self::new(HIDDEN_UNIT, MAX_HIDDEN_WEIGHT);
+    pub const INPUT: Self = Self::new(NEURON_UNIT, MAX_INPUT_WEIGHT);
     pub const OUTPUT: Self = Self::new(OUTPUT_UNIT, MAX_OUTPUT_WEIGHT);
 
     const fn new(unit: i32, largest: i16) -> Self {
@@ -84,7 +84,7 @@ impl Scale {
 
     pub fn of(shape: Shape, row: usize) -> Self {
         let is_output = row < first_relation_row(shape) && row % shape.tile() > shape.bias_row();
-        if is_output { Self::OUTPUT } else { Self::HIDDEN }
+        if is_output { Self::OUTPUT } else { Self::INPUT }
     }
 
     #[inline(always)]
@@ -152,13 +152,13 @@ impl Model {
 
     /// Takes over a network that is no larger. The neurons beyond it start with no say.
     pub fn adopt(&mut self, network: &Network) {
-        let Quantised { shape, hidden, relations, output, output_biases } = network.to_quantised();
+        let Quantised { shape, pieces, relations, output, output_biases } = network.to_quantised();
         let grown = self.shape;
         for tile in self.exact.chunks_mut(grown.tile()).take(grown.blocks()) {
             tile[grown.output_row(0, 0)..].fill(Lane::ZERO);
         }
         // A king bucket that is divided lends its rows to each part.
-        let (inputs, biases) = hidden.split_at(shape.inputs() * shape.width);
+        let (inputs, biases) = pieces.split_at(shape.inputs() * shape.width);
         let parts = grown.king_buckets / shape.king_buckets;
         let inputs =
             inputs.chunks(64 * shape.width).flat_map(|rows| std::iter::repeat_n(rows, parts));
@@ -187,7 +187,7 @@ impl Model {
         let across = |rows| file_order(shape, rows, shape.blocks()).flat_map(weights).collect();
         Network::from_quantised(&Quantised {
             shape,
-            hidden: across(0..first_output),
+            pieces: across(0..first_output),
             relations: relation_rows(shape).flat_map(weights).collect(),
             output: across(first_output..shape.used_rows()),
             output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_UNIT).round() as i32),
