@@ -15,11 +15,11 @@ fn main() -> Result<(), String> {
     // A bad file should fail the build, and not the first game.
     let bytes = fs::read(&path).map_err(|cause| format!("{name}: {cause}"))?;
     let is_whole = |(body, sum): (&[u8], &[u8; 4])| crc32fast::hash(body).to_le_bytes() == *sum;
-    if matches!(bytes[..], [b'T', b'B', b'N', b'N', 3..=5, 0, ..])
+    if matches!(bytes[..], [b'T', b'B', b'N', b'N', 3 | 5 | 6, 0, ..])
         && bytes.split_last_chunk().is_some_and(is_whole)
     {
         Ok(())
     } else {
-        Err(format!("{name} is not a whole Trebuchet network of version 3 to 5"))
+        Err(format!("{name} is not a whole Trebuchet network of version 3, 5 or 6"))
     }
 }

@@ -43,7 +43,7 @@ fn a_clear_winner_is_promoted_once_and_the_former_best_is_kept() {
     let [best, before, candidate] =
         ["best.nnue", "best-before-1.nnue", "network-1.nnue"].map(|name| folder.path().join(name));
     let mut blind = Network::built_in().to_quantised();
-    blind.output.fill(0);
+    blind.fronts.fill(0);
     let blind = Network::from_quantised(&blind).unwrap().to_bytes();
     fs::write(&best, &blind).unwrap();
     // A candidate that is newer than the games counts as trained.

@@ -83,6 +83,31 @@ fn training_writes_a_network_and_its_curve_and_spares_the_games() {
 }
 
 #[test]
+fn a_network_with_hidden_layers_is_measured_against_a_yardstick() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, yardstick, network] =
+        ["games", "yardstick", "net"].map(|name| folder.path().join(name));
+    stdout(&datagen(&games, "3000", "1"));
+    stdout(&[
+        "datagen",
+        text(&yardstick),
+        "--yardstick",
+        "--nodes=300",
+        "--positions=30",
+        "--seed=2",
+    ]);
+    let files =
+        ["train", text(&games), "--yardstick", text(&yardstick), "--output", text(&network)];
+    let summary = json(&[&files[..], &["--width=64", "--hidden=16", "--batch=256"]].concat());
+    let loss = |epoch: usize| summary["epochs"][epoch]["yardstick"].as_f64().unwrap();
+    assert!(loss(5) < loss(0), "{summary}");
+    assert!(summary["epochs"][5]["firing"]["mean"].as_f64().unwrap() > 0.1, "{summary}");
+    assert_eq!(trebuchet_eval::Network::load(&network).unwrap().shape().hidden, 16);
+    let other_layers = ["--warm", text(&network), "--hidden=32"];
+    assert!(failure(&[&files[..], &other_layers].concat()).contains("only --hidden 16"));
+}
+
+#[test]
 fn a_bad_network_is_refused_with_the_reason() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("net");

@@ -1,5 +1,18 @@
 //! One portable binary at full speed: hot code is compiled twice and chosen at run time.
 
+use std::sync::LazyLock;
+
+/// The instruction sets that hot code is compiled for. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+enum Level {
+    Baseline,
+    /// x86-64-v3.
+    Avx2,
+    /// With VNNI and VBMI2, as in Ice Lake and Zen 4. Earlier processors slow down for AVX-512.
+    Avx512,
+}
+
 /// Runs `work` with POPCNT, BMI2, AVX2 and FMA if this processor has them.
 ///
 /// Only code that is inlined into `work` gains, so mark the closure and what it calls
@@ -17,8 +30,9 @@ pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub fn dispatch_wide<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if !cfg!(debug_assertions) && has_avx2() && is_x86_feature_detected!("avx512bw") {
-        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx512bw")]
+    if !cfg!(debug_assertions) && has_avx512() {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+        #[target_feature(enable = "avx512bw,avx512dq,avx512vl,avx512vnni,avx512vbmi2")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -32,11 +46,28 @@ pub fn dispatch_wide<R>(work: impl FnOnce() -> R) -> R {
 /// Whether this processor has AVX2 and the rest of x86-64-v3.
 #[inline(always)]
 pub fn has_avx2() -> bool {
-    #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
-    return x86::has_v3();
-    #[cfg(not(all(target_arch = "x86_64", not(target_feature = "avx2"))))]
-    cfg!(target_arch = "x86_64")
+    cfg!(target_feature = "avx2") || *LEVEL >= Level::Avx2
 }
+
+/// Whether it also has AVX-512 with BW, DQ, VL, VNNI and VBMI2.
+#[inline(always)]
+pub fn has_avx512() -> bool {
+    *LEVEL == Level::Avx512
+}
+
+static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    #[cfg(target_arch = "x86_64")]
+    {
+        macro_rules! has {
+            ($($feature:tt)*) => { $(is_x86_feature_detected!($feature))&&* };
+        }
+        if has!("popcnt" "lzcnt" "bmi1" "bmi2" "avx2" "fma") {
+            let is_wide = has!("avx512bw" "avx512dq" "avx512vl" "avx512vnni" "avx512vbmi2");
+            return if is_wide { Level::Avx512 } else { Level::Avx2 };
+        }
+    }
+    Level::Baseline
+});
 
 /// Starts to fetch `value` into the cache.
 #[doc(hidden)]
@@ -53,9 +84,10 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// The name of the instruction set that [`dispatch`] uses here.
+/// The name of the widest instruction set that is used here.
 pub fn level() -> &'static str {
     match std::env::consts::ARCH {
+        "x86_64" if has_avx512() => "x86-64-v4",
         "x86_64" if has_avx2() => "x86-64-v3",
         "x86_64" => "x86-64",
         other => other,
@@ -64,36 +96,11 @@ pub fn level() -> &'static str {
 
 #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
 mod x86 {
-    use std::arch::is_x86_feature_detected as detected;
-    use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-    const UNKNOWN: u8 = 0;
-    const BASELINE: u8 = 1;
-    const V3: u8 = 2;
-
-    static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
-
-    #[inline(always)]
-    pub(super) fn has_v3() -> bool {
-        LEVEL.load(Relaxed) == V3 || detect()
-    }
-
-    #[cold]
-    fn detect() -> bool {
-        if LEVEL.load(Relaxed) == UNKNOWN {
-            let bits = detected!("popcnt") && detected!("lzcnt");
-            let bmi = detected!("bmi1") && detected!("bmi2");
-            let vectors = detected!("avx2") && detected!("fma");
-            LEVEL.store(if bits && bmi && vectors { V3 } else { BASELINE }, Relaxed);
-        }
-        LEVEL.load(Relaxed) == V3
-    }
-
     #[inline(always)]
     #[expect(unsafe_code)]
     pub(super) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
         // Debug builds keep to one copy, which halves the time to compile them.
-        if !cfg!(debug_assertions) && has_v3() {
+        if !cfg!(debug_assertions) && super::has_avx2() {
             // SAFETY: every feature that `with_v3` enables has been detected.
             unsafe { with_v3(work) }
         } else {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use trebuchet_eval::Network;
 use trebuchet_learn::policy::Schedule;
+use trebuchet_learn::train::Settings;
 use trebuchet_output::{Kind, Output};
 
 use super::evaluator_args::load_network;
@@ -36,7 +37,7 @@ pub(super) struct Arguments {
     /// Train this model of the tree search instead of a network; a policy's rate is 0.01
     #[arg(long, conflicts_with_all = ["warm", "resume", "bulletformat"])]
     #[arg(conflicts_with_all = ["width", "relation_width", "king_buckets", "decay", "buffer", "threads"])]
-    #[arg(conflicts_with_all = ["lookahead", "result_share"])]
+    #[arg(conflicts_with_all = ["lookahead", "result_share", "hidden", "batch", "yardstick"])]
     model: Option<Model>,
     /// Start from this network, or with no file from the built-in one, not from random weights
     #[arg(long, value_name = "FILE")]
@@ -45,7 +46,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     resume: bool,
     /// Train nothing, but write the positions for the bullet trainer
-    #[arg(long, conflicts_with_all = ["warm", "resume"])]
+    #[arg(long, conflicts_with_all = ["warm", "resume", "yardstick"])]
     bulletformat: bool,
     #[command(flatten)]
     recipe: Recipe,
@@ -56,7 +57,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { files, output, model, warm, resume, bulletformat, recipe, format } = arguments;
     if let Some(model) = model {
-        let settings = recipe.settings(None)?;
+        let settings = recipe.over(Settings::default());
         let schedule = Schedule { epochs: settings.epochs, rate: settings.rate, seed: recipe.seed };
         return format.print(&model.train(&files, &output, schedule)?);
     }
@@ -65,11 +66,11 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     let start = warm.map(|file| file.as_deref().map_or(Ok(Network::built_in()), load_network));
     let start = start.transpose()?;
-    let (settings, outputs) = (recipe.settings(start.as_ref())?, TrainingFiles::claim(&output)?);
+    let outputs = TrainingFiles::claim(&output)?;
     if !resume {
         outputs.ensure_no_checkpoint()?;
     }
-    format.print(&outputs.train(&files, settings, start.as_ref())?)
+    format.print(&outputs.train(&files, outputs.job(&recipe, start.as_ref())?)?)
 }
 
 fn export(games: &[PathBuf], output: &Path, seed: u64) -> anyhow::Result<Exported> {

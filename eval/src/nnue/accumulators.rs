@@ -3,8 +3,8 @@
 use trebuchet_movegen::{Bitboard, Change, Color, Piece, Position, Role};
 
 use super::Network;
-use super::kernels::{self, Block};
-use super::layout::Perspective;
+use super::block::{self, Block};
+use super::layout::{Perspective, Products};
 
 #[derive(Clone)]
 pub(super) struct Accumulators {
@@ -15,6 +15,7 @@ pub(super) struct Accumulators {
     neurons: Vec<Block>,
     /// The mover's first neurons, with the relations added.
     related: Vec<Block>,
+    products: Box<Products>,
     /// For each perspective, the last board that was summed afresh.
     refresh_table: Vec<RefreshEntry>,
 }
@@ -39,8 +40,8 @@ impl Accumulators {
             RefreshEntry { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
         let refresh_table = vec![empty; 4 * network.shape().king_buckets];
         let related = vec![Block::ZERO; network.shape().relation_blocks()];
-        let mut accumulators =
-            Self { network, steps: Vec::new(), neurons: Vec::new(), related, refresh_table };
+        let (steps, neurons, products) = Default::default();
+        let mut accumulators = Self { network, steps, neurons, related, products, refresh_table };
         accumulators.reset();
         accumulators
     }
@@ -72,7 +73,7 @@ impl Accumulators {
         }
         let of = |side: Color| &self.neurons[(2 * last + side.index()) * blocks..][..blocks];
         let mover = position.side_to_move();
-        self.network.score(position, [of(mover), of(!mover)], &mut self.related)
+        self.network.score(position, [of(mover), of(!mover)], &mut self.related, &mut self.products)
     }
 
     #[inline(always)]
@@ -110,15 +111,15 @@ impl Accumulators {
             let (rook, (king_to, rook_to)) =
                 (Piece::new(mover.color(), Role::Rook), mv.castling_targets());
             let placed = [row(mover, king_to), row(rook, rook_to)];
-            return kernels::update(target, source, placed, [lifted, row(rook, mv.to())]);
+            return block::update(target, source, placed, [lifted, row(rook, mv.to())]);
         }
         let placed =
             row(mv.promotion().map_or(mover, |role| Piece::new(mover.color(), role)), mv.to());
         match victim {
-            None => kernels::update(target, source, [placed], [lifted]),
+            None => block::update(target, source, [placed], [lifted]),
             Some(role) => {
                 let taken = row(Piece::new(!mover.color(), role), mv.victim_square());
-                kernels::update(target, source, [placed], [lifted, taken]);
+                block::update(target, source, [placed], [lifted, taken]);
             }
         }
     }

@@ -26,6 +26,9 @@ pub enum NetworkError {
     /// The number of its king buckets is not supported.
     #[error("a network has 1, 2, 4 or 8 king buckets, and not {0}")]
     KingBuckets(usize),
+    /// The size of its first hidden layer is not supported.
+    #[error("a network's first hidden layer has 0, 16 or 32 neurons, and not {0}")]
+    Hidden(usize),
     /// It ends too soon.
     #[error("the network is cut short after {0} bytes")]
     Truncated(usize),

@@ -4,24 +4,29 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::layout::{BLOCK, BUCKETS, MAX_KING_BUCKETS, MAX_WIDTH, Quantised, Shape};
+use super::layout::*;
 use super::{Network, NetworkError};
 use crate::stored::{Format, FrameError, take};
 
-const FORMAT: Format = Format { magic: b"TBNN", versions: 3..=5 };
+const FORMAT: Format = Format { magic: b"TBNN", versions: 3..=6 };
 /// The magic number, the version, the shape and the checksum.
-const FRAME: usize = 16;
+const FRAME: usize = 18;
 
 /// The bytes between the header and the checksum.
 fn body_length(shape: Shape) -> usize {
-    2 * shape.lengths().iter().sum::<usize>() + 4 * BUCKETS
+    let [pieces, relations, fronts, tails] = shape.lengths();
+    2 * (pieces + relations + fronts) + 4 * tails
 }
 
 impl Network {
     /// Reads a file that `trebuchet train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
-        let largest =
-            Shape { width: MAX_WIDTH, relation_width: MAX_WIDTH, king_buckets: MAX_KING_BUCKETS };
+        let largest = Shape {
+            width: MAX_WIDTH,
+            relation_width: MAX_WIDTH,
+            king_buckets: MAX_KING_BUCKETS,
+            hidden: MAX_GROUPS * GROUP,
+        };
         let longest = FRAME + body_length(largest);
         let mut bytes = Vec::new();
         File::open(path)?.take(longest as u64 + 1).read_to_end(&mut bytes)?;
@@ -37,27 +42,35 @@ impl Network {
             FrameError::Corrupt => NetworkError::Corrupt,
         };
         let (version, mut body) = FORMAT.open(bytes).map_err(refusal)?;
+        if version == 4 {
+            return Err(NetworkError::Version(version));
+        }
         let shape = take_shape(version, &mut body).map_err(refusal)?.check()?;
         if body.len() != body_length(shape) {
             return Err(NetworkError::Corrupt);
         }
 
-        let [pieces, relations, output] = shape.lengths().map(|length| {
+        let [short_lists @ .., _] = shape.lengths();
+        let [pieces, relations, fronts] = short_lists.map(|length| {
             let weights;
             (weights, body) = body.split_at(2 * length);
             weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
         });
-        let output_biases = std::array::from_fn(|i| i32::from_le_bytes(body.as_chunks().0[i]));
-        Self::from_quantised(&Quantised { shape, pieces, relations, output, output_biases })
+        let tails = body.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
+        Self::from_quantised(&Quantised { shape, pieces, relations, fronts, tails })
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Quantised { shape, pieces, relations, output, output_biases } = self.to_quantised();
-        let sizes = [shape.width, shape.relation_width, shape.king_buckets].map(|size| size as i16);
-        let numbers = [&sizes[..], &pieces, &relations, &output].concat();
-        let biases = output_biases.into_iter().flat_map(i32::to_le_bytes);
-        FORMAT.frame(numbers.into_iter().flat_map(i16::to_le_bytes).chain(biases))
+        let Quantised { shape, pieces, relations, fronts, tails } = self.to_quantised();
+        let sizes = [shape.width, shape.relation_width, shape.king_buckets, shape.hidden];
+        // The lowest version that can hold it, since a checkpoint knows its start by the checksum.
+        let (version, sizes) = if shape.hidden == 0 { (5, &sizes[..3]) } else { (6, &sizes[..]) };
+        let numbers =
+            sizes.iter().map(|&size| size as i16).chain(pieces).chain(relations).chain(fronts);
+        let tails = tails.into_iter().flat_map(i32::to_le_bytes);
+        Format { versions: version..=version, ..FORMAT }
+            .frame(numbers.flat_map(i16::to_le_bytes).chain(tails))
     }
 }
 
@@ -65,8 +78,9 @@ fn take_shape(version: u16, body: &mut &[u8]) -> Result<Shape, FrameError> {
     let mut number = || take(body).map(|bytes| usize::from(u16::from_le_bytes(bytes)));
     Ok(Shape {
         width: number()?,
-        relation_width: if version < 4 { BLOCK } else { number()? },
+        relation_width: if version < 5 { BLOCK } else { number()? },
         king_buckets: if version < 5 { 1 } else { number()? },
+        hidden: if version < 6 { 0 } else { number()? },
     })
 }
 

@@ -1,24 +1,37 @@
 //! The shape and the units of a network, on which the evaluator and the trainer must agree.
 
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 use trebuchet_movegen::{Color, Piece, Square};
 
 use super::NetworkError;
+pub use super::block::Block;
+pub use super::head::{Head, Products, Trace};
 pub use super::relations::{RELATION_ROWS, for_each_relation};
 pub use super::{BLOCK, MAX_KING_BUCKETS, MAX_WIDTH};
 
 /// A king bucket has one input for each piece on each square.
 pub const INPUTS: usize = 12 * 64;
-/// Output rows, of which the number of pieces chooses one.
+/// Heads, of which the number of pieces chooses one.
 pub const BUCKETS: usize = 8;
 
 /// The integer that stands for 1 in an accumulator, and at which a neuron saturates.
 pub const NEURON_UNIT: i32 = 255;
-/// The integer that stands for 1 in an output weight.
-pub const OUTPUT_UNIT: i32 = 64;
 /// A bias and 64 pieces at this weight still fit 16 bits.
 pub const MAX_INPUT_WEIGHT: i16 = 500;
-/// A saturated neuron times this weight still fits 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// The integer that stands for 1 in the product of two neurons.
+pub const PRODUCT_UNIT: i32 = 128;
+/// The integer that stands for 1 in the hidden layers, and at which their neurons saturate.
+pub const ACTIVATION_UNIT: i32 = 4096;
+
+/// The first hidden layer comes in groups of this many neurons.
+pub const GROUP: usize = 16;
+/// With more groups the sums of the layers could overflow.
+pub const MAX_GROUPS: usize = 2;
+/// The neurons of the second hidden layer, and the activations of a group of the first.
+pub const SECOND: usize = 2 * GROUP;
+
 /// The centipawns in an output of 1, which is odds of e to 1.
 pub const CENTIPAWNS: i32 = 250;
 
@@ -52,13 +65,14 @@ impl Perspective {
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
         let kind = 6 * usize::from(piece.color() != self.side) + piece.role().index();
-        64 * self.king_buckets * kind + (square.index() ^ self.flipped_bits())
+        let flipped = 56 * self.side.index() + 7 * usize::from(self.is_mirrored);
+        64 * (self.king_buckets * kind + self.king_bucket) + (square.index() ^ flipped)
     }
 
-    /// The bits that turn a square's number into its place among the inputs of one kind of piece.
+    /// The set of inputs that the king's square has chosen.
     #[inline(always)]
-    pub fn flipped_bits(self) -> usize {
-        64 * self.king_bucket + 56 * self.side.index() + 7 * usize::from(self.is_mirrored)
+    pub fn king_bucket(self) -> usize {
+        self.king_bucket
     }
 
     /// A number below four times the king buckets.
@@ -68,14 +82,50 @@ impl Perspective {
     }
 }
 
-/// The output row for a board with this many pieces.
+/// The head for a board with this many pieces.
 #[inline(always)]
 pub fn bucket(pieces: u32) -> usize {
     (pieces.saturating_sub(1) as usize / 4).min(BUCKETS - 1)
 }
 
-/// The sizes in which networks differ. A network's file begins with them.
+/// How weights of one kind become integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scale {
+    /// The integer that stands for 1.
+    pub unit: i32,
+    /// The largest integer with which the arithmetic cannot overflow.
+    pub limit: i32,
+}
+
+impl Scale {
+    /// The rows of the pieces and the relations, and the accumulator's biases.
+    pub const INPUT: Self = Self { unit: NEURON_UNIT, limit: MAX_INPUT_WEIGHT as i32 };
+    /// The weights of the squared neurons, in a network without hidden layers.
+    pub const SQUARE: Self = Self { unit: 64, limit: 127 };
+    /// The bias of their sum.
+    pub const SQUARES_BIAS: Self = Self { unit: NEURON_UNIT * Self::SQUARE.unit, limit: i32::MAX };
+    /// The weights of the products.
+    pub const PRODUCT: Self = Self { unit: 128, limit: 127 };
+    /// The other weights and biases of the hidden layers.
+    pub const LAYER: Self = Self { unit: 1024, limit: 4000 };
+}
+
+/// Where the numbers of the hidden layers lie in a head's tail.
+pub struct Tail {
+    /// One for each neuron of the first layer.
+    pub first_biases: Range<usize>,
+    /// A row of `SECOND` for each activation of the first layer.
+    pub second: Range<usize>,
+    /// One for each neuron of the second layer.
+    pub second_biases: Range<usize>,
+    /// One for each activation of the first layer, and then for each of the second.
+    pub output: Range<usize>,
+    /// The last number.
+    pub output_bias: usize,
+}
+
+/// The sizes in which networks differ. A network's file begins with them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     /// The neurons in each accumulator.
     pub width: usize,
@@ -83,6 +133,8 @@ pub struct Shape {
     pub relation_width: usize,
     /// The sets of inputs, of which the square of a side's own king chooses one.
     pub king_buckets: usize,
+    /// The neurons of the first hidden layer, or 0 if there are no hidden layers.
+    pub hidden: usize,
 }
 
 impl Shape {
@@ -98,6 +150,9 @@ impl Shape {
         }
         if !self.king_buckets.is_power_of_two() || self.king_buckets > MAX_KING_BUCKETS {
             return Err(NetworkError::KingBuckets(self.king_buckets));
+        }
+        if self.hidden > MAX_GROUPS * GROUP || !self.hidden.is_multiple_of(GROUP) {
+            return Err(NetworkError::Hidden(self.hidden));
         }
         Ok(self)
     }
@@ -120,13 +175,38 @@ impl Shape {
         self.relation_width / BLOCK
     }
 
-    /// The number of piece weights and biases, of relation weights, and of output weights.
-    pub const fn lengths(self) -> [usize; 3] {
-        [
-            (self.inputs() + 1) * self.width,
-            RELATION_ROWS * self.relation_width,
-            2 * BUCKETS * self.width,
-        ]
+    /// The layout of a head's tail, if it has hidden layers.
+    #[inline(always)]
+    pub const fn tail(self) -> Tail {
+        let second_biases = self.hidden + 2 * self.hidden * SECOND;
+        let output = second_biases + SECOND;
+        let output_bias = output + 2 * self.hidden + SECOND;
+        Tail {
+            first_biases: 0..self.hidden,
+            second: self.hidden..second_biases,
+            second_biases: second_biases..output,
+            output: output..output_bias,
+            output_bias,
+        }
+    }
+
+    /// The length and the scale of one head's front, which weighs the accumulators, and of its tail.
+    pub const fn head(self) -> [(usize, Scale); 2] {
+        if self.hidden == 0 {
+            [(2 * self.width, Scale::SQUARE), (1, Scale::SQUARES_BIAS)]
+        } else {
+            [
+                (self.hidden * self.width, Scale::PRODUCT),
+                (self.tail().output_bias + 1, Scale::LAYER),
+            ]
+        }
+    }
+
+    /// The lengths of the four lists of [`Quantised`].
+    pub const fn lengths(self) -> [usize; 4] {
+        let [(front, _), (tail, _)] = self.head();
+        let relations = RELATION_ROWS * self.relation_width;
+        [(self.inputs() + 1) * self.width, relations, BUCKETS * front, BUCKETS * tail]
     }
 }
 
@@ -139,8 +219,9 @@ pub struct Quantised {
     pub pieces: Vec<i16>,
     /// For each block that takes in relations, a row of `BLOCK` for each relation of each side.
     pub relations: Vec<i16>,
-    /// For each bucket, a row for the mover's accumulator and one for the opponent's.
-    pub output: Vec<i16>,
-    /// In units of `NEURON_UNIT × OUTPUT_UNIT`.
-    pub output_biases: [i32; BUCKETS],
+    /// For each head, and each neuron of its first hidden layer if it has one, the weights of the
+    /// mover's accumulator and then of the opponent's.
+    pub fronts: Vec<i16>,
+    /// For each head, its [`Tail`], or without hidden layers its bias.
+    pub tails: Vec<i32>,
 }

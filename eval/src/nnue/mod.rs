@@ -1,12 +1,14 @@
 //! An efficiently updatable neural network.
 //!
 //! Each side's view of the board is summed into an accumulator of `width` neurons. The mover's
-//! also takes in the relations between the pieces. Both are clipped and squared, and one of eight
-//! output rows, chosen by the number of pieces, weighs them.
+//! also takes in the relations between the pieces. One of eight heads, chosen by the number of
+//! pieces, turns the two into a score.
 
 mod accumulators;
+mod block;
 mod error;
 mod file;
+mod head;
 mod kernels;
 pub mod layout;
 mod network;
@@ -103,7 +105,7 @@ impl Evaluator for Nnue {
     /// Against a bare king all won positions look alike to the network, so rules take over.
     #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        cpu::dispatch(
+        cpu::dispatch_wide(
             #[inline(always)]
             move || match Known::of(position) {
                 Some(known) => {

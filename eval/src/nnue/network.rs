@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 use trebuchet_movegen::Position;
 
 use super::NetworkError;
-use super::kernels::{self, Block};
 use super::layout::*;
 
 /// This many rows of the largest weights fit 16 bits. Few positions have more.
@@ -18,8 +17,9 @@ pub struct Network {
     shape: Shape,
     pieces: Arc<[Block]>,
     relations: Arc<[Block]>,
-    output: Arc<[Block]>,
-    output_biases: [i32; BUCKETS],
+    heads: Arc<[Head]>,
+    /// The numbers of the heads in the order of the file.
+    fronts_and_tails: Arc<(Vec<i16>, Vec<i32>)>,
 }
 
 impl Network {
@@ -46,32 +46,31 @@ impl Network {
     /// Refuses weights with which the arithmetic could overflow.
     #[doc(hidden)]
     pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
-        let Quantised { shape, ref pieces, ref relations, ref output, output_biases } = *quantised;
-        if shape.check()?.lengths() != [pieces.len(), relations.len(), output.len()] {
+        let Quantised { shape, pieces, relations, fronts, tails } = quantised;
+        if shape.check()?.lengths() != [pieces.len(), relations.len(), fronts.len(), tails.len()] {
             return Err(NetworkError::Corrupt);
         }
-        let pack = |weights: &[i16], limit: i16| {
-            let fits = weights.iter().all(|weight| (-limit..=limit).contains(weight));
-            let blocks = weights.as_chunks().0.iter().map(|&block| Block(block));
-            fits.then(|| blocks.collect()).ok_or(NetworkError::Range)
-        };
-        let (pieces, output) = (pack(pieces, MAX_INPUT_WEIGHT)?, pack(output, MAX_OUTPUT_WEIGHT)?);
-        let relations = pack(relations, MAX_INPUT_WEIGHT)?;
-        Ok(Self { shape, pieces, relations, output, output_biases })
+        let [(_, front), (_, tail)] = shape.head();
+        let inputs_fit = fits(pieces, Scale::INPUT) && fits(relations, Scale::INPUT);
+        if !(inputs_fit && fits(fronts, front) && fits(tails, tail)) {
+            return Err(NetworkError::Range);
+        }
+        let pack = |weights: &[i16]| weights.as_chunks().0.iter().copied().map(Block).collect();
+        Ok(Self {
+            shape: *shape,
+            pieces: pack(pieces),
+            relations: pack(relations),
+            heads: Head::all(*shape, fronts, tails).into(),
+            fronts_and_tails: Arc::new((fronts.clone(), tails.clone())),
+        })
     }
 
     #[doc(hidden)]
     pub fn to_quantised(&self) -> Quantised {
         let unpack = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
-        let [pieces, relations, output] =
-            [&self.pieces, &self.relations, &self.output].map(|blocks| unpack(blocks));
-        Quantised {
-            shape: self.shape,
-            pieces,
-            relations,
-            output,
-            output_biases: self.output_biases,
-        }
+        let (pieces, relations) = (unpack(&self.pieces), unpack(&self.relations));
+        let (fronts, tails) = (*self.fronts_and_tails).clone();
+        Quantised { shape: self.shape, pieces, relations, fronts, tails }
     }
 
     #[inline(always)]
@@ -135,17 +134,20 @@ impl Network {
         position: &Position,
         [mover, opponent]: [&[Block]; 2],
         related: &mut [Block],
+        products: &mut Products,
     ) -> i32 {
-        let bucket = bucket(position.occupied().len());
-        let weights = &self.output[2 * bucket * mover.len()..][..2 * mover.len()];
         self.relate(position, related);
+        // A sum that saturates is clipped to the same neuron as the true one.
         for (related, block) in related.iter_mut().zip(mover) {
             related.add_saturating(block);
         }
-        let sum = kernels::weigh([related, &mover[related.len()..], opponent], weights);
-        let biased = sum + i64::from(self.output_biases[bucket]) * i64::from(NEURON_UNIT);
-        (biased * i64::from(CENTIPAWNS) / i64::from(NEURON_UNIT * NEURON_UNIT * OUTPUT_UNIT)) as i32
+        let head = &self.heads[bucket(position.occupied().len())];
+        head.forward([related, &mover[related.len()..], opponent], products).centipawns()
     }
+}
+
+fn fits<T: Copy + Into<i64>>(weights: &[T], scale: Scale) -> bool {
+    weights.iter().fold(0, |most, &weight| weight.into().abs().max(most)) <= scale.limit.into()
 }
 
 impl fmt::Debug for Network {

@@ -4,58 +4,97 @@ use rand::prelude::*;
 use trebuchet_movegen::{Color, Position};
 
 use super::accumulators::Accumulators;
-use super::kernels::{self, Block};
+use super::kernels::Kernels;
 use super::layout::*;
 use super::*;
 use crate::stored::Format;
 
-fn filled(
-    [width, relation_width, king_buckets]: [usize; 3],
-    mut pieces: impl FnMut() -> i16,
-    mut output: impl FnMut() -> i16,
-) -> Quantised {
-    let shape = Shape { width, relation_width, king_buckets };
-    let lengths = shape.lengths();
+/// `number` is given the limit of each weight.
+fn filled(sizes: [usize; 4], mut number: impl FnMut(Scale) -> i32) -> Quantised {
+    let [width, relation_width, king_buckets, hidden] = sizes;
+    let shape = Shape { width, relation_width, king_buckets, hidden };
+    let ([pieces, relations, fronts, tails], [(_, front), (_, tail)]) =
+        (shape.lengths(), shape.head());
+    let mut short = |length, scale| (0..length).map(|_| number(scale) as i16).collect();
+    let (pieces, relations) = (short(pieces, Scale::INPUT), short(relations, Scale::INPUT));
+    let fronts = short(fronts, front);
     Quantised {
         shape,
-        pieces: (0..lengths[0]).map(|_| pieces()).collect(),
-        relations: (0..lengths[1]).map(|_| pieces()).collect(),
-        output: (0..lengths[2]).map(|_| output()).collect(),
-        output_biases: std::array::from_fn(|bucket| 1000 * bucket as i32 - 3000),
+        pieces,
+        relations,
+        fronts,
+        tails: (0..tails).map(|_| number(tail)).collect(),
     }
 }
 
-fn random_weights(sizes: [usize; 3]) -> Quantised {
-    let [mut one, mut other] = [1, 2].map(StdRng::seed_from_u64);
-    filled(sizes, || one.random_range(-40..=50), || other.random_range(-127..=127))
+/// Weights with which some neurons of each layer are off, some on, and some saturated.
+fn random_weights(sizes: [usize; 4]) -> Quantised {
+    let mut rng = StdRng::seed_from_u64(1);
+    filled(sizes, |scale| match scale {
+        Scale::INPUT => rng.random_range(-40..=44),
+        Scale::PRODUCT => rng.random_range(-40..=40),
+        _ => rng.random_range(-scale.limit.min(900)..=scale.limit.min(900)),
+    })
 }
 
 /// The network's definition, from scratch and in 64 bits.
 fn reference(weights: &Quantised, position: &Position) -> i32 {
-    let (mover, width) = (position.side_to_move(), weights.shape.width);
-    let bucket = bucket(position.occupied().len());
+    let (mover, shape) = (position.side_to_move(), weights.shape);
     let mut relations = Vec::new();
     for_each_relation(position, |row| relations.push(row));
-    let mut sum = i64::from(weights.output_biases[bucket]) * 255;
-    for (half, side) in [mover, !mover].into_iter().enumerate() {
-        let perspective = Perspective::new(side, position.king(side), weights.shape.king_buckets);
+    let mut neurons = Vec::new();
+    for side in [mover, !mover] {
+        let perspective = Perspective::new(side, position.king(side), shape.king_buckets);
         let input = |square| perspective.input(position.piece_at(square).unwrap(), square);
-        let rows: Vec<_> = position.occupied().map(input).chain([weights.shape.inputs()]).collect();
-        for neuron in 0..width {
+        let rows: Vec<_> = position.occupied().map(input).chain([shape.inputs()]).collect();
+        for neuron in 0..shape.width {
             let mut level: i64 =
-                rows.iter().map(|row| i64::from(weights.pieces[row * width + neuron])).sum();
-            if side == mover && neuron < weights.shape.relation_width {
+                rows.iter().map(|row| i64::from(weights.pieces[row * shape.width + neuron])).sum();
+            if side == mover && neuron < shape.relation_width {
                 let table = &weights.relations[neuron / BLOCK * RELATION_ROWS * BLOCK..];
-                level += relations
-                    .iter()
-                    .map(|row| i64::from(table[row * BLOCK + neuron % BLOCK]))
-                    .sum::<i64>();
+                let weight = |row: &usize| i64::from(table[row * BLOCK + neuron % BLOCK]);
+                level += relations.iter().map(weight).sum::<i64>();
             }
-            let weight = weights.output[(2 * bucket + half) * width + neuron];
-            sum += level.clamp(0, 255).pow(2) * i64::from(weight);
+            neurons.push(level.clamp(0, 255));
         }
     }
-    (sum * 250 / (255 * 255 * 64)) as i32
+    let (bucket, [(front, _), (tail, _)]) = (bucket(position.occupied().len()), shape.head());
+    let front: Vec<i64> =
+        weights.fronts[bucket * front..][..front].iter().map(|&w| w.into()).collect();
+    let tail: Vec<i64> = weights.tails[bucket * tail..][..tail].iter().map(|&w| w.into()).collect();
+    if shape.hidden > 0 {
+        return reference_layers(shape, &neurons, &front, &tail);
+    }
+    let squares: Vec<_> = neurons.iter().map(|neuron| neuron * neuron).collect();
+    ((dot(&squares, &front) + tail[0] * 255) * 250 / (255 * 255 * 64)) as i32
+}
+
+fn reference_layers(shape: Shape, neurons: &[i64], front: &[i64], tail: &[i64]) -> i32 {
+    let products =
+        neurons.chunks(64).flat_map(|block| (0..32).map(|at| block[at] * block[at + 32] / 512));
+    let products: Vec<_> = products.collect();
+    let (biases, rest) = tail.split_at(shape.hidden);
+    let first = front
+        .chunks(shape.width)
+        .zip(biases)
+        .map(|(row, bias)| (dot(&products, row) + 16 * bias) >> 2);
+    let mut activations = Vec::new();
+    for group in first.collect::<Vec<_>>().chunks(16) {
+        activations.extend(group.iter().map(|&level| level.clamp(0, 4096)));
+        activations.extend(group.iter().map(|level| (level * level / 4096).min(4096)));
+    }
+    let (rows, rest) = rest.split_at(32 * activations.len());
+    let second: [i64; 32] = std::array::from_fn(|neuron| {
+        let column: Vec<_> = rows.chunks(32).map(|row| row[neuron]).collect();
+        ((dot(&activations, &column) + 4096 * rest[neuron]) / 1024).clamp(0, 4096)
+    });
+    activations.extend(second.into_iter().chain([4096]));
+    (dot(&activations, &rest[32..]) * 250 / (4096 * 1024)) as i32
+}
+
+fn dot(one: &[i64], other: &[i64]) -> i64 {
+    assert_eq!(one.len(), other.len());
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 fn accumulators(weights: &Quantised) -> Accumulators {
@@ -64,10 +103,11 @@ fn accumulators(weights: &Quantised) -> Accumulators {
 
 #[test]
 fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
-    let (weights, mut rng) = (random_weights([192, 128, 8]), StdRng::seed_from_u64(3));
-    let mut accumulators = accumulators(&weights);
+    let networks = [0, 16, 32].map(|hidden| random_weights([192, 128, 8, hidden]));
+    let (mut all, mut rng) = (networks.each_ref().map(accumulators), StdRng::seed_from_u64(3));
     let (mut castles, mut en_passants, mut promotions) = (0, 0, 0);
     for game in 0..120 {
+        let (weights, accumulators) = (&networks[game % 3], &mut all[game % 3]);
         let start = if game % 2 == 0 {
             Position::start()
         } else {
@@ -80,7 +120,7 @@ fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
             if rng.random_bool(0.3) {
                 assert_eq!(
                     accumulators.evaluate(&position),
-                    reference(&weights, &position),
+                    reference(weights, &position),
                     "{position}"
                 );
             }
@@ -108,18 +148,29 @@ fn incremental_equals_from_scratch_after_any_moves_and_take_backs() {
 }
 
 #[test]
-fn the_vector_kernel_equals_the_scalar_one() {
+fn every_kernel_equals_the_scalar_one() {
     let mut rng = StdRng::seed_from_u64(4);
-    for blocks in 1..=MAX_WIDTH / BLOCK {
-        let mut random = |count: usize, limit: i16| -> Vec<Block> {
-            (0..count)
-                .map(|_| Block(std::array::from_fn(|_| rng.random_range(-limit..=limit))))
-                .collect()
-        };
-        let (own, other) = (random(blocks, 400), random(blocks, i16::MAX));
-        let weights = random(2 * blocks, MAX_OUTPUT_WEIGHT);
-        let neurons = [&own[..1], &own[1..], &other];
-        assert_eq!(kernels::weigh(neurons, &weights), kernels::weigh_scalar(neurons, &weights));
+    for (blocks, hidden) in (1..=MAX_WIDTH / BLOCK).zip([16, 0, 32].into_iter().cycle()) {
+        let shape = Shape { width: blocks * BLOCK, relation_width: BLOCK, king_buckets: 1, hidden };
+        let [(front, _), (tail, _)] = shape.head();
+        let front: Vec<_> = (0..front).map(|_| rng.random_range(-127..=127)).collect();
+        let tail: Vec<_> = (0..tail).map(|_| rng.random_range(-900..=900)).collect();
+        let head = &Head::all(shape, &front, &tail)[0];
+        // From no products at all to every one, and to the greatest.
+        for levels in [-9..=0, -900..=99, -150..=150, 20..=60, 200..=i16::MAX] {
+            let block = |_| Block(std::array::from_fn(|_| rng.random_range(levels.clone())));
+            let neurons: Vec<_> = (0..2 * blocks).map(block).collect();
+            let results = Kernels::available().map(|kernels| {
+                let trace = head.forward_with(
+                    kernels,
+                    [&neurons[..1], &neurons[1..]],
+                    &mut Products::default(),
+                );
+                (trace.first, trace.activations, trace.log_odds())
+            });
+            let results: Vec<_> = results.collect();
+            assert!(results.iter().all(|result| Some(result) == results.last()), "{shape:?}");
+        }
     }
 }
 
@@ -129,18 +180,17 @@ fn the_largest_weights_do_not_overflow_on_the_fullest_boards() {
         "rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w",
         "qqqqqqqk/qqqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQQQ/KQQQQQQQ b",
     ];
-    let extremes = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)].map(
-        |(pieces, relation, output)| {
-            let mut weights = filled(
-                [MAX_WIDTH, 128, 1],
-                || pieces * MAX_INPUT_WEIGHT,
-                || output * MAX_OUTPUT_WEIGHT,
-            );
+    let signs = [(1, 1, 1), (1, 1, -1), (-1, -1, 1), (-1, 1, 1), (1, -1, 1)];
+    let extremes = [0, 32].into_iter().flat_map(|hidden| {
+        signs.map(|(piece, relation, head)| {
+            let sign = |scale| if scale == Scale::INPUT { piece } else { head };
+            let mut weights =
+                filled([MAX_WIDTH, 128, 1, hidden], |scale| sign(scale) * scale.limit);
             weights.relations.fill(relation * MAX_INPUT_WEIGHT);
             weights
-        },
-    );
-    for weights in extremes.into_iter().chain([random_weights([192, 128, 8])]) {
+        })
+    });
+    for weights in extremes.chain([random_weights([192, 128, 8, 16])]) {
         for position in boards.map(|fen| fen.parse().unwrap()) {
             assert_eq!(accumulators(&weights).evaluate(&position), reference(&weights, &position));
         }
@@ -208,11 +258,12 @@ fn inputs_are_numbered_as_the_file_has_them() {
 
 #[test]
 fn a_file_comes_back_whole_and_any_damage_is_named() {
-    let weights = random_weights([192, 128, 8]);
+    let weights = random_weights([192, 128, 8, 16]);
     let bytes = Network::from_quantised(&weights).unwrap().to_bytes();
     assert_eq!(
-        bytes[..14],
-        [b"TBNN\x05\x00\xc0\x00\x80\x00\x08\x00", &weights.pieces[0].to_le_bytes()[..]].concat()
+        bytes[..16],
+        [b"TBNN\x06\x00\xc0\x00\x80\x00\x08\x00\x10\x00", &weights.pieces[0].to_le_bytes()[..]]
+            .concat()
     );
     assert_eq!(Network::from_bytes(&bytes).unwrap().to_quantised(), weights);
 
@@ -222,7 +273,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     assert!(refusal(&bytes[..6]).contains("cut short"));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("cut short"));
     assert!(refusal(&[&bytes[..], &[0]].concat()).contains("corrupt"));
-    assert!(refusal(&flipped(5)).contains("version 517"));
+    assert!(refusal(&flipped(5)).contains("version 518"));
     let with_shape = |body: [u8; 6]| Format { magic: b"TBNN", versions: 5..=5 }.frame(body);
     assert!(refusal(&with_shape([66, 0, 64, 0, 1, 0])).contains("width 66"));
     assert!(refusal(&with_shape([64, 0, 128, 0, 1, 0])).contains("relation width 128"));
@@ -230,7 +281,11 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
         let message = refusal(&with_shape([64, 0, 64, 0, count, 0]));
         assert!(message.contains(&format!("king buckets, and not {count}")), "{message}");
     }
+    let layered = Format { magic: b"TBNN", versions: 6..=6 }.frame([64, 0, 64, 0, 1, 0, 48, 0]);
+    assert!(refusal(&layered).contains("neurons, and not 48"));
     assert!(refusal(&flipped(5000)).contains("corrupt"));
-    let too_large = filled([64, 64, 1], || MAX_INPUT_WEIGHT + 1, || 0);
-    assert!(matches!(Network::from_quantised(&too_large), Err(NetworkError::Range)));
+    for too_large in [Scale::INPUT, Scale::PRODUCT, Scale::LAYER] {
+        let weights = filled([64, 64, 1, 16], |scale| -scale.limit - i32::from(scale == too_large));
+        assert!(matches!(Network::from_quantised(&weights), Err(NetworkError::Range)));
+    }
 }

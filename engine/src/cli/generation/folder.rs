@@ -65,11 +65,13 @@ impl Folder {
         self.best.path()
     }
 
-    /// Those of every generation.
-    pub fn all_games(&self) -> io::Result<Vec<PathBuf>> {
+    /// Those of every generation, but not the yardstick.
+    pub fn all_games(&self, yardstick: Option<&Path>) -> io::Result<Vec<PathBuf>> {
         let paths = fs::read_dir(&self.path)?.map(|entry| Ok(entry?.path()));
         let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "tbg"));
+        let yardstick = yardstick.map(fs::canonicalize).transpose()?;
+        paths.retain(|path| yardstick.is_none() || fs::canonicalize(path).ok() != yardstick);
         paths.sort();
         Ok(paths)
     }

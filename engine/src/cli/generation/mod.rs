@@ -82,19 +82,20 @@ impl Arguments {
     fn generation(&self, folder: &Folder, tablebases: &Tablebases) -> anyhow::Result<Summary> {
         let (seed, incumbent) = (folder.seed, load_network(folder.best())?);
         // A mistake in the recipe must not wait for hours of self-play to be noticed.
-        let mut settings = self.recipe.settings(Some(&incumbent))?;
-        settings.seed = seed;
+        let mut job = folder.training.job(&self.recipe, Some(&incumbent))?;
+        job.settings.seed = seed;
         ensure!(
-            self.match_nodes.is_none() || settings.shape == incumbent.shape(),
+            self.match_nodes.is_none() || job.settings.shape == incumbent.shape(),
             "--match-nodes would hide what a wider network costs: use --tc"
         );
 
-        let plan = Plan::new(self.positions, self.nodes, seed, settings.threads);
+        let plan = Plan::new(self.positions, self.nodes, seed, job.settings.threads);
         let evaluator = BuiltIn::Nnue(incumbent.clone());
         let self_play = datagen::play(&folder.games, plan, &evaluator, tablebases)?;
         ensure_not_interrupted()?;
 
-        let train = || folder.training.train(&folder.all_games()?, settings, Some(&incumbent));
+        let train =
+            || folder.training.train(&folder.all_games(self.recipe.yardstick.as_deref())?, job);
         let training = folder.needs_training().then(train).transpose()?;
 
         let standing = self.contest(seed, &folder.candidate, folder.best())?;

@@ -51,6 +51,15 @@ fn encode_position(position: &Position, bytes: &mut Vec<u8>) {
 
 /// The game at the start of `bytes`, and the length of its record.
 pub(super) fn decode(bytes: &[u8]) -> Result<(GameRecord, usize), Fault> {
+    let (game, length) = decode_unplayed(bytes)?;
+    let play =
+        |position: Position, ply: &Ply| position.is_legal(ply.mv).then(|| position.play(ply.mv));
+    game.plies.iter().try_fold(game.start, play).ok_or(Fault::Illegal)?;
+    Ok((game, length))
+}
+
+/// The same, without making sure that the moves are legal.
+pub(super) fn decode_unplayed(bytes: &[u8]) -> Result<(GameRecord, usize), Fault> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(Fault::Damaged);
     }
@@ -71,11 +80,10 @@ fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
     let index = u32::from_le_bytes(take(&mut bytes).ok()?);
     let [result] = take(&mut bytes).ok()?;
     let start = decode_position(&mut bytes)?;
-    let (mut position, mut plies) = (start, Vec::with_capacity(bytes.len() / 4));
+    let mut plies = Vec::with_capacity(bytes.len() / 4);
     while !bytes.is_empty() {
         let mv = Move::from_bits(u16::from_le_bytes(take(&mut bytes).ok()?))?;
         plies.push(Ply { mv, score: i16::from_le_bytes(take(&mut bytes).ok()?) });
-        position = position.is_legal(mv).then(|| position.play(mv))?;
     }
     Some(GameRecord { seed, index, start, plies, result: *RESULTS.get(usize::from(result))? })
 }

@@ -16,7 +16,7 @@ use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Move, Position};
 
 pub use reader::GameReader;
-pub(crate) use reader::read_stretch;
+pub(crate) use reader::{chained, read_stretch};
 pub use writer::GameWriter;
 
 /// This many plies always fit a record.

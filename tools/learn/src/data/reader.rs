@@ -49,6 +49,11 @@ impl GameReader {
         self.offset
     }
 
+    /// The checksum of the game that was just read.
+    pub(crate) fn last_checksum(&self) -> u32 {
+        checksum_before(&self.buffer, self.consumed)
+    }
+
     /// The bytes from here on: the longest record at least, or all that is left.
     fn upcoming(&mut self) -> io::Result<&[u8]> {
         if self.buffer.len() - self.consumed < LONGEST_RECORD
@@ -87,22 +92,37 @@ impl GameReader {
     }
 }
 
-/// The games in a stretch of a file that a [`GameReader`] has found to hold only whole ones.
-pub(crate) fn read_stretch(path: &Path, stretch: Range<u64>) -> Result<Vec<GameRecord>, DataError> {
+fn checksum_before(bytes: &[u8], end: usize) -> u32 {
+    bytes[..end].last_chunk().copied().map_or(0, u32::from_le_bytes)
+}
+
+/// The checksum of some games, from that of all but the last, and that of the last.
+pub(crate) fn chained(earlier: u32, last: u32) -> u32 {
+    earlier.rotate_left(1).wrapping_add(last)
+}
+
+/// The games in a stretch of a file, which a [`GameReader`] has found whole and legal. They are not
+/// played through again, if they still have their [`chained`] checksum.
+pub(crate) fn read_stretch(
+    path: &Path,
+    stretch: Range<u64>,
+    checksum: u32,
+) -> Result<Vec<GameRecord>, DataError> {
     let mut bytes = vec![0; (stretch.end - stretch.start) as usize];
     let read = File::open(path).and_then(|mut file| {
         file.seek(SeekFrom::Start(stretch.start))?;
         file.read_exact(&mut bytes)
     });
     read.map_err(DataError::io(path))?;
-    let (mut games, mut done) = (Vec::new(), 0);
+    let (mut games, mut done, mut sum) = (Vec::new(), 0, 0);
     while done < bytes.len() {
         let (game, length) =
-            format::decode(&bytes[done..]).map_err(|_| DataError::Changed(path.into()))?;
+            format::decode_unplayed(&bytes[done..]).map_err(|_| DataError::Changed(path.into()))?;
         games.push(game);
         done += length;
+        sum = chained(sum, checksum_before(&bytes, done));
     }
-    Ok(games)
+    (sum == checksum).then_some(games).ok_or_else(|| DataError::Changed(path.into()))
 }
 
 impl Iterator for GameReader {

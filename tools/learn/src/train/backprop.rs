@@ -1,222 +1,216 @@
-//! The loss and its gradient. Only the rows that a position switches on are touched.
+//! The loss and its gradient. Only the rows that a position changes are touched.
 
-use trebuchet_eval::layout::{self, BLOCK, BUCKETS, NEURON_UNIT, OUTPUT_UNIT, Shape};
+use fearless_simd::{Level, Simd, dispatch};
+use trebuchet_eval::layout::{BUCKETS, Block, GROUP, MAX_GROUPS, Products, Shape, Trace};
 use trebuchet_movegen::cpu;
 
-use super::buffer::{Buffer, Example, Place};
+use super::examples::{Example, Examples, Run};
+use super::firing::Tally;
+use super::heads::Backward;
 use super::model::*;
 use super::target::sigmoid;
 
-/// This many examples go through one tile before the next, to reuse it while it is cached.
-const CHUNK: usize = 512;
-const PREFETCH_DISTANCE: usize = 8;
-const ONE: i16 = NEURON_UNIT as i16;
+/// The examples whose accumulators stay in the cache between the way forward and the way back.
+const CHUNK: usize = 64;
+/// How many runs ahead their numbers are fetched.
+const PREFETCH_DISTANCE: usize = 4;
 
-/// An example on its way through the network.
-struct Passage<'a> {
-    example: Example<'a>,
-    /// The opponent's inputs.
-    opposed: [u16; 64],
-    bucket: usize,
-    /// The network's output, and after `judge` the loss's slope in it.
-    signal: f32,
-}
-
-impl Passage<'_> {
-    #[inline(always)]
-    fn inputs(&self, side: usize) -> &[u16] {
-        if side == 0 { self.example.inputs } else { &self.opposed[..self.example.inputs.len()] }
-    }
+/// What the way back needs to know of an example.
+#[derive(Clone)]
+pub(super) struct Passage {
+    pub products: Products,
+    pub trace: Trace,
+    /// The loss's slope in the output.
+    pub slope: f32,
+    /// Its slope in each neuron of the first hidden layer.
+    pub first: [[f32; GROUP]; MAX_GROUPS],
+    /// Between 0 and 1, and added to a slope before rounding down, so that small ones count on average.
+    pub dither: f32,
 }
 
 /// The slope of the summed loss in each weight.
 pub(super) struct Gradient {
-    pub rows: Vec<Lane>,
-    /// Which relations occurred. Most do not, and their rows are zero.
-    pub has_relation: Box<[bool; RELATION_TILE]>,
-    pub output_biases: [f32; BUCKETS],
+    /// For the pieces and the relations. Adding to these is twice as fast in 16 bits as in floats,
+    /// so each neuron's slopes are multiplied by a gain that makes them fit.
+    pub rows: [Vec<Block>; 2],
+    pub heads: [Vec<f32>; 2],
 }
 
 /// One thread's working memory.
 pub(super) struct Workspace {
     pub gradient: Gradient,
-    /// By tile, example and side, the neurons after clipping.
-    activations: Vec<[Lane<i16>; 2]>,
+    /// For each example of a chunk, the mover's accumulator and the opponent's, and on the way back
+    /// the slopes in them. A spare block after them spreads like blocks over the cache's sets.
+    sums: Vec<Block>,
+    passages: Vec<Passage>,
+    /// What White's accumulator and Black's hand on from one example to the next.
+    carried: [Vec<Block>; 2],
+}
+
+#[inline(always)]
+pub(super) fn stride(shape: Shape) -> usize {
+    2 * shape.blocks() + 1
 }
 
 impl Workspace {
     pub fn new(shape: Shape) -> Self {
-        let gradient = Gradient {
-            rows: vec![Lane::ZERO; row_count(shape)],
-            has_relation: Box::new([false; RELATION_TILE]),
-            output_biases: [0.0; BUCKETS],
-        };
-        Self { gradient, activations: vec![[Lane([0; BLOCK]); 2]; shape.blocks() * CHUNK] }
+        Self {
+            gradient: Gradient {
+                rows: for_rows(shape, Block::ZERO),
+                heads: for_heads(shape, BUCKETS, 0.0),
+            },
+            sums: vec![Block::ZERO; CHUNK * stride(shape)],
+            passages: vec![
+                Passage {
+                    products: Products::default(),
+                    trace: Trace::BLANK,
+                    slope: 0.0,
+                    first: Default::default(),
+                    dither: 0.0
+                };
+                CHUNK
+            ],
+            carried: [(); 2].map(|()| vec![Block::ZERO; shape.blocks()]),
+        }
     }
 
-    /// The summed loss of some examples. With `learn`, `self.gradient` becomes its gradient.
-    pub fn run(&mut self, model: &Model, buffer: &Buffer, places: &[Place], learn: bool) -> f64 {
-        self.clear(model.shape);
-        let (mut loss, mut passages) = (0.0, Vec::with_capacity(CHUNK));
-        let mut places = places.to_vec();
-        // The rows of two king buckets fit the cache, and those of all do not.
-        if model.shape.king_buckets > 1 {
-            places.sort_by_cached_key(|&place| buffer.get(place).king_buckets(model.shape));
-        }
-        for chunk in places.chunks(CHUNK) {
-            loss += cpu::dispatch_wide(
-                #[inline(always)]
-                || {
-                    gather(buffer, chunk, model, &mut passages);
-                    self.forward(model, &mut passages);
-                    let loss = judge(&mut passages);
-                    if learn {
-                        self.backward(model, &passages);
-                    }
-                    f64::from(loss)
-                },
-            );
+    /// The summed loss. `tally` counts the neurons that fire.
+    pub fn measure(&mut self, model: &Model, examples: &Examples, tally: &mut Tally) -> f64 {
+        self.by_chunks(examples, |workspace, bucket, chunk| {
+            workspace.forward(model, bucket, chunk);
+            let sums = workspace.sums.chunks(stride(model.shape)).take(chunk.len());
+            sums.for_each(|sums| {
+                sums[..sums.len() - 1]
+                    .chunks(model.shape.blocks())
+                    .for_each(|sums| tally.count(sums))
+            });
+            workspace.judge(chunk)
+        })
+    }
+
+    /// The summed loss, of which `self.gradient` becomes the gradient, with these gains by block.
+    pub fn learn(&mut self, model: &Model, examples: &Examples, gains: &[Lane]) -> f64 {
+        dispatch!(Level::new(), simd => self.learn_with(simd, model, examples, gains))
+    }
+
+    fn learn_with(
+        &mut self,
+        simd: impl Simd,
+        model: &Model,
+        examples: &Examples,
+        gains: &[Lane],
+    ) -> f64 {
+        self.gradient.rows.iter_mut().for_each(|rows| rows.fill(Block::ZERO));
+        self.gradient.heads.iter_mut().for_each(|part| part.fill(0.0));
+        let heads: Vec<_> = (0..BUCKETS).map(|bucket| Backward::new(simd, model, bucket)).collect();
+        self.by_chunks(examples, |workspace, bucket, chunk| {
+            workspace.forward(model, bucket, chunk);
+            let loss = workspace.judge(chunk);
+            let Self { gradient, sums, passages, .. } = workspace;
+            heads[bucket].run(&mut passages[..chunk.len()], sums, gains, &mut gradient.heads);
+            workspace.distribute(model.shape, chunk);
+            loss
+        })
+    }
+
+    /// Adds up what `work` makes of each chunk, which is some whole runs with one head.
+    fn by_chunks(
+        &mut self,
+        examples: &Examples,
+        mut work: impl FnMut(&mut Self, usize, &[Example]) -> f32,
+    ) -> f64 {
+        let (runs, mut chunk, mut loss) = (examples.sorted_runs(), Vec::new(), 0.0);
+        for (index, &run) in runs.iter().enumerate() {
+            runs.get(index + PREFETCH_DISTANCE).inspect(|&&later| examples.prefetch(later));
+            chunk.extend(examples.get(run));
+            let fits = |next: &Run| {
+                next.bucket == run.bucket && chunk.len() + usize::from(next.length) <= CHUNK
+            };
+            if !runs.get(index + 1).is_some_and(fits) {
+                loss += f64::from(work(self, run.bucket.into(), &chunk));
+                chunk.clear();
+            }
         }
         loss
     }
 
-    fn clear(&mut self, shape: Shape) {
-        let Gradient { rows, has_relation, output_biases } = &mut self.gradient;
-        let (tiles, relations) = rows.split_at_mut(first_relation_row(shape));
-        tiles.fill(Lane::ZERO);
-        for (row, _) in relations.iter_mut().zip(has_relation.iter().cycle()).filter(|row| *row.1) {
-            *row = Lane::ZERO;
-        }
-        has_relation.fill(false);
-        output_biases.fill(0.0);
+    /// Sums each example's accumulators, and takes them through the head.
+    fn forward(&mut self, model: &Model, bucket: usize, chunk: &[Example]) {
+        let (shape, [pieces, relations]) = (model.shape, &model.rounded);
+        let (blocks, related) = (shape.blocks(), shape.relation_blocks());
+        cpu::dispatch_wide(
+            #[inline(always)]
+            || {
+                let places = self.sums.chunks_mut(stride(shape)).zip(&mut self.passages);
+                for (example, (sums, passage)) in chunk.iter().zip(places) {
+                    for (color, carried) in self.carried.iter_mut().enumerate() {
+                        if example.starts_afresh(color, shape) {
+                            carried.fill(Block::ZERO);
+                        }
+                        for (row, sign) in example.changes(color) {
+                            for (sum, weights) in carried.iter_mut().zip(&pieces[row * blocks..]) {
+                                sum.add(&weights.times(sign));
+                            }
+                        }
+                        sums[(color ^ example.mover) * blocks..][..blocks].copy_from_slice(carried);
+                    }
+                    for (index, place) in sums[..related].iter_mut().enumerate() {
+                        let mut sum = *place;
+                        for &row in example.relations {
+                            sum.add(&relations[usize::from(row) * related + index]);
+                        }
+                        *place = sum;
+                    }
+                    passage.trace =
+                        model.heads[bucket].forward([&sums[..2 * blocks]], &mut passage.products);
+                }
+            },
+        );
     }
 
-    #[inline(always)]
-    fn forward(&mut self, model: &Model, passages: &mut [Passage]) {
-        let shape = model.shape;
-        let (tiles, relations) = model.rounded.split_at(first_relation_row(shape));
-        let tiles = tiles.chunks(shape.tile()).zip(self.activations.chunks_mut(CHUNK));
-        for (index, (tile, activations)) in tiles.enumerate() {
-            let relations = relations.as_chunks::<RELATION_TILE>().0.get(index);
-            for (passage, activations) in passages.iter_mut().zip(activations) {
-                let mut sums = [tile[shape.bias_row()]; 2];
-                for (&own, &opposed) in passage.inputs(0).iter().zip(&passage.opposed) {
-                    add(&mut sums[0], &tile[usize::from(own)]);
-                    add(&mut sums[1], &tile[usize::from(opposed)]);
-                }
-                if let Some(relations) = relations {
-                    for &row in passage.example.relations {
-                        add(&mut sums[0], &relations[usize::from(row)]);
-                    }
-                }
-                *activations = sums;
-                for (side, activation) in activations.iter_mut().enumerate() {
-                    passage.signal +=
-                        activate(activation, &tile[shape.output_row(passage.bucket, side)]);
-                }
-            }
-        }
+    /// The squared error in expected points, so that won positions hardly count as different.
+    fn judge(&mut self, chunk: &[Example]) -> f32 {
+        chunk.iter().zip(&mut self.passages).fold(0.0, |loss: f32, (example, passage)| {
+            let predicted = sigmoid(passage.trace.log_odds());
+            let error = predicted - example.target;
+            passage.slope = 2.0 * error * predicted * (1.0 - predicted);
+            // The last digits of a float are as good as random.
+            passage.dither = (f32::from(passage.slope.to_bits() as u8) + 0.5) / 256.0;
+            loss + error * error
+        })
     }
 
-    #[inline(always)]
-    fn backward(&mut self, model: &Model, passages: &[Passage]) {
-        let Gradient { rows, has_relation, output_biases } = &mut self.gradient;
-        for passage in passages {
-            output_biases[passage.bucket] += passage.signal;
-            for &row in passage.example.relations {
-                has_relation[usize::from(row)] = true;
-            }
-        }
-        let shape = model.shape;
-        let (tiles, relations) = rows.split_at_mut(first_relation_row(shape));
-        let tiles = tiles.chunks_mut(shape.tile()).zip(self.activations.chunks(CHUNK));
-        for (index, (tile, activations)) in tiles.enumerate() {
-            let weights = &model.rounded[index * shape.tile()..];
-            let mut relations = relations.as_chunks_mut::<RELATION_TILE>().0.get_mut(index);
-            for (passage, activations) in passages.iter().zip(activations) {
-                for (side, activation) in activations.iter().enumerate() {
-                    let row = shape.output_row(passage.bucket, side);
-                    let slope =
-                        through_output(activation, &weights[row], &mut tile[row], passage.signal);
-                    tile[shape.bias_row()].add(&slope);
-                    for &input in passage.inputs(side) {
-                        tile[usize::from(input)].add(&slope);
+    /// Hands the slopes in the accumulators to their rows. A change counts for all that follows it.
+    fn distribute(&mut self, shape: Shape, chunk: &[Example]) {
+        let [pieces, relations] = &mut self.gradient.rows;
+        let (blocks, related) = (shape.blocks(), shape.relation_blocks());
+        self.carried.iter_mut().for_each(|carried| carried.fill(Block::ZERO));
+        cpu::dispatch_wide(
+            #[inline(always)]
+            || {
+                for (example, slopes) in chunk.iter().zip(self.sums.chunks(stride(shape))).rev() {
+                    for (index, &slopes) in slopes[..related].iter().enumerate() {
+                        for &row in example.relations {
+                            relations[usize::from(row) * related + index].add_saturating(&slopes);
+                        }
                     }
-                    if let (0, Some(relations)) = (side, &mut relations) {
-                        for &row in passage.example.relations {
-                            relations[usize::from(row)].add(&slope);
+                    for (color, carried) in self.carried.iter_mut().enumerate() {
+                        for (sum, slopes) in
+                            carried.iter_mut().zip(&slopes[(color ^ example.mover) * blocks..])
+                        {
+                            sum.add_saturating(slopes);
+                        }
+                        for (row, sign) in example.changes(color) {
+                            for (sum, slopes) in pieces[row * blocks..].iter_mut().zip(&*carried) {
+                                sum.add_saturating(&slopes.times(sign));
+                            }
+                        }
+                        if example.starts_afresh(color, shape) {
+                            carried.fill(Block::ZERO);
                         }
                     }
                 }
-            }
-        }
+            },
+        );
     }
-}
-
-#[inline(always)]
-fn gather<'a>(buffer: &'a Buffer, places: &[Place], model: &Model, into: &mut Vec<Passage<'a>>) {
-    into.clear();
-    for (index, &place) in places.iter().enumerate() {
-        if let Some(&later) = places.get(index + PREFETCH_DISTANCE) {
-            buffer.prefetch(later);
-        }
-        let (example, mut opposed) = (buffer.get(place), [0; 64]);
-        for (opposed, &input) in opposed.iter_mut().zip(example.inputs) {
-            *opposed = example.opposed(input, model.shape);
-        }
-        let bucket = layout::bucket(example.inputs.len() as u32);
-        into.push(Passage { example, opposed, bucket, signal: model.output_biases[bucket] });
-    }
-}
-
-/// The squared error in expected points, so that won positions hardly count as different.
-#[inline(always)]
-fn judge(passages: &mut [Passage]) -> f32 {
-    let mut loss = 0.0;
-    for passage in passages {
-        let predicted = sigmoid(passage.signal);
-        let error = predicted - passage.example.target;
-        passage.signal = 2.0 * error * predicted * (1.0 - predicted);
-        loss += error * error;
-    }
-    loss
-}
-
-#[inline(always)]
-fn add(sum: &mut Lane<i16>, row: &Lane<i16>) {
-    for index in 0..BLOCK {
-        sum.0[index] = sum.0[index].wrapping_add(row.0[index]);
-    }
-}
-
-/// Clips the neurons, and returns what their squares add to the output.
-#[inline(always)]
-fn activate(neurons: &mut Lane<i16>, weights: &Lane<i16>) -> f32 {
-    let mut sum = 0;
-    for index in 0..BLOCK {
-        let neuron = neurons.0[index].clamp(0, ONE);
-        neurons.0[index] = neuron;
-        sum += i32::from(neuron * weights.0[index]) * i32::from(neuron);
-    }
-    sum as f32 * (1.0 / (NEURON_UNIT * NEURON_UNIT * OUTPUT_UNIT) as f32)
-}
-
-/// Adds to the output row's gradient, and returns the loss's slope in each neuron's sum.
-#[inline(always)]
-fn through_output(
-    neurons: &Lane<i16>,
-    weights: &Lane<i16>,
-    gradient: &mut Lane,
-    signal: f32,
-) -> Lane {
-    let to_weight = signal * (1.0 / (NEURON_UNIT * NEURON_UNIT) as f32);
-    let to_sum = signal * (2.0 / OUTPUT_BIAS_UNIT);
-    let mut slope = Lane::ZERO;
-    for index in 0..BLOCK {
-        let neuron = neurons.0[index];
-        gradient.0[index] += to_weight * f32::from(neuron) * f32::from(neuron);
-        let weighted = if neuron < ONE { neuron * weights.0[index] } else { 0 };
-        slope.0[index] = to_sum * f32::from(weighted);
-    }
-    slope
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Losses;
+use super::Epoch;
 
 const LEFT: f32 = 70.0;
 const RIGHT: f32 = 620.0;
@@ -11,7 +11,7 @@ const BOTTOM: f32 = 320.0;
 const GRID_LINES: u8 = 5;
 
 /// Displays as an SVG picture.
-pub struct LossCurve<'a>(pub &'a [Losses]);
+pub struct LossCurve<'a>(pub &'a [Epoch]);
 
 impl fmt::Display for LossCurve<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

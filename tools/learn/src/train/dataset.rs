@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rand::prelude::*;
 
-use crate::data::{DataError, GameReader, GameRecord, read_stretch};
+use crate::data::{DataError, GameReader, GameRecord, chained, read_stretch};
 
 /// The games for each one that is held out. Its positions are alike, so it goes as a whole.
 const HELD_OUT_RATIO: u32 = 50;
@@ -20,6 +20,8 @@ pub(super) struct Stretch {
     bytes: Range<u64>,
     /// The usable positions of the games that are not held out.
     pub positions: u64,
+    /// Shows that they are still the same.
+    checksum: u32,
 }
 
 /// The games to train on, and those to validate on.
@@ -29,6 +31,8 @@ pub struct Dataset {
     stretches: Vec<Stretch>,
     /// An even sample of the games that are held out.
     pub(super) held_out: Vec<GameRecord>,
+    /// Positions with scores from a deep search, which are measured and not trained on.
+    pub(super) yardstick: Vec<GameRecord>,
     /// All the games that are held out, and how often the sample has been halved.
     thinning: (u64, u32),
     pub(super) fingerprint: crc32fast::Hasher,
@@ -48,7 +52,7 @@ impl Dataset {
         self.files.push(path.into());
         while let Some(game) = reader.next() {
             match game {
-                Ok(game) => self.add_game(game, start..reader.offset()),
+                Ok(game) => self.add_game(game, start..reader.offset(), reader.last_checksum()),
                 Err(error @ DataError::Record { .. }) => warn(error),
                 Err(error) => return Err(error),
             }
@@ -57,19 +61,26 @@ impl Dataset {
         Ok(())
     }
 
-    fn add_game(&mut self, game: GameRecord, bytes: Range<u64>) {
+    /// Adds a game to those whose scores every epoch is measured against. They stay in memory.
+    pub fn add_to_yardstick(&mut self, game: GameRecord) {
+        self.yardstick.push(game);
+    }
+
+    fn add_game(&mut self, game: GameRecord, bytes: Range<u64>, checksum: u32) {
         let (file, positions) = (self.files.len() - 1, training_positions(&game));
         for number in [game.seed, game.index.into(), game.start.key(), positions] {
             self.fingerprint.update(&number.to_le_bytes());
         }
-        match self.stretches.last_mut() {
-            Some(last)
-                if (last.file, last.bytes.end) == (file, bytes.start)
-                    && bytes.end - last.bytes.start <= STRETCH_BYTES =>
-            {
-                (last.bytes.end, last.positions) = (bytes.end, last.positions + positions);
-            }
-            _ => self.stretches.push(Stretch { file, bytes, positions }),
+        let goes_on = |last: &Stretch| {
+            (last.file, last.bytes.end) == (file, bytes.start)
+                && bytes.end - last.bytes.start <= STRETCH_BYTES
+        };
+        if !self.stretches.last().is_some_and(goes_on) {
+            self.stretches.push(Stretch { file, bytes: bytes.clone(), positions: 0, checksum: 0 });
+        }
+        if let Some(last) = self.stretches.last_mut() {
+            (last.bytes.end, last.positions) = (bytes.end, last.positions + positions);
+            last.checksum = chained(last.checksum, checksum);
         }
         if is_held_out(&game) {
             self.hold_out(game);
@@ -107,11 +118,7 @@ impl Dataset {
     }
 
     pub(super) fn read(&self, stretch: &Stretch) -> Result<Vec<GameRecord>, DataError> {
-        read_stretch(self.path_of(stretch), stretch.bytes.clone())
-    }
-
-    pub(super) fn path_of(&self, stretch: &Stretch) -> &Path {
-        &self.files[stretch.file]
+        read_stretch(&self.files[stretch.file], stretch.bytes.clone(), stretch.checksum)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Training the network on self-play games, on the CPU.
 //!
 //! The games stay on disk. Each epoch takes their stretches in a new order, a window at a time, and
-//! shuffles a window's positions in memory.
+//! deals a window's positions out into batches in memory.
 
 mod backprop;
 mod buffer;
@@ -9,6 +9,9 @@ mod bulletformat;
 mod checkpoint;
 mod curve;
 mod dataset;
+mod examples;
+mod firing;
+mod heads;
 mod model;
 mod optimiser;
 mod settings;
@@ -16,38 +19,46 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
 use rand::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use trebuchet_eval::layout::Shape;
 use trebuchet_eval::{Network, NetworkError};
 
-use crate::data::DataError;
+use crate::data::{DataError, GameRecord};
 use backprop::Workspace;
-use buffer::{Buffer, Place};
-pub use checkpoint::CheckpointError;
+use buffer::Buffer;
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use curve::LossCurve;
 pub use dataset::Dataset;
+use examples::Examples;
+pub use firing::Firing;
+use firing::Tally;
 use model::Model;
 use optimiser::{Optimiser, Step};
 pub use settings::Settings;
 pub use target::Target;
 
-const BATCH: u64 = 8192;
+/// The steps between counts of the neurons that fire, each of which costs about half a step.
+const STEPS_BETWEEN_COUNTS: u64 = 32;
+/// How fast the bias of a dying neuron rises, as a share of the learning rate.
+const REVIVAL_SHARE: f32 = 0.5;
 /// A batch is too small to keep more threads busy.
 const MOST_THREADS: usize = 16;
 
-/// Mean squared errors of the rounded network, in expected points.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// What an epoch came to. Losses are mean squared errors of the rounded network, in expected points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Losses {
-    /// On the training positions, during the epoch.
+pub struct Epoch {
+    /// The loss on the training positions, during the epoch.
     pub training: f32,
-    /// On the held-out games, after it.
+    /// The loss on the held-out games, after it.
     pub held_out: f32,
+    /// The loss against the scores of the yardstick, if there is one.
+    pub yardstick: Option<f32>,
+    /// How the neurons fire on the held-out games. Earlier releases did not record it.
+    pub firing: Option<Firing>,
 }
 
 /// Why training cannot start.
@@ -67,16 +78,23 @@ pub enum TrainError {
         .0.width, .0.relation_width, .0.king_buckets
     )]
     StartTooLarge(Shape),
+    /// The network to start from has this many neurons in its first hidden layer.
+    #[error(
+        "the network to start from has {0} hidden neurons, and only --hidden {0} can go on from it"
+    )]
+    OtherLayers(usize),
+    /// The checkpoint cannot be used.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
     /// The system refused.
     #[error("cannot start a thread: {0}")]
     Threads(#[from] ThreadPoolBuildError),
 }
 
 /// How far training has come.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Progress {
-    /// The losses of the finished epochs.
-    history: Vec<Losses>,
+    history: Vec<Epoch>,
     steps: u64,
     /// The positions of the present epoch so far, and their summed loss.
     positions: u64,
@@ -93,8 +111,6 @@ pub struct Trainer<'a> {
     optimiser: Optimiser,
     progress: Progress,
     buffer: Buffer,
-    /// Which positions of the epoch are in the buffer.
-    window: Range<u64>,
     pool: ThreadPool,
     workspaces: Vec<Workspace>,
 }
@@ -116,21 +132,18 @@ impl<'a> Trainer<'a> {
         Ok(Self {
             dataset,
             settings,
-            origin: start
-                .and_then(|network| network.to_bytes().last_chunk().copied())
-                .unwrap_or_default(),
+            origin: checksum(start),
             model,
             optimiser: Optimiser::new(shape),
             progress: Progress::default(),
             buffer: Buffer::default(),
-            window: 0..0,
             pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
             workspaces: (0..threads).map(|_| Workspace::new(shape)).collect(),
         })
     }
 
-    /// The losses of the epochs so far.
-    pub fn history(&self) -> &[Losses] {
+    /// The epochs so far.
+    pub fn history(&self) -> &[Epoch] {
         &self.progress.history
     }
 
@@ -148,26 +161,31 @@ impl<'a> Trainer<'a> {
 
     /// Learns from one batch. After an epoch's last, it measures the held-out loss.
     pub fn step(&mut self) -> Result<(), DataError> {
-        if !self.window.contains(&self.progress.positions) {
+        if self.buffer.ends.last().is_none_or(|&end| end <= self.progress.positions) {
             self.fill_buffer()?;
         }
-        // Batches are even, since a small last one would take a whole step on little evidence.
-        let left = self.window.end - self.progress.positions;
-        let size = left / left.div_ceil(BATCH);
-        let first = (self.progress.positions - self.window.start) as usize;
-        self.progress.positions += size;
+        let batch = self.buffer.ends.partition_point(|&end| end <= self.progress.positions);
+        self.progress.positions = self.buffer.ends[batch];
         self.progress.steps += 1;
 
         let ((done, all), number) = (self.work(), self.progress.steps);
         let rate = self.settings.rate_at(number, done as f32 / all as f32);
-        let step = Step { number, rate, decay: self.settings.decay };
+        let step = Step::new(number, rate, self.settings.decay);
         let Self { model, optimiser, buffer, workspaces, .. } = self;
         self.progress.loss += self.pool.install(|| {
-            let batch = &buffer.order[first..][..size as usize];
-            let loss = share_out(workspaces, model, buffer, batch, true);
+            if number.is_multiple_of(STEPS_BETWEEN_COUNTS) {
+                let mut tally = Tally::new(model.shape);
+                workspaces[0].measure(model, &buffer.shares[0][batch], &mut tally);
+                tally.revive(model, REVIVAL_SHARE * rate * STEPS_BETWEEN_COUNTS as f32);
+            }
+            let shares = workspaces.par_iter_mut().zip(&buffer.shares);
+            let losses: Vec<_> = shares
+                .map(|(space, share)| space.learn(model, &share[batch], &optimiser.gains))
+                .collect();
             let gradients: Vec<_> = workspaces.iter().map(|space| &space.gradient).collect();
             optimiser.step(model, &gradients, step);
-            loss
+            // Added in order, so that the sum repeats exactly.
+            losses.into_iter().sum::<f64>()
         });
         if self.progress.positions == self.dataset.positions() {
             self.finish_epoch();
@@ -187,15 +205,14 @@ impl<'a> Trainer<'a> {
         let epoch = self.history().len() as u64;
         let mut rng = StdRng::seed_from_u64(settings.seed ^ (epoch + 1) << 32);
         let mut start = 0;
-        // Two buffers at once would double the memory.
-        (self.buffer, self.window) = Default::default();
         for window in dataset.windows(settings.buffer, &mut rng) {
             let end = start + window.iter().map(|stretch| stretch.positions).sum::<u64>();
             let mut rng = StdRng::from_rng(&mut rng);
             if self.progress.positions < end {
-                let load = || Buffer::load(dataset, &window, settings, &mut rng);
-                (self.buffer, self.window) = (self.pool.install(load)?, start..end);
-                break;
+                let buffer = &mut self.buffer;
+                return self
+                    .pool
+                    .install(|| buffer.fill(dataset, (&window, start), settings, &mut rng));
             }
             start = end;
         }
@@ -203,34 +220,24 @@ impl<'a> Trainer<'a> {
     }
 
     fn finish_epoch(&mut self) {
-        (self.buffer, self.window) = Default::default();
+        self.buffer.ends.clear();
         let training = (self.progress.loss / self.progress.positions as f64) as f32;
-        let held_out = self.held_out_loss();
-        self.progress.history.push(Losses { training, held_out });
+        let (held_out, firing) = self.measure(&self.dataset.held_out, self.settings.target);
+        let (yardstick, _) = self.measure(&self.dataset.yardstick, Target::SCORE_ALONE);
+        let yardstick = (!yardstick.is_nan()).then_some(yardstick);
+        self.progress.history.push(Epoch { training, held_out, yardstick, firing: Some(firing) });
         (self.progress.positions, self.progress.loss) = (0, 0.0);
     }
 
-    fn held_out_loss(&mut self) -> f32 {
-        let buffer = Buffer::of(&self.dataset.held_out, &self.settings);
-        let Self { model, workspaces, pool, .. } = self;
-        let loss = pool.install(|| share_out(workspaces, model, &buffer, &buffer.order, false));
-        (loss / buffer.order.len() as f64) as f32
+    /// The mean loss, which is not a number if there are no positions.
+    fn measure(&mut self, games: &[GameRecord], target: Target) -> (f32, Firing) {
+        let examples = Examples::of(games, &Settings { target, ..self.settings });
+        let mut tally = Tally::new(self.model.shape);
+        let loss = self.workspaces[0].measure(&self.model, &examples, &mut tally);
+        ((loss / examples.len() as f64) as f32, tally.firing())
     }
 }
 
-/// The summed loss, with each workspace taking its share of the examples.
-fn share_out(
-    workspaces: &mut [Workspace],
-    model: &Model,
-    buffer: &Buffer,
-    places: &[Place],
-    learn: bool,
-) -> f64 {
-    let count = workspaces.len();
-    let boundary = |index: usize| index * places.len() / count;
-    let losses = workspaces.par_iter_mut().enumerate().map(|(index, workspace)| {
-        workspace.run(model, buffer, &places[boundary(index)..boundary(index + 1)], learn)
-    });
-    // Added in order, so that the sum repeats exactly.
-    losses.collect::<Vec<_>>().into_iter().sum()
+fn checksum(network: Option<&Network>) -> [u8; 4] {
+    network.and_then(|network| network.to_bytes().last_chunk().copied()).unwrap_or_default()
 }

@@ -1,16 +1,14 @@
-//! The network in training, laid out so that the part in use stays in the cache.
-//!
-//! A row is `BLOCK` weights, and a tile all the rows of `BLOCK` neurons. The tiles of the pieces
-//! come first, and then those of the relations.
+//! The network in training. Steps add up in exact weights, but positions go through rounded ones,
+//! so that the network that is trained is the one that plays.
 
 use rand::prelude::*;
 use trebuchet_eval::layout::*;
 use trebuchet_eval::{Network, NetworkError};
 
-/// As many neurons as fit the vector registers at once.
+/// A float for each neuron of a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Lane<T = f32>(pub [T; BLOCK]);
+pub(super) struct Lane(pub [f32; BLOCK]);
 
 impl Lane {
     pub const ZERO: Self = Self([0.0; BLOCK]);
@@ -21,185 +19,156 @@ impl Lane {
             self.0[index] += other.0[index];
         }
     }
-}
-
-pub(super) const RELATION_TILE: usize = RELATION_ROWS.next_multiple_of(64 * MAX_KING_BUCKETS);
-pub(super) const OUTPUT_BIAS_UNIT: f32 = (NEURON_UNIT * OUTPUT_UNIT) as f32;
-
-/// Where each row of a network of some shape is.
-pub(super) trait Tiling: Copy {
-    /// The optimiser takes this many rows at a time: those of one kind of piece, or any others.
-    fn group(self) -> usize;
-
-    /// In a tile of the pieces, this follows the inputs.
-    fn bias_row(self) -> usize;
-
-    /// The row that weighs the mover's accumulator (`side` 0) or the opponent's.
-    #[inline(always)]
-    fn output_row(self, bucket: usize, side: usize) -> usize {
-        self.bias_row() + 1 + 2 * bucket + side
-    }
-
-    /// A row for each input, the biases, and the output rows.
-    #[inline(always)]
-    fn used_rows(self) -> usize {
-        self.output_row(BUCKETS, 0)
-    }
-
-    /// The rows in a tile of the pieces, which is padded to whole groups.
-    #[inline(always)]
-    fn tile(self) -> usize {
-        self.bias_row() + self.group()
-    }
-}
-
-impl Tiling for Shape {
-    #[inline(always)]
-    fn group(self) -> usize {
-        64 * self.king_buckets
-    }
 
     #[inline(always)]
-    fn bias_row(self) -> usize {
-        self.inputs()
-    }
-}
-
-/// How the weights of a row become integers.
-#[derive(Clone, Copy)]
-pub(super) struct Scale {
-    /// The integer that stands for 1.
-    pub unit: f32,
-    /// The largest weight that the integers can hold.
-    pub limit: f32,
-}
-
-impl Scale {
-    pub const INPUT: Self = Self::new(NEURON_UNIT, MAX_INPUT_WEIGHT);
-    pub const OUTPUT: Self = Self::new(OUTPUT_UNIT, MAX_OUTPUT_WEIGHT);
-
-    const fn new(unit: i32, largest: i16) -> Self {
-        Self { unit: unit as f32, limit: largest as f32 / unit as f32 }
-    }
-
-    pub fn of(shape: Shape, row: usize) -> Self {
-        let is_output = row < first_relation_row(shape) && row % shape.tile() > shape.bias_row();
-        if is_output { Self::OUTPUT } else { Self::INPUT }
-    }
-
-    #[inline(always)]
-    pub fn round(self, weights: &Lane) -> Lane<i16> {
-        // Adding this leaves the nearest integer in the low bits, which vectorises as `as` does
-        // not.
-        const SHIFTER: f32 = (3 << 22) as f32;
-        let mut rounded = Lane([0; BLOCK]);
+    pub fn rounded(&self) -> Block {
+        let mut rounded = Block::ZERO;
         for index in 0..BLOCK {
-            rounded.0[index] = (weights.0[index] * self.unit + SHIFTER).to_bits() as i16;
+            rounded.0[index] = nearest(self.0[index] * NEURON_UNIT as f32) as i16;
         }
         rounded
     }
 }
 
+/// The nearest integer to a number below four million. It vectorises, as `round` and `as` do not.
 #[inline(always)]
-pub(super) fn first_relation_row(shape: Shape) -> usize {
-    shape.blocks() * shape.tile()
+pub(super) fn nearest(number: f32) -> i32 {
+    const SHIFTER: f32 = (3 << 22) as f32;
+    (number + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits()) as i32
 }
 
-pub(super) fn row_count(shape: Shape) -> usize {
-    first_relation_row(shape) + shape.relation_blocks() * RELATION_TILE
+/// The largest weight that can be rounded on this scale.
+#[inline(always)]
+pub(super) fn largest(scale: Scale) -> f32 {
+    scale.limit.min(1 << 21) as f32 / scale.unit as f32
 }
 
-/// The rows of the relations, tile by tile and without the padding.
-pub(super) fn relation_rows(shape: Shape) -> impl Iterator<Item = usize> {
-    let firsts = (first_relation_row(shape)..row_count(shape)).step_by(RELATION_TILE);
-    firsts.flat_map(|first| first..first + RELATION_ROWS)
+/// A value for each block in the rows of the pieces, which end with the biases, and for each block
+/// in the rows of the relations.
+pub(super) fn for_rows<T: Clone>(shape: Shape, value: T) -> [Vec<T>; 2] {
+    let [pieces, relations, ..] = shape.lengths();
+    [pieces, relations].map(|length| vec![value.clone(); length / BLOCK])
 }
 
-/// The weights twice over. Steps add up in the exact ones, but positions go through the rounded
-/// ones, so that the network that is trained is the one that plays.
+/// A value for each number of the heads' fronts, and for each of their tails.
+pub(super) fn for_heads<T: Clone>(shape: Shape, heads: usize, value: T) -> [Vec<T>; 2] {
+    shape.head().map(|(length, _)| vec![value.clone(); heads * length])
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Model {
     pub shape: Shape,
-    pub exact: Vec<Lane>,
-    pub rounded: Vec<Lane<i16>>,
-    pub output_biases: [f32; BUCKETS],
+    /// The rows of the pieces, and those of the relations.
+    pub exact: [Vec<Lane>; 2],
+    pub rounded: [Vec<Block>; 2],
+    /// The fronts and the tails.
+    pub exact_heads: [Vec<f32>; 2],
+    pub heads: Vec<Head>,
 }
 
 impl Model {
-    /// Small random weights, with biases that start every neuron switched on.
+    /// Small random weights, with biases that start every neuron switched on. The king buckets
+    /// start alike, and so do the heads, so that a neuron means one thing in all of them.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
-        let mut exact = vec![Lane::ZERO; row_count(shape)];
-        for tile in exact.chunks_mut(shape.tile()).take(shape.blocks()) {
-            // The buckets start alike, so that each neuron means one thing in all of them.
-            for group in tile[..shape.inputs()].chunks_mut(shape.group()) {
-                let mut squares = [Lane::ZERO; 64];
-                for lane in &mut squares {
-                    lane.0.fill_with(|| rng.random_range(-0.02..0.02));
-                }
-                group.as_chunks_mut().0.fill(squares);
-            }
-            tile[shape.bias_row()].0.fill(0.2);
-            let own = Lane(std::array::from_fn(|_| rng.random_range(-0.2..0.2)));
-            for bucket in 0..BUCKETS {
-                tile[shape.output_row(bucket, 0)] = own;
-                tile[shape.output_row(bucket, 1)] = Lane(own.0.map(|weight| -weight));
-            }
+        let spread = if shape.hidden == 0 { 0.02 } else { 0.05 };
+        let (mut exact, bucket) = (for_rows(shape, Lane::ZERO), 64 * shape.blocks());
+        let (inputs, biases) = exact[0].split_at_mut(shape.inputs() * shape.blocks());
+        for kind in inputs.chunks_mut(bucket * shape.king_buckets) {
+            kind[..bucket]
+                .fill_with(|| Lane(std::array::from_fn(|_| rng.random_range(-spread..spread))));
+            (1..shape.king_buckets).for_each(|number| kind.copy_within(..bucket, number * bucket));
         }
-        let mut model = Self { shape, exact, rounded: Vec::new(), output_biases: [0.0; BUCKETS] };
+        biases.fill(Lane([0.2; BLOCK]));
+        let exact_heads = random_head(shape, rng).map(|numbers| numbers.repeat(BUCKETS));
+        let mut model =
+            Self { shape, exact, rounded: Default::default(), exact_heads, heads: Vec::new() };
         model.round();
         model
     }
 
-    /// Takes over a network that is no larger. The neurons beyond it start with no say.
+    /// Takes over a network that is no larger, with the same hidden layers. The neurons beyond it
+    /// keep a small say: with none their inputs would drift on noise until they never fired.
     pub fn adopt(&mut self, network: &Network) {
-        let Quantised { shape, pieces, relations, output, output_biases } = network.to_quantised();
-        let grown = self.shape;
-        for tile in self.exact.chunks_mut(grown.tile()).take(grown.blocks()) {
-            tile[grown.output_row(0, 0)..].fill(Lane::ZERO);
-        }
+        const NEWCOMERS_SAY: f32 = 0.2;
+        let Quantised { shape, pieces, relations, fronts, tails } = network.to_quantised();
+        let exact = |weight: i32, scale: Scale| weight as f32 / scale.unit as f32;
+        let lane = |row: &[i16; BLOCK]| Lane(row.map(|weight| exact(weight.into(), Scale::INPUT)));
         // A king bucket that is divided lends its rows to each part.
-        let (inputs, biases) = pieces.split_at(shape.inputs() * shape.width);
-        let parts = grown.king_buckets / shape.king_buckets;
-        let inputs =
-            inputs.chunks(64 * shape.width).flat_map(|rows| std::iter::repeat_n(rows, parts));
-        let blocks = inputs
-            .chain([biases, &output, &relations])
-            .flat_map(|rows| rows.as_chunks::<BLOCK>().0);
-        let rows =
-            file_order(grown, 0..grown.used_rows(), shape.blocks()).chain(relation_rows(grown));
-        for (row, block) in rows.zip(blocks) {
-            let unit = Scale::of(self.shape, row).unit;
-            self.exact[row].0 = block.map(|weight| f32::from(weight) / unit);
+        let parts = self.shape.king_buckets / shape.king_buckets;
+        for (row, exact) in self.exact[0].chunks_mut(self.shape.blocks()).enumerate() {
+            let source = &pieces[(row / 64 / parts * 64 + row % 64) * shape.width..][..shape.width];
+            exact.iter_mut().zip(source.as_chunks().0).for_each(|(exact, row)| *exact = lane(row));
         }
-        self.output_biases = output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_UNIT);
+        for (index, row) in relations.as_chunks().0.iter().enumerate() {
+            self.exact[1][relation_place(self.shape, index)] = lane(row);
+        }
+        let ([(_, front), (_, tail)], grown) = (shape.head(), front_row(self.shape));
+        for (row, source) in
+            self.exact_heads[0].chunks_mut(grown).zip(fronts.chunks(front_row(shape)))
+        {
+            row.iter_mut().for_each(|weight| *weight *= NEWCOMERS_SAY);
+            row.iter_mut()
+                .zip(source)
+                .for_each(|(weight, &own)| *weight = exact(own.into(), front));
+        }
+        self.exact_heads[1] = tails.into_iter().map(|weight| exact(weight, tail)).collect();
         self.round();
     }
 
-    /// Brings the rounded weights up to date.
+    /// Brings all rounded weights up to date.
     pub fn round(&mut self) {
-        let rows = self.exact.iter().enumerate();
-        self.rounded = rows.map(|(row, lane)| Scale::of(self.shape, row).round(lane)).collect();
+        self.rounded = self.exact.each_ref().map(|rows| rows.iter().map(Lane::rounded).collect());
+        self.round_heads();
+    }
+
+    #[inline(always)]
+    pub fn round_heads(&mut self) {
+        let (fronts, tails) = self.rounded_heads();
+        self.heads = Head::all(self.shape, &fronts, &tails);
+    }
+
+    #[inline(always)]
+    fn rounded_heads(&self) -> (Vec<i16>, Vec<i32>) {
+        let ([fronts, tails], [(_, front), (_, tail)]) = (&self.exact_heads, self.shape.head());
+        (
+            fronts.iter().map(|weight| nearest(weight * front.unit as f32) as i16).collect(),
+            tails.iter().map(|weight| nearest(weight * tail.unit as f32)).collect(),
+        )
     }
 
     pub fn to_network(&self) -> Result<Network, NetworkError> {
-        let weights = |row: usize| self.rounded[row].0;
-        let (shape, first_output) = (self.shape, self.shape.output_row(0, 0));
-        let across = |rows| file_order(shape, rows, shape.blocks()).flat_map(weights).collect();
-        Network::from_quantised(&Quantised {
-            shape,
-            pieces: across(0..first_output),
-            relations: relation_rows(shape).flat_map(weights).collect(),
-            output: across(first_output..shape.used_rows()),
-            output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_UNIT).round() as i32),
-        })
+        let (shape, (fronts, tails)) = (self.shape, self.rounded_heads());
+        let pieces = self.rounded[0].iter().flat_map(|block| block.0).collect();
+        let relations = (0..self.rounded[1].len()).map(|index| relation_place(shape, index));
+        let relations = relations.flat_map(|place| self.rounded[1][place].0).collect();
+        Network::from_quantised(&Quantised { shape, pieces, relations, fronts, tails })
     }
 }
 
-/// Some rows of the first `tiles`, as a network has them: each across its whole width.
-fn file_order(
-    shape: Shape,
-    rows: std::ops::Range<usize>,
-    tiles: usize,
-) -> impl Iterator<Item = usize> {
-    rows.flat_map(move |row| (0..tiles).map(move |tile| tile * shape.tile() + row))
+/// Where a block of the relations is, from its number in a file, which has each row's first block first.
+pub(super) fn relation_place(shape: Shape, index: usize) -> usize {
+    index % RELATION_ROWS * shape.relation_blocks() + index / RELATION_ROWS
+}
+
+/// The weights in a front for one accumulator, and for one neuron of the first hidden layer.
+#[inline(always)]
+pub(super) fn front_row(shape: Shape) -> usize {
+    if shape.hidden == 0 { shape.width } else { shape.width / 2 }
+}
+
+/// A front and a tail.
+fn random_head(shape: Shape, rng: &mut impl Rng) -> [Vec<f32>; 2] {
+    let mut random = |count, spread: f32| -> Vec<f32> {
+        (0..count).map(|_| rng.random_range(-spread..spread)).collect()
+    };
+    if shape.hidden == 0 {
+        let own = random(shape.width, 0.2);
+        return [own.iter().copied().chain(own.iter().map(|weight| -weight)).collect(), vec![0.0]];
+    }
+    let ([(front, _), (tail, _)], places) = (shape.head(), shape.tail());
+    let mut tail = random(tail, 0.3);
+    tail[places.first_biases].fill(0.2);
+    tail[places.second_biases].fill(0.2);
+    tail[places.output_bias] = 0.0;
+    [random(front, 2.0 / (shape.width as f32).sqrt()), tail]
 }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use serde::{Deserialize, Serialize};
 use trebuchet_eval::Network;
 use trebuchet_eval::layout::Shape;
 
@@ -12,7 +13,7 @@ const WARM_UP_STEPS: f32 = 200.0;
 const FINAL_SHARE_OF_RATE: f32 = 0.01;
 
 /// How to train.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// The network to train.
@@ -25,7 +26,9 @@ pub struct Settings {
     pub rate: f32,
     /// How strongly weights are pulled toward zero.
     pub decay: f32,
-    /// The positions that are shuffled together, at about 110 bytes each.
+    /// The most positions in one step.
+    pub batch: u64,
+    /// The positions that are shuffled together, at about 100 bytes each.
     pub buffer: u64,
     /// Decides the first weights and the order of the positions.
     pub seed: u64,
@@ -42,7 +45,7 @@ impl Settings {
 
     /// Whether a network can be trained so, warm from `start` if there is one.
     pub fn check(&self, start: Option<&Network>) -> Result<(), TrainError> {
-        let Shape { width, relation_width, king_buckets } = self.shape.check()?;
+        let Shape { width, relation_width, king_buckets, hidden } = self.shape.check()?;
         match start.map(Network::shape) {
             Some(start)
                 if start.width > width
@@ -51,6 +54,7 @@ impl Settings {
             {
                 Err(TrainError::StartTooLarge(start))
             }
+            Some(start) if start.hidden != hidden => Err(TrainError::OtherLayers(start.hidden)),
             _ => Ok(()),
         }
     }
@@ -66,11 +70,12 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            shape: Shape { width: 256, relation_width: 64, king_buckets: 1 },
+            shape: Shape { width: 256, relation_width: 64, king_buckets: 1, hidden: 0 },
             target: Target::default(),
             epochs: 6,
             rate: 0.003,
             decay: 0.05,
+            batch: 16_384,
             buffer: 4_000_000,
             seed: 1,
             threads: 1,

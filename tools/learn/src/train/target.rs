@@ -1,12 +1,13 @@
 //! What the network should say of each position of a game.
 
+use serde::{Deserialize, Serialize};
 use trebuchet_eval::layout::CENTIPAWNS;
 use trebuchet_movegen::Color;
 
 use crate::data::{GameRecord, points};
 
 /// How a position's score and the rest of its game are blended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     /// The share that comes from the next position's target, as in TD(λ): 0 trusts the search, and
     /// 1 the result.
@@ -22,6 +23,8 @@ impl Default for Target {
 }
 
 impl Target {
+    pub(super) const SCORE_ALONE: Self = Self { lookahead: 0.0, result_share: 0.0 };
+
     /// For each ply, the points that its mover should expect.
     pub(super) fn of(self, game: &GameRecord) -> Vec<f32> {
         let mut result = final_points(game, last_mover(game));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use tempfile::TempDir;
-use trebuchet_eval::layout::{CENTIPAWNS, OUTPUT_UNIT};
+use trebuchet_eval::layout::CENTIPAWNS;
 use trebuchet_eval::stored::FrameError;
 use trebuchet_eval::{Evaluator, Nnue};
 
@@ -13,8 +13,8 @@ use super::*;
 use crate::data::GameRecord;
 use crate::data::tests::{random_game, write_games};
 
-const SCORE_ALONE: Target = Target { lookahead: 0.0, result_share: 0.0 };
-const SHAPE: Shape = Shape { width: 192, relation_width: 128, king_buckets: 4 };
+const SQUARES: Shape = Shape { width: 192, relation_width: 128, king_buckets: 4, hidden: 0 };
+const LAYERS: Shape = Shape { hidden: 16, ..SQUARES };
 
 fn games(count: u32) -> Vec<GameRecord> {
     (0..count).map(|index| random_game(index, 120)).collect()
@@ -31,8 +31,16 @@ fn dataset(count: u32) -> (Dataset, TempDir) {
 }
 
 fn settings(epochs: u32) -> Settings {
-    let shape = Shape { width: 64, relation_width: 64, king_buckets: 2 };
-    Settings { shape, epochs, rate: 0.01, threads: 2, target: SCORE_ALONE, ..Settings::default() }
+    let shape = Shape { width: 64, relation_width: 64, king_buckets: 2, hidden: 16 };
+    Settings {
+        shape,
+        epochs,
+        rate: 0.005,
+        batch: 2048,
+        threads: 2,
+        target: Target::SCORE_ALONE,
+        ..Settings::default()
+    }
 }
 
 fn finish(trainer: &mut Trainer) {
@@ -41,61 +49,126 @@ fn finish(trainer: &mut Trainer) {
     }
 }
 
+/// Moves every weight of one list a step up and then down, in random directions. Single weights
+/// would drown in the rounding of the products. Returns the change in the loss, and that which the
+/// gradient foretells.
+fn nudge(model: &Model, examples: &Examples, list: usize, rng: &mut StdRng) -> [f32; 2] {
+    const GAIN: f32 = 2000.0;
+    let (shape, mut workspace) = (model.shape, Workspace::new(model.shape));
+    let gains = vec![Lane([GAIN; 64]); shape.blocks()];
+    workspace.learn(model, examples, &gains);
+    let (mut up, mut down, mut foretold) = (model.clone(), model.clone(), 0.0);
+    let mut nudge = |up: &mut f32, down: &mut f32, slope: f32, step: f32| {
+        // A random few go uphill, so that the change stands out from the rounding.
+        let step = if rng.random_bool(0.1) && slope != 0.0 { step.copysign(slope) } else { 0.0 };
+        (*up, *down, foretold) = (*up + step, *down - step, foretold + 2.0 * step * slope);
+    };
+    match list {
+        0 | 1 => {
+            let step = 1.0 / shape.head()[list].1.unit.min(1024) as f32;
+            for (at, &slope) in workspace.gradient.heads[list].iter().enumerate() {
+                nudge(&mut up.exact_heads[list][at], &mut down.exact_heads[list][at], slope, step);
+            }
+        }
+        _ => {
+            let biases = shape.inputs() * shape.blocks();
+            let (table, places) =
+                [(0, 0..biases), (0, biases..usize::MAX), (1, 0..usize::MAX)][list - 2].clone();
+            for (at, slopes) in workspace.gradient.rows[table]
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| places.contains(at))
+            {
+                for (lane, &slope) in slopes.0.iter().enumerate() {
+                    let [up, down] =
+                        [&mut up, &mut down].map(|model| &mut model.exact[table][at].0[lane]);
+                    nudge(up, down, f32::from(slope) / GAIN, 1.0 / 255.0);
+                }
+            }
+        }
+    }
+    let [above, below] = [up, down].map(|mut model| {
+        model.round();
+        workspace.learn(&model, examples, &gains)
+    });
+    [(above - below) as f32, foretold]
+}
+
 #[test]
 fn the_gradient_matches_a_numerical_one() {
-    let (buffer, mut rng) = (
-        Buffer::of(&games(3), &Settings { shape: SHAPE, ..settings(1) }),
-        StdRng::seed_from_u64(5),
-    );
-    let (mut model, mut workspace) = (Model::random(SHAPE, &mut rng), Workspace::new(SHAPE));
-    // Some neurons are switched off and some saturated, to test the clipping too.
-    model.rounded[SHAPE.bias_row()].0.fill_with(|| rng.random_range(-80..330));
-
-    let rows = (0..SHAPE.bias_row())
-        .step_by(13)
-        .chain(SHAPE.bias_row()..SHAPE.used_rows())
-        .map(|row| row + SHAPE.tile() * (row % 3));
-    let relations = buffer.get(buffer.order[150]).relations.iter().map(|&row| usize::from(row));
-    let relations =
-        relations.map(|row| first_relation_row(SHAPE) + RELATION_TILE * (row % 2) + row);
-    let mut steep = 0;
-    for row in rows.chain(relations) {
-        let [(above, one), (below, other)] = [1, -1].map(|nudge| {
-            model.rounded[row].0[row % 64] += nudge;
-            let loss = workspace.run(&model, &buffer, &buffer.order, true);
-            model.rounded[row].0[row % 64] -= nudge;
-            (loss, workspace.gradient.rows[row].0[row % 64])
-        });
-        // The slope jumps where a neuron saturates, so the mean one lies between those at the ends.
-        let numerical = (above - below) as f32 * Scale::of(SHAPE, row).unit / 2.0;
-        let nearest = numerical.clamp(one.min(other), one.max(other));
-        assert!(
-            (numerical - nearest).abs() < 0.004 + 0.03 * numerical.abs(),
-            "row {row}: {numerical} against {one} and {other}"
-        );
-        steep += u32::from(numerical.abs() > 0.02);
+    for shape in [SQUARES, LAYERS, Shape { hidden: 32, ..SQUARES }] {
+        let (examples, mut rng) =
+            (Examples::of(&games(8), &Settings { shape, ..settings(1) }), StdRng::seed_from_u64(5));
+        let mut model = Model::random(shape, &mut rng);
+        // Some neurons are switched off and some saturated, to test the clipping too.
+        for biases in &mut model.exact[0][shape.inputs() * shape.blocks()..] {
+            biases.0.fill_with(|| rng.random_range(-0.3..1.2));
+        }
+        model.exact_heads[1].iter_mut().for_each(|weight| *weight += rng.random_range(-0.2..0.2));
+        model.round();
+        for list in 0..5 {
+            let mut changes = [0.0; 2];
+            for _ in 0..3 {
+                let [measured, foretold] = nudge(&model, &examples, list, &mut rng);
+                changes = [changes[0] + measured, changes[1] + foretold];
+            }
+            assert!(
+                (changes[0] / changes[1] - 1.0).abs() < 0.1,
+                "{shape:?}, list {list}: {changes:?}"
+            );
+        }
     }
-    assert!(steep > 10, "{steep}");
 }
 
 #[test]
 fn it_learns_material_and_reports_the_loss_of_the_network_that_plays() {
-    let (dataset, _folder) = dataset(300);
-    let mut trainer =
-        Trainer::new(&dataset, Settings { shape: SHAPE, ..settings(8) }, None).unwrap();
-    let untrained = trainer.held_out_loss();
-    finish(&mut trainer);
-    let reported = trainer.history()[7].held_out;
-    assert!(reported < untrained / 5.0, "{untrained} {:?}", trainer.history());
+    let (mut dataset, _folder) = dataset(300);
+    let yardstick = random_game(1000, 120);
+    dataset.add_to_yardstick(yardstick.clone());
+    for shape in [SQUARES, LAYERS] {
+        let mut trainer = Trainer::new(&dataset, Settings { shape, ..settings(4) }, None).unwrap();
+        let (untrained, _) = trainer.measure(&dataset.held_out, Target::SCORE_ALONE);
+        finish(&mut trainer);
+        let last = trainer.history()[3];
+        assert!(last.held_out < untrained / 5.0, "{untrained} {:?}", trainer.history());
 
-    let mut nnue = Nnue::new(trainer.network().unwrap());
-    let points = |score: i32| sigmoid(score as f32 / CENTIPAWNS as f32);
-    let errors = dataset.held_out.iter().flat_map(GameRecord::samples).map(|sample| {
-        nnue.reset(&sample.position);
-        (points(nnue.evaluate(&sample.position)) - points(sample.score.into())).powi(2)
-    });
-    let played = errors.sum::<f32>() / dataset.held_out_positions() as f32;
-    assert!((played / reported - 1.0).abs() < 0.02, "{played} {reported}");
+        let mut nnue = Nnue::new(trainer.network().unwrap());
+        let points = |score: i32| sigmoid(score as f32 / CENTIPAWNS as f32);
+        let reports =
+            [(&dataset.held_out[..], last.held_out), (&dataset.yardstick, last.yardstick.unwrap())];
+        for (games, reported) in reports {
+            let errors = games.iter().flat_map(GameRecord::samples).map(|sample| {
+                nnue.reset(&sample.position);
+                (points(nnue.evaluate(&sample.position)) - points(sample.score.into())).powi(2)
+            });
+            let errors: Vec<_> = errors.collect();
+            let played = errors.iter().sum::<f32>() / errors.len() as f32;
+            assert!((played / reported - 1.0).abs() < 0.03, "{played} {reported}");
+        }
+    }
+}
+
+#[test]
+fn neurons_that_do_not_fire_are_counted_and_revived() {
+    let (dataset, _folder) = dataset(100);
+    // A dead neuron silences its partner too.
+    for (shape, dead) in [(SQUARES, 3), (LAYERS, 6)] {
+        let settings = Settings { shape, batch: 256, rate: 0.01, ..settings(8) };
+        let mut trainer = Trainer::new(&dataset, settings, None).unwrap();
+        // So far off that no gradient ever reaches them.
+        trainer.model.exact[0][shape.inputs() * shape.blocks() + 2].0[..3].fill(-0.4);
+        trainer.model.round();
+        assert_eq!(trainer.measure(&dataset.held_out, Target::SCORE_ALONE).1.dead, dead);
+        finish(&mut trainer);
+        let mut tally = Tally::new(shape);
+        trainer.workspaces[0].measure(
+            &trainer.model,
+            &Examples::of(&games(100), &settings),
+            &mut tally,
+        );
+        let shares: Vec<_> = tally.shares().skip(2 * 64).take(3).collect();
+        assert!(shares.iter().all(|&share| share > 0.0), "{shares:?}");
+    }
 }
 
 #[test]
@@ -107,62 +180,91 @@ fn an_epoch_shows_each_position_once_whatever_the_buffer() {
         let mut largest = 0;
         while !trainer.is_finished() {
             trainer.step().unwrap();
-            largest = largest.max(trainer.buffer.order.len());
+            largest = largest.max(trainer.buffer.shares.iter().flatten().map(Examples::len).sum());
         }
         (trainer.history()[0].training, largest, trainer.model)
     };
     let ((whole, _, model), (windowed, largest, _)) = (frozen(u64::MAX), frozen(15_000));
     let mut games = games(600);
     games.retain(|game| game.index % 50 != 0);
-    let all = Buffer::of(&games, &settings(1));
-    let sum = Workspace::new(model.shape).run(&model, &all, &all.order, false);
-    let expected = (sum / all.order.len() as f64) as f32;
+    let all = Examples::of(&games, &settings(1));
+    let sum = Workspace::new(model.shape).measure(&model, &all, &mut Tally::new(model.shape));
+    let expected = (sum / all.len() as f64) as f32;
     assert!([whole, windowed].iter().all(|loss| (loss / expected - 1.0).abs() < 1e-5));
-    assert!((1..all.order.len() / 2).contains(&largest), "{largest}");
+    assert!((1..all.len() / 2).contains(&largest), "{largest}");
 }
 
 #[test]
-fn a_warm_start_into_a_larger_network_evaluates_as_before() {
-    let (dataset, _folder) = dataset(20);
-    let mut trainer = Trainer::new(&dataset, settings(3), None).unwrap();
-    finish(&mut trainer);
-    let start = trainer.network().unwrap();
-    let trainer = Trainer::new(&dataset, Settings { shape: SHAPE, ..settings(1) }, Some(&start));
-    let widened = trainer.unwrap().network().unwrap();
-    for (position, _) in random_game(9, 40).replay() {
-        let [before, after] =
-            [&start, &widened].map(|network| Nnue::new(network.clone()).evaluate(&position));
-        assert_eq!(before, after);
+fn a_warm_start_into_a_larger_network_keeps_what_it_knew_and_uses_the_new_neurons() {
+    let (dataset, _folder) = dataset(200);
+    for shape in [SQUARES, LAYERS] {
+        let small = Shape { hidden: shape.hidden, ..settings(1).shape };
+        let mut trainer =
+            Trainer::new(&dataset, Settings { shape: small, ..settings(3) }, None).unwrap();
+        finish(&mut trainer);
+        let start = trainer.network().unwrap();
+        let grown = Settings { shape, rate: 0.0006, ..settings(3) };
+        let mut trainer = Trainer::new(&dataset, grown, Some(&start)).unwrap();
+
+        let mut silenced = trainer.model.clone();
+        for row in silenced.exact_heads[0].chunks_mut(front_row(shape)) {
+            row[front_row(small)..].fill(0.0);
+        }
+        silenced.round();
+        for (position, _) in random_game(9, 40).replay() {
+            let networks =
+                [start.clone(), silenced.to_network().unwrap(), trainer.network().unwrap()];
+            let [before, same, near] =
+                networks.map(|network| Nnue::new(network).evaluate(&position));
+            assert!(before == same && (before - near).abs() < 40, "{before} {same} {near}");
+        }
+        finish(&mut trainer);
+        let mut tally = Tally::new(shape);
+        trainer.workspaces[0].measure(
+            &trainer.model,
+            &Examples::of(&dataset.held_out, &grown),
+            &mut tally,
+        );
+        assert!(tally.shares().skip(small.width).all(|share| share > 0.1));
     }
+    let other = Trainer::new(&dataset, settings(1), None).unwrap().network().unwrap();
+    let refusal = Trainer::new(&dataset, Settings { shape: SQUARES, ..settings(1) }, Some(&other));
+    assert!(matches!(refusal, Err(TrainError::OtherLayers(16))));
 }
 
 #[test]
 fn rounding_is_to_the_nearest_integer_of_either_sign() {
-    let weights = Lane(std::array::from_fn(|index| (index as f32 - 31.7) / 17.0));
-    let expected = weights.0.map(|weight| (weight * OUTPUT_UNIT as f32).round() as i16);
-    assert_eq!(Scale::OUTPUT.round(&weights).0, expected);
+    let weights = Lane(std::array::from_fn(|index| (index as f32 - 31.73) / 17.0));
+    assert_eq!(weights.rounded().0, weights.0.map(|weight| (weight * 255.0).round() as i16));
 }
 
 #[test]
 fn resuming_after_any_step_gives_the_same_network() {
     let (dataset, _folder) = dataset(400);
-    let trainer = |epochs, start| {
-        Trainer::new(&dataset, Settings { buffer: 20_000, ..settings(epochs) }, start).unwrap()
+    let settings = |epochs| Settings { buffer: 20_000, batch: 8192, ..settings(epochs) };
+    let resume = |epochs, start, checkpoint: &[u8]| {
+        Trainer::resume(&dataset, settings(epochs), start, &Checkpoint::from_bytes(checkpoint)?)
     };
-    let (mut unbroken, mut broken) = (trainer(2, None), trainer(2, None));
+    let [mut unbroken, mut broken] =
+        [(); 2].map(|()| Trainer::new(&dataset, settings(2), None).unwrap());
     finish(&mut unbroken);
     while !broken.is_finished() {
         broken.step().unwrap();
-        let checkpoint = broken.checkpoint();
-        broken = trainer(2, None);
-        broken.resume(&checkpoint).unwrap();
+        broken = resume(2, None, &broken.checkpoint()).unwrap();
     }
     assert!(unbroken.model == broken.model && unbroken.progress == broken.progress);
 
     let (checkpoint, network) = (broken.checkpoint(), broken.network().unwrap());
-    assert_eq!(trainer(3, None).resume(&checkpoint), Err(CheckpointError::OtherJob));
-    assert_eq!(trainer(2, Some(&network)).resume(&checkpoint), Err(CheckpointError::OtherJob));
-    assert_eq!(trainer(2, None).resume(&checkpoint[..5000]), Err(FrameError::Corrupt.into()));
+    assert_eq!(Checkpoint::from_bytes(&checkpoint).unwrap().defaults(None), settings(2));
+    let refusal = |result| match result {
+        Err(TrainError::Checkpoint(error)) => error,
+        _ => panic!("it is not refused as a checkpoint"),
+    };
+    assert_eq!(refusal(resume(3, None, &checkpoint)), CheckpointError::OtherJob);
+    assert_eq!(refusal(resume(2, Some(&network), &checkpoint)), CheckpointError::OtherJob);
+    assert_eq!(refusal(resume(2, None, &checkpoint[..5000])), FrameError::Corrupt.into());
+    broken.model.exact_heads[0][0] = 9.0;
+    assert_eq!(refusal(resume(2, None, &broken.checkpoint())), FrameError::Corrupt.into());
 }
 
 #[test]

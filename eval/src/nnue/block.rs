@@ -1,0 +1,91 @@
+//! Blocks of neurons, and the arithmetic on them that the compiler vectorises by itself.
+
+use trebuchet_movegen::cpu;
+
+use super::layout::{BLOCK, NEURON_UNIT};
+
+/// Neurons or weights, aligned for any vector unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Block(pub [i16; BLOCK]);
+
+impl Block {
+    /// Every lane 0.
+    pub const ZERO: Self = Self([0; BLOCK]);
+
+    /// Starts to fetch both its cache lines.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        cpu::prefetch(&self.0[0]);
+        cpu::prefetch(&self.0[BLOCK / 2]);
+    }
+
+    /// Adds lane by lane.
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        *self = self.zip(*other, i16::wrapping_add);
+    }
+
+    /// Adds without wrapping around.
+    #[inline(always)]
+    pub fn add_saturating(&mut self, other: &Self) {
+        *self = self.zip(*other, i16::saturating_add);
+    }
+
+    #[inline(always)]
+    pub(super) fn subtract(&mut self, other: &Self) {
+        *self = self.zip(*other, i16::wrapping_sub);
+    }
+
+    /// Each lane times `factor`.
+    #[inline(always)]
+    pub fn times(&self, factor: i16) -> Self {
+        self.zip(Self([factor; BLOCK]), i16::wrapping_mul)
+    }
+
+    /// Its neurons between 0 and 1.
+    #[inline(always)]
+    pub fn clipped(&self) -> Self {
+        self.zip(Self([NEURON_UNIT as i16; BLOCK]), |neuron, one| neuron.max(0).min(one))
+    }
+
+    /// Combines two blocks lane by lane. As copies they cannot overlap, so this always vectorises.
+    #[inline(always)]
+    pub fn zip(mut self, other: Self, combine: impl Fn(i16, i16) -> i16) -> Self {
+        for lane in 0..BLOCK {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
+    /// Each clipped neuron of the first half times its partner in the second. None exceeds 127.
+    #[inline(always)]
+    pub fn products(&self) -> [u8; BLOCK / 2] {
+        let (neurons, mut products) = (self.clipped().0, [0; BLOCK / 2]);
+        for lane in 0..BLOCK / 2 {
+            let product = (neurons[lane] as u16).wrapping_mul(neurons[lane + BLOCK / 2] as u16);
+            products[lane] = (product >> 9) as u8;
+        }
+        products
+    }
+}
+
+/// Sets `target` to `source` with some rows added and others taken away, in one pass.
+#[inline(always)]
+pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
+    target: &mut [Block],
+    source: &[Block],
+    added: [&[Block]; ADDED],
+    removed: [&[Block]; REMOVED],
+) {
+    for (index, target) in target.iter_mut().enumerate() {
+        let mut block = source[index];
+        for row in added {
+            block.add(&row[index]);
+        }
+        for row in removed {
+            block.subtract(&row[index]);
+        }
+        *target = block;
+    }
+}
