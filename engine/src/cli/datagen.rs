@@ -32,6 +32,9 @@ pub(super) struct Arguments {
     /// Decides every game
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Write a yardstick for `train`: one position from each of many quick games, scored with --nodes
+    #[arg(long)]
+    yardstick: bool,
     #[command(flatten)]
     syzygy: SyzygyArgs,
     #[command(flatten)]
@@ -43,9 +46,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { output, positions, nodes, seed, syzygy, threads, evaluator, format } =
+    let Arguments { output, positions, nodes, seed, yardstick, syzygy, threads, evaluator, format } =
         arguments;
-    let plan = Plan::new(positions, nodes, seed, threads.count());
+    let mut plan = Plan::new(positions, nodes, seed, threads.count());
+    plan.is_yardstick = yardstick;
     format.print(&play(&output, plan, &evaluator.load()?, &syzygy.open()?)?)
 }
 

@@ -3,7 +3,7 @@
 use rand::prelude::*;
 use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Game, Position};
-use trebuchet_search::{BuiltIn, Control, Params, Request, Searcher, Tablebases};
+use trebuchet_search::{BuiltIn, Control, Limits, Params, Request, Searcher, Tablebases};
 
 use super::Plan;
 use super::adjudication::{Adjudicator, Known};
@@ -16,6 +16,8 @@ use crate::data::{GameRecord, Ply};
 pub(super) const GAMES_IN_A_SET: u32 = 3;
 /// Searches this short never fill a larger table, and a small one stays in the cache.
 const NODES_PER_MEGABYTE: u64 = 5_000;
+/// The nodes a move in games that only lead to the positions of a yardstick.
+pub(super) const NODES_ON_THE_WAY: u64 = 100;
 
 /// One thread's player.
 pub(super) struct SelfPlay<'a> {
@@ -50,7 +52,37 @@ impl<'a> SelfPlay<'a> {
         (self.rng, self.branches) = (StdRng::from_seed(key), Branches::default());
         self.searcher.clear();
         let last = first + GAMES_IN_A_SET - 1;
-        (first..=last).map(|index| self.play(index, index == last)).collect()
+        let games: Vec<_> = (first..=last).map(|index| self.play(index, index == last)).collect();
+        if !self.plan.is_yardstick {
+            return games;
+        }
+        games.iter().filter_map(|(game, _)| self.score_one_position(game)).collect()
+    }
+
+    /// A random position of `game`, as an unfinished game of one move. The positions of one game
+    /// are alike, so a second would add little to a yardstick.
+    fn score_one_position(&mut self, game: &GameRecord) -> Option<(GameRecord, Effort)> {
+        let start = game.samples().choose(&mut self.rng)?.position;
+        let mut request = Request::new(Game::new(start), Limits::nodes(self.plan.nodes));
+        let mut effort = Effort::default();
+        let plies =
+            vec![self.choose(&mut request, Known::of(&start, self.tablebases), &mut effort)?.0];
+        Some((GameRecord { start, plies, result: GameResult::Unknown, ..*game }, effort))
+    }
+
+    /// The move with its label, and the search's own score.
+    fn choose(
+        &mut self,
+        request: &mut Request,
+        known: Option<Known>,
+        spent: &mut Effort,
+    ) -> Option<(Ply, i32)> {
+        request.root_moves =
+            known.map(|_| Known::best_moves(request.game.position(), self.tablebases));
+        let report = self.searcher.search(request, &Control::new(), |_| {});
+        *spent += Effort { moves: 1, nodes: report.stats.nodes };
+        let (mv, score) = (report.best_move()?, report.score().centipawns());
+        Some((Ply { mv, score: known.map_or(score, |known| known.label(score)) as i16 }, score))
     }
 
     fn play(&mut self, index: u32, wants_branch: bool) -> (GameRecord, Effort) {
@@ -59,7 +91,11 @@ impl<'a> SelfPlay<'a> {
             let start = branch
                 .map(Start::branch)
                 .or_else(|| random_start(&mut self.searcher, &mut self.rng));
-            let mut budget = Budget::new(self.plan.nodes);
+            let mut budget = Budget::new(if self.plan.is_yardstick {
+                NODES_ON_THE_WAY
+            } else {
+                self.plan.nodes
+            });
             if let Some(start) = start
                 && let Some((plies, result)) = self.play_from(&start, &mut budget)
             {
@@ -81,17 +117,14 @@ impl<'a> SelfPlay<'a> {
             if let Some(result) = adjudicator.result(&request.game, &plies, known) {
                 return (!plies.is_empty()).then_some((plies, result));
             }
-            request.root_moves = known.map(|_| Known::best_moves(&position, self.tablebases));
             request.limits = budget.limits();
-            let report = self.searcher.search(&request, &Control::new(), |_| {});
-            budget.spent += Effort { moves: 1, nodes: report.stats.nodes };
-            let (mv, score) = (report.best_move()?, report.score().centipawns());
+            let (ply, score) = self.choose(&mut request, known, &mut budget.spent)?;
             if plies.is_empty() && score.abs() > start.largest_edge {
                 return None;
             }
-            self.branches.offer(&position, mv, &self.searcher, &mut self.rng);
-            plies.push(Ply { mv, score: known.map_or(score, |known| known.label(score)) as i16 });
-            request.game.play(mv);
+            self.branches.offer(&position, ply.mv, &self.searcher, &mut self.rng);
+            plies.push(ply);
+            request.game.play(ply.mv);
         }
     }
 }

@@ -36,12 +36,14 @@ pub struct Plan {
     pub seed: u64,
     /// Games played at once.
     pub threads: usize,
+    /// Whether to keep only one position of each game, and to spend the nodes on that alone.
+    pub is_yardstick: bool,
 }
 
 impl Plan {
-    /// A plan with every field given.
+    /// A plan for games to train on.
     pub fn new(positions: u64, nodes: u64, seed: u64, threads: usize) -> Self {
-        Self { positions, nodes, seed, threads }
+        Self { positions, nodes, seed, threads, is_yardstick: false }
     }
 }
 

@@ -65,3 +65,17 @@ fn tablebases_label_and_end_the_games_that_reach_them() {
     }
     assert!(labels.iter().all(|&count| count > 5), "{labels:?}");
 }
+
+#[test]
+fn a_yardstick_has_one_position_of_each_game_and_spends_the_nodes_on_it() {
+    let (evaluator, tablebases) = (BuiltIn::from(EvaluatorKind::Nnue), Tablebases::default());
+    let play = |plan: Plan| SelfPlay::new(&plan, &evaluator, &tablebases).play_set(6);
+    let games = play(Plan::new(0, game::NODES_ON_THE_WAY, 5, 1));
+    let scored = play(Plan { is_yardstick: true, ..Plan::new(0, 3000, 5, 1) });
+    assert_eq!(scored.len(), games.len());
+    for ((record, effort), (game, _)) in scored.iter().zip(&games) {
+        assert!(game.samples().any(|sample| sample.position == record.start));
+        assert_eq!((record.index, record.plies.len(), record.result), (game.index, 1, Unknown));
+        assert!(effort.nodes_per_move() >= 3000);
+    }
+}
