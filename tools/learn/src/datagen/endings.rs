@@ -3,12 +3,16 @@
 use std::ops::Range;
 
 use rand::prelude::*;
-use trebuchet_movegen::{Color, Piece, Position, Role, Setup};
+use trebuchet_movegen::{Color, Piece, Position, Role, Setup, Square};
 
 /// A king in or beside a corner brings stalemates, mating nets and the wrong bishop.
 const CORNERED_SHARE: f64 = 0.25;
 const CORNER_SQUARES: [usize; 16] = [0, 1, 8, 9, 6, 7, 14, 15, 48, 49, 56, 57, 54, 55, 62, 63];
 const PAWN_SQUARES: Range<usize> = 8..56;
+/// The share of composed endings that have a king on the edge.
+const CONFINED_SHARE: f64 = 0.6;
+/// Counted from 0 at the pawn's own side.
+const COMPOSED_PAWN_RANKS: [u8; 9] = [1, 2, 3, 4, 4, 5, 5, 6, 6];
 /// Each as often as it is at the start of a game.
 const PIECES: [Role; 7] =
     [Role::Knight, Role::Knight, Role::Bishop, Role::Bishop, Role::Rook, Role::Rook, Role::Queen];
@@ -38,6 +42,34 @@ pub(super) fn random_ending(rng: &mut impl Rng) -> Option<Position> {
         let pieces = rng.random_range(0..=most_pieces);
         for &role in PIECES.sample(rng, pieces) {
             place(&mut setup, Piece::new(color, role), 0..64, rng)?;
+        }
+    }
+    Position::try_from(&setup).ok()
+}
+
+/// A board such as composers set: few men, unlike forces, pawns about to promote, and a king that is
+/// short of room. `None` if this attempt gave no legal position.
+pub(super) fn composed_ending(rng: &mut impl Rng) -> Option<Position> {
+    let mut setup = Setup { side_to_move: *Color::ALL.choose(rng)?, ..Setup::EMPTY };
+    let (hunted, squares) = (*Color::ALL.choose(rng)?, || (0..64).map(Square::from_index));
+    let is_on_edge =
+        |square: &Square| square.file().is_multiple_of(7) || square.rank().is_multiple_of(7);
+    let is_confined = rng.random_bool(CONFINED_SHARE);
+    let king = squares().filter(|square| !is_confined || is_on_edge(square)).choose(rng)?;
+    setup.board[king.index()] = Some(Piece::new(hunted, Role::King));
+    // The play of a study is mostly around that king.
+    let reach = rng.random_range(3..=7);
+    let nearby = || squares().filter(|square| square.distance(king) <= reach).map(Square::index);
+    place(&mut setup, Piece::new(!hunted, Role::King), nearby(), rng)?;
+    for color in Color::ALL {
+        for _ in 0..rng.random_range(0..=4) {
+            let rank = *COMPOSED_PAWN_RANKS.choose(rng)?;
+            let on_rank = squares().filter(|square| square.relative_to(color).rank() == rank);
+            place(&mut setup, Piece::new(color, Role::Pawn), on_rank.map(Square::index), rng)?;
+        }
+        let pieces = rng.random_range(0..=3);
+        for &role in PIECES.sample(rng, pieces) {
+            place(&mut setup, Piece::new(color, role), nearby(), rng)?;
         }
     }
     Position::try_from(&setup).ok()

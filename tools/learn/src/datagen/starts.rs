@@ -4,9 +4,11 @@ use rand::prelude::*;
 use trebuchet_movegen::{Game, Move, Position, random_opening};
 use trebuchet_search::{Control, Limits, Request, Searcher};
 
-use super::endings::random_ending;
+use super::endings::{composed_ending, random_ending};
 
 const CHESS960_SHARE: f64 = 0.12;
+/// Of the attempts, of which most fail for being lopsided or illegal.
+const COMPOSED_SHARE: f64 = 0.3;
 const ENDING_SHARE: f64 = 0.12;
 /// Random moves alone seldom lead to the structures of real games.
 const PLAUSIBLE_SHARE: f64 = 0.8;
@@ -16,6 +18,8 @@ const PLAUSIBLE_DEPTH: i32 = 3;
 const LARGEST_OPENING_EDGE: i32 = 350;
 /// Endings may be lopsided, since winning them has to be learnt too.
 const LARGEST_ENDING_EDGE: i32 = 1200;
+/// A study lies at the border between a win and a draw.
+const LARGEST_COMPOSED_EDGE: i32 = 500;
 /// The search must judge unsound lines too, but need not tell the hopeless ones apart.
 const LARGEST_BRANCH_EDGE: i32 = 500;
 
@@ -34,7 +38,9 @@ impl Start {
 
 /// A random start, or `None` if this attempt gave no playable position.
 pub(super) fn random_start(searcher: &mut Searcher, rng: &mut impl Rng) -> Option<Start> {
-    let (position, largest_edge) = if rng.random_bool(ENDING_SHARE) {
+    let (position, largest_edge) = if rng.random_bool(COMPOSED_SHARE) {
+        (composed_ending(rng)?, LARGEST_COMPOSED_EDGE)
+    } else if rng.random_bool(ENDING_SHARE) {
         (random_ending(rng)?, LARGEST_ENDING_EDGE)
     } else {
         (opening(searcher, rng)?, LARGEST_OPENING_EDGE)

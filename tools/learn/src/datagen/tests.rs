@@ -79,3 +79,23 @@ fn a_yardstick_has_one_position_of_each_game_and_spends_the_nodes_on_it() {
         assert!(effort.nodes_per_move() >= 3000);
     }
 }
+
+#[test]
+fn composed_endings_are_sparse_and_often_have_a_pawn_about_to_promote() {
+    use rand::prelude::*;
+    use trebuchet_movegen::Role;
+
+    let mut rng = StdRng::seed_from_u64(1);
+    let endings: Vec<_> = (0..1000).filter_map(|_| endings::composed_ending(&mut rng)).collect();
+    assert!(endings.len() > 400 && endings.iter().all(|ending| ending.occupied().len() <= 16));
+    let has_seventh = |ending: &&Position| {
+        let on_seventh = |color| {
+            ending
+                .pieces(color, Role::Pawn)
+                .filter(|pawn| pawn.relative_to(color).rank() == 6)
+                .count()
+        };
+        on_seventh(Color::White) + on_seventh(Color::Black) > 0
+    };
+    assert!(endings.iter().filter(has_seventh).count() > endings.len() / 2);
+}
