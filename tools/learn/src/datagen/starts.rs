@@ -7,8 +7,8 @@ use trebuchet_search::{Control, Limits, Request, Searcher};
 use super::endings::{composed_ending, random_ending};
 
 const CHESS960_SHARE: f64 = 0.12;
-/// Of the attempts, of which most fail for being lopsided or illegal.
-const COMPOSED_SHARE: f64 = 0.3;
+/// Of the attempts. Nine in ten of these fail, for being lopsided or illegal.
+const COMPOSED_SHARE: f64 = 0.6;
 const ENDING_SHARE: f64 = 0.12;
 /// Random moves alone seldom lead to the structures of real games.
 const PLAUSIBLE_SHARE: f64 = 0.8;
