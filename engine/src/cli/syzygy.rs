@@ -22,6 +22,7 @@ Example:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
+    /// Folders of `.rtbw` and `.rtbz` files
     #[arg(required = true, value_name = "FOLDER")]
     folders: Vec<PathBuf>,
     /// Also read the files that have not changed since their last check
