@@ -65,6 +65,7 @@ fn a_key_that_leads_into_a_fortress_is_found() {
     assert!(solution["key"] == "h3" && solution["result"] == "draw", "{solution}");
     assert!(solution["fortress"] == true && solution["proved"] == false, "{solution}");
     assert!(list(&solution["draw"]["squares"]).contains(&json!("g4")));
+    assert_eq!(solution["verdict"], "White holds the draw");
 }
 
 #[test]

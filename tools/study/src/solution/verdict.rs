@@ -140,6 +140,11 @@ impl Verdict {
     pub(super) fn headline(&self, position: &Position, asked: u32) -> String {
         let mover = position.side_to_move();
         let leader = if self.score > Score::DRAW { mover } else { !mover };
+        let (lead, set) =
+            (position.material_lead(mover), self.draw().and_then(DrawReason::closed_set));
+        // The material of the diagram may not tell who is defending by the time the set begins.
+        let defender = set.filter(|_| lead != 0 || !self.is_proved()).map(|set| set.defender);
+        let defender = defender.or((lead < 0).then_some(mover));
         match (self.basis, self.result, self.score.mate_in()) {
             (Basis::GameOver(outcome), ..) => outcome.to_string(),
             (Basis::NoMateFound { .. }, ..) => format!("No mate in {asked} was found"),
@@ -149,12 +154,7 @@ impl Verdict {
             (.., Some(moves)) => format!("{leader} mates in {}", moves.unsigned_abs()),
             (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
             (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
-            _ if position.material_lead(mover) < 0 => format!("{mover} holds the draw"),
-            _ if position.material_lead(mover) > 0
-                && self.draw().is_some_and(|it| it.closed_set().is_some()) =>
-            {
-                format!("{} holds the draw", !mover)
-            }
+            _ if let Some(side) = defender => format!("{side} holds the draw"),
             _ if self.is_proved() => "Neither side wins".into(),
             _ => "The position is level".into(),
         }
