@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 /// The instruction sets that hot code is compiled for. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 enum Level {
     Baseline,
     /// x86-64-v3.
