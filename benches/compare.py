@@ -30,12 +30,19 @@ def main() -> None:
     add("--also", nargs="+", default=[], help="more UCI programs for the suites and a match")
     add("--previous", help="an earlier release, for a match and its speed")
     add("--games", type=Path, help="a folder for the games, from which a match also resumes")
+    add("--self-play", nargs="+", default=[], help="files of `datagen`, for the speed of training")
     given = parser.parse_args()
     for folder in filter(None, [given.data, given.games]):
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder")
     setting = Setting(
-        given.program, given.data, given.concurrency, given.also, given.previous, given.games
+        given.program,
+        given.data,
+        given.concurrency,
+        given.also,
+        given.previous,
+        given.games,
+        given.self_play,
     )
     for name in given.only:
         print(f"== {name}", flush=True)

@@ -21,6 +21,7 @@ class Setting:
     others: list[str]
     previous: str | None
     games: Path | None
+    self_play: list[str]
 
     def report(self, *arguments: str, text: str = "") -> Report:
         """What a command prints with `--json`, given `text` as its standard input."""

@@ -1,5 +1,6 @@
-"""Nodes a second, delays and memory."""
+"""Nodes and training positions a second, delays and memory."""
 
+import dataclasses
 import math
 import statistics
 import subprocess
@@ -14,8 +15,16 @@ from .setting import Comparison, Setting
 
 BENCH_POSITIONS = Path(__file__).parents[2] / "engine/src/bench/positions.fen"
 POSITIONS = 12
-# Student's t for a 95% interval from that many.
-T_95 = 2.20
+TRAINING_ROUNDS = 4
+# Student's t for a 95% interval from so many measurements.
+T_95 = {POSITIONS: 2.20, TRAINING_ROUNDS: 3.18}
+
+
+def ratio_of(gaps: list[float]) -> str:
+    """The geometric mean of some ratios, given as their logarithms."""
+    ratio = math.exp(statistics.mean(gaps))
+    error = ratio * T_95[len(gaps)] * statistics.stdev(gaps) / math.sqrt(len(gaps))
+    return f"{ratio:.2f} ± {error:.2f}"
 
 
 def pace_ratio(setting: Setting, first: list[str], second: list[str]) -> None:
@@ -34,14 +43,34 @@ def pace_ratio(setting: Setting, first: list[str], second: list[str]) -> None:
             runs = [setting.suite(file, "--time=0.5", *side)["totals"] for side in sides]
             a, b, c, d = (math.log(run["nodes"] / run["seconds"]) for run in runs)
             gaps.append((a + d - b - c) / 2)
-    ratio = math.exp(statistics.mean(gaps))
-    error = ratio * T_95 * statistics.stdev(gaps) / math.sqrt(len(gaps))
-    print(f"{ratio:.2f} ± {error:.2f} times the nodes a second, on {len(gaps)} positions")
+    print(f"{ratio_of(gaps)} times the nodes a second, on {len(gaps)} positions")
 
 
 def against_previous(setting: Setting) -> None:
     if setting.previous:
         pace_ratio(setting, [f"--engine={setting.program}"], [f"--engine={setting.previous}"])
+
+
+def training(setting: Setting) -> None:
+    """An epoch from random weights, in the shape of 0.2's network, by each program in turn."""
+    if not (setting.previous and setting.self_play):
+        return
+    programs = [setting, dataclasses.replace(setting, program=setting.previous)]
+    shape = ["--width=256", "--relation-width=64", "--king-buckets=8"]
+    gaps = []
+    with tempfile.TemporaryDirectory() as folder:
+        flags = [*setting.self_play, *shape, "--epochs=1", "--threads=1", f"--output={folder}/net"]
+        for number in range(TRAINING_ROUNDS):
+            rates = [0, 0]
+            for side in [number % 2, 1 - number % 2]:
+                layers = [] if side else ["--hidden=0"]
+                report = programs[side].report("train", *flags, *layers)
+                rates[side] = report["positions_per_second"]
+                # An older program does not know the newer one's loss curve for its own.
+                Path(folder, "net.svg").unlink()
+            print(f"{rates[0]} and {rates[1]} a second, on {report['positions']} positions")
+            gaps.append(math.log(rates[0] / rates[1]))
+    print(f"{ratio_of(gaps)} times the positions a second")
 
 
 def delays(setting: Setting) -> None:
@@ -80,6 +109,7 @@ COMPARISONS: dict[str, Comparison] = {
     "speed": lambda s: pace_ratio(s, [], ["--engine=stockfish"]),
     "previous-speed": against_previous,
     "thread-speed": lambda s: pace_ratio(s, ["--threads=2"], []),
+    "training-speed": training,
     "delays": delays,
     "memory": memory,
 }
