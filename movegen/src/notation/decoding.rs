@@ -25,7 +25,7 @@ pub(super) fn marked(bytes: &mut Bytes) -> io::Result<Option<&'static Encoding>>
 
 /// The likeliest encoding of `sample` and the `bytes` after it, which get the sample back.
 pub(super) fn detect(mut sample: Vec<u8>, bytes: &mut Bytes) -> io::Result<&'static Encoding> {
-    let is_whole = (bytes.take(SAMPLE).read_to_end(&mut sample)? as u64) < SAMPLE;
+    bytes.take(SAMPLE).read_to_end(&mut sample)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // ASCII adds nothing to the detector's scores, and would take most of its time.
     for line in sample.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
@@ -33,7 +33,7 @@ pub(super) fn detect(mut sample: Vec<u8>, bytes: &mut Bytes) -> io::Result<&'sta
         let text = line.iter().map(|&byte| if byte == b'}' { b' ' } else { byte });
         detector.feed(&text.collect::<Vec<_>>(), false);
     }
-    detector.feed(&[], is_whole);
+    // The detector is never told that the file ends, since it may be cut off inside a character.
     put_back(sample, bytes);
     Ok(detector.guess(Some(WESTERN_OR_CYRILLIC), Utf8Detection::Allow))
 }

@@ -80,3 +80,9 @@ fn signs_in_windows_1252_leave_the_moves_alone() {
         assert_eq!((read.moves().count(), &read), (6, &game(lines(moves))), "{moves}");
     }
 }
+
+#[test]
+fn utf_8_that_is_cut_off_inside_a_character_is_still_utf_8() {
+    let text = "Hübner\nLjubojević".as_bytes();
+    assert_eq!(lines(&text[..text.len() - 1]).next().unwrap().unwrap().text, "Hübner");
+}
