@@ -240,3 +240,20 @@ fn an_operation_survives_stray_punctuation_and_a_missing_semicolon() {
         assert_eq!(record.text("id").unwrap(), "I am one", "{operations}");
     }
 }
+
+#[test]
+fn a_lost_fen_is_refused_even_if_the_moves_fit_the_usual_start() {
+    use trebuchet_movegen::notation::pgn::Reader;
+    let read = |text: String| Reader::new(lines(text)).next().unwrap();
+    for tags in ["[SetUp \"1\"]", "[Event \"x] [FEN \"r5k1/5ppp/8/8/8/8/5PPP/6K1 w - - 0 1\"]"] {
+        assert!(read(format!("{tags}\n\n1. h3 *\n")).is_err(), "{tags}");
+    }
+    assert!(read("[Event \"Open [A] [B]\"]\n\n1. h3 *\n".into()).is_ok());
+}
+
+#[test]
+fn a_numbered_glyph_needs_no_space_after_it() {
+    use trebuchet_movegen::notation::pgn::Reader;
+    let game = |text: &str| Reader::new(lines(text)).next().unwrap().unwrap().game;
+    assert_eq!(game("1.e4$1e5$14Nf3 *"), game("1. e4 $1 e5 $14 2. Nf3 *"));
+}

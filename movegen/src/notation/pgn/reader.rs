@@ -71,13 +71,9 @@ impl Reader {
         let mut moves = self.play(&mut game, &mut draft)?;
         warnings.append(&mut moves.warnings);
         warnings.extend(settle_the_result(&mut game, &draft));
-        // Neither stray text nor a lost FEN may pass for the start position.
-        if game.main_line.plies.is_empty() {
-            if game.tags.is_empty() {
-                return Err(warnings.first().cloned().unwrap_or((draft.line, Fault::Empty)));
-            } else if game.tag("SetUp") == Some("1") && game.tag("FEN").is_none() {
-                return Err((draft.line, Fault::NoFen));
-            }
+        // Stray text may not pass for the start position.
+        if game.main_line.plies.is_empty() && game.tags.is_empty() {
+            return Err(warnings.first().cloned().unwrap_or((draft.line, Fault::Empty)));
         }
         let last_tag = draft.header.iter().rfind(|it| matches!(it.token, Token::Tag(..)));
         let tags_end = last_tag.map(|tag| tag.span.end);
@@ -107,7 +103,8 @@ impl Reader {
         let variant = Variant::from_tag(game.tag("Variant").unwrap_or_default())?;
         game.chess960 = variant == Variant::Chess960 || self.chess960;
         let Some(fen) = game.tag("FEN") else {
-            return if variant == Variant::Shuffle { Err(Fault::NoFen) } else { Ok(None) };
+            let needs_one = variant == Variant::Shuffle || game.tag("SetUp") == Some("1");
+            return if needs_one { Err(Fault::NoFen) } else { Ok(None) };
         };
         let settled = castling::read_fen(fen, game.chess960).map_err(Fault::Fen)?;
         (game.start, game.chess960) = if variant == Variant::Shuffle && !self.chess960 {

@@ -266,6 +266,11 @@ fn tag(text: &str) -> (Token, usize) {
             && let Some(after) = rest.trim_start().strip_prefix(']')
         {
             return (Token::Tag(name.into(), value), text.len() - after.len());
+        } else if closes(sign)
+            && value.rsplit_once(']').is_some_and(|(_, next)| next.trim_start().starts_with('['))
+        {
+            // This quote opens the next tag's value, so this one has lost its own.
+            return malformed();
         } else {
             value.push(sign);
         }
@@ -304,7 +309,11 @@ fn word(text: &str) -> (Option<Token>, usize) {
             [b'1' | b'8', b'(', b'Q' | b'R' | b'B' | b'N' | b'S', b')', ..] => true,
             _ => ["(Q", "(R", "(B", "(N", "(S"].iter().any(|open| text[..*index].ends_with(open)),
         };
-        sign.is_whitespace() || "{;[]$*".contains(*sign) || "()".contains(*sign) && !is_promotion()
+        let follows_a_glyph = text.starts_with('$') && sign.is_ascii_alphabetic();
+        follows_a_glyph
+            || sign.is_whitespace()
+            || "{;[]$*".contains(*sign)
+            || "()".contains(*sign) && !is_promotion()
     };
     let length = text.char_indices().skip(1).find(ends_word).map_or(text.len(), |(index, _)| index);
     (classify(&text[..length]), length)
