@@ -71,3 +71,14 @@ fn a_second_pass_replaces_our_marks_but_not_what_the_user_wrote_among_them() {
         assert!(twice.contains(&format!("(2... {edited} {{[%trebuchet better")), "{twice}");
     }
 }
+
+#[test]
+fn what_the_user_wrote_inside_a_mark_stays() {
+    let text = annotated(
+        "1. e4 {[%eval 0.99,45] [%trebuchet eval]} e5 {[%trebuchet blunder, but I disagree]} \
+         2. Nf3 {I like the [%trebuchet] marks} *",
+    );
+    for kept in ["{[%eval 0.99,45]}", "{but I disagree}", "{I like the [%trebuchet] marks}"] {
+        assert!(text.contains(kept), "{text}");
+    }
+}

@@ -17,8 +17,27 @@ const COMMAND: &str = "[%trebuchet";
 /// The tag that a [`note`] may claim.
 pub const VERDICT_TAG: &str = "Verdict";
 
+/// What a [`comment`] may say of a move. Any other words in a command are the user's.
+const FINDINGS: [&str; 14] = [
+    "cook",
+    "dual",
+    "minor dual",
+    "refuted",
+    "refutation",
+    "not confirmed",
+    "set play",
+    "short mate",
+    "inaccuracy",
+    "mistake",
+    "blunder",
+    "missed mate",
+    "threat",
+    "zugzwang",
+];
+
 /// The comment for a move's score and findings, which also claims the glyph that it is given.
 pub fn comment(score: Option<&str>, nag: Option<u8>, findings: &[&str]) -> String {
+    debug_assert!(findings.iter().all(|finding| FINDINGS.contains(finding)), "{findings:?}");
     let nag = nag.map(|nag| format!("${nag}"));
     let claims = score.map(|_| "eval").into_iter().chain(nag.as_deref());
     let items = Vec::from_iter(claims.chain(findings.iter().copied())).join(", ");
@@ -137,10 +156,10 @@ impl Line {
         notes: &mut Vec<String>,
     ) -> String {
         let (mut kept, mut has_words) = (String::new(), false);
-        while let Some((mut before, rest)) = comment.split_once(COMMAND)
+        while let Some((mut before, rest)) = split_at_a_command(comment)
             && let Some((items, after)) = rest.split_once(']')
         {
-            let mut claim = String::new();
+            let (mut claim, mut words) = (String::new(), String::new());
             for item in items.split(',') {
                 match item.split_whitespace().collect::<Vec<_>>()[..] {
                     ["eval"] => before = without_score(before),
@@ -151,7 +170,7 @@ impl Line {
                     [_, "line", sum] => {
                         (self.claim, claim) = (Some(sum.into()), format!(" {COMMAND}{items}]"));
                     }
-                    [glyph] => {
+                    [glyph] if glyph.starts_with('$') => {
                         if let Some(at) =
                             self.glyphs.iter().rposition(|it| text[it.clone()] == *glyph)
                         {
@@ -159,11 +178,12 @@ impl Line {
                             self.annotations -= 1;
                         }
                     }
-                    _ => {}
+                    ref finding if FINDINGS.contains(&&*finding.join(" ")) => {}
+                    _ => words.extend([" ", item.trim()]),
                 }
             }
-            has_words |= !before.trim().is_empty();
-            kept.extend([before.trim_end(), &claim]);
+            has_words |= !before.trim().is_empty() || !words.is_empty();
+            kept.extend([before.trim_end(), &claim, &words]);
             comment = after;
         }
         self.annotations += usize::from(has_words || !comment.trim().is_empty());
@@ -171,10 +191,21 @@ impl Line {
     }
 }
 
+/// The text before the first command, and its items with all that follows. One without items is not ours.
+fn split_at_a_command(comment: &str) -> Option<(&str, &str)> {
+    let mut parts = comment
+        .match_indices(COMMAND)
+        .map(|(at, _)| (&comment[..at], &comment[at + COMMAND.len()..]));
+    parts.find(|(_, rest)| rest.starts_with(char::is_whitespace))
+}
+
+/// A score with a depth is another program's.
 fn without_score(text: &str) -> &str {
-    let is_last =
-        |(_, score): &(&str, &str)| score.split_once(']').is_some_and(|it| it.1.trim().is_empty());
-    text.rsplit_once("[%eval").filter(is_last).map_or(text, |(before, _)| before)
+    let is_ours = |(_, rest): &(&str, &str)| {
+        rest.split_once(']')
+            .is_some_and(|(score, after)| !score.contains(',') && after.trim().is_empty())
+    };
+    text.rsplit_once("[%eval").filter(is_ours).map_or(text, |(before, _)| before)
 }
 
 /// `text` without the words at its end that have this checksum.
