@@ -184,3 +184,9 @@ fn assumed_castling_is_mentioned_when_the_solution_castles() {
     let study = verify("4k3/8/8/8/8/8/8/R3K2R w", "1. Rh7 (1. O-O) Kf8 2. Ra8# 1-0");
     assert!(study["remarks"].to_string().contains("no castling field"), "{study}");
 }
+
+#[test]
+fn no_comment_takes_a_move_of_the_main_line_out_of_the_solution() {
+    let solution = "1. Kg7 h4 2. Kh6 {(better line)} (2. Kf6 Kb6 3. Ke5) h3 1/2-1/2";
+    assert_eq!(moves(&verify("7K/8/k1P5/7p/8/8/8/8 w", solution), "refuted"), ["g7h6"]);
+}

@@ -174,7 +174,9 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 open.extend(children.rev());
             } else if let Some(&mv) = children
                 .clone()
-                .filter(|&&it| !begins_added_line(&tree[it].notes.after))
+                .filter(|it| {
+                    self.main_line.contains(it) || !begins_added_line(&tree[**it].notes.after)
+                })
                 .find(|&&it| !matches!(tree[it].glyph(), "?" | "??"))
                 .or_else(|| children.find(|it| self.main_line.contains(it)))
             {
