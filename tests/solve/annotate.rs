@@ -43,6 +43,8 @@ fn a_draw_by_the_rules_scores_as_one() {
 fn a_move_that_allows_a_mate_is_marked_if_that_could_be_avoided() {
     let first = &moves(include_str!("cases/allows-mate.pgn"), "--nodes 5000")[0];
     assert_eq!(first["findings"], json!(["blunder"]));
+    // 90...Kf8 lasts until the fifty moves are over.
+    assert_eq!(findings("6k1/8/6KN/8/8/8/8/2B5 b - - 80 90", "90... Kh8"), json!(["blunder"]));
     assert_eq!(findings("8/8/8/8/8/5k2/r7/6K1 w", "1. Kf1"), json!([]));
 }
 

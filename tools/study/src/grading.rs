@@ -16,6 +16,8 @@ pub(crate) const ERRORS: [(f64, Finding); 3] =
 const PROOF_NODES: u64 = 1_000_000;
 /// Below this many centipawns a mate is taken to be coming, unless it is proved to be avoidable.
 const HOPELESS: i32 = -1000;
+/// The plies that bishop and knight may need against a bare king.
+const LONGEST_BASIC_MATE: u32 = 66;
 
 /// A move that was played, and the best line in its place. Scores are for the side that moves.
 pub(crate) struct Comparison {
@@ -99,9 +101,11 @@ impl Comparison {
             return Some(true);
         }
         let (reply, refuted) = search(session, &mate_request(options, game, moves))?;
-        // A bare king that cannot force a draw only chooses when it is mated.
+        // A bare king that cannot force a draw, or outlast the fifty moves, only chooses when it is mated.
         let is_bare = position.by_color(position.side_to_move()).len() == 1;
-        let is_doomed = is_bare && win_probability(self.best.score) < ERRORS[0].0;
+        let is_doomed = is_bare
+            && u32::from(position.halfmove_clock()) + LONGEST_BASIC_MATE <= 100
+            && win_probability(self.best.score) < ERRORS[0].0;
         let has_hope = refuted >= moves || self.best.score.centipawns() > HOPELESS;
         Some(has_hope && !is_doomed && !reply.score.is_win() && !self.best.score.is_loss())
     }
