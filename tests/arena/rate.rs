@@ -63,6 +63,8 @@ fn a_game_that_was_not_played_or_has_two_results_is_named_and_not_rated() {
         ("[Result \"1/2-1/2\"]", "1. e4 e5 {White loses on time} 0-1", "contradict", [0, 0]),
         ("[Result \"1-0\"]", "1. f3 e5 2. g4 Qh4# 0-1", "contradict", [0, 1]),
         ("[Result \"1-0\"]", "1. f3 e5 2. g4 Qh4# 1-0", "on the board", [0, 1]),
+        ("", "{Black did not arrive on time: forfeit} 1-0", "not played", [0, 0]),
+        ("", "{w/o} 1-0", "not played", [0, 0]),
         ("[Termination \"time forfeit\"]", "1-0", "", [1, 0]),
     ] {
         let file = file_with(".pgn", game(tags, moves) + &game("", "1. e4 e5 1/2-1/2"));

@@ -12,7 +12,17 @@ use super::terminal::{interrupt_flag, warn};
 use super::text_args::TextArgs;
 
 /// What files say of a game that was not played.
-const UNPLAYED: [&str; 5] = ["unplayed", "not played", "walkover", "no show", "kampflos"];
+const UNPLAYED: [&str; 9] = [
+    "unplayed",
+    "not played",
+    "walkover",
+    "w/o",
+    "no show",
+    "not show",
+    "not arrive",
+    "not appear",
+    "kampflos",
+];
 /// These mean the same only if not both players have moved.
 const FORFEITED: [&str; 5] = ["bye", "forfeit", "default", "abandoned", "absent"];
 
@@ -91,14 +101,15 @@ fn check_play(game: &Game) -> Result<(), Rejection> {
     let (line, tag) = (&game.main_line, |name| game.tag(name).unwrap_or_default());
     let says = |text: &str, words: &[&str]| {
         let text = text.to_lowercase().replace('-', " ").replace("time forfeit", "");
-        words.iter().any(|word| text.contains(word)) && !text.contains("on time")
+        words.iter().any(|word| text.contains(word))
     };
+    let is_forfeit = |text: &str| says(text, &FORFEITED) && !says(text, &["on time"]);
     let comments = [&line.comment, &line.closing_comment].into_iter();
     let comments = comments.chain(line.plies.last().map(|ply| &ply.comment));
     let mut remarks = comments.map(String::as_str).chain([tag("Termination")]);
     let plies = line.plies.len();
     let is_unplayed = says(tag("Termination"), &UNPLAYED)
-        || plies < 2 && remarks.any(|it| says(it, &UNPLAYED) || says(it, &FORFEITED))
+        || plies < 2 && remarks.any(|it| says(it, &UNPLAYED) || is_forfeit(it))
         || plies == 0
             && ["White", "Black"].iter().any(|side| tag(side).eq_ignore_ascii_case("bye"));
     match tag("PlyCount").parse() {
