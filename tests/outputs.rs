@@ -49,7 +49,7 @@ const FOREIGN: [&[u8]; 14] = [
     b"[Event \"Trebuchet match at the club\"]\n[White \"Morphy\"]\n\n1. e4 e5 *\n\n",
     b"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#;\n",
     b"<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\"><title>Club</title></head>\
-      <body><footer>Trebuchet Chess Club</footer></body></html>",
+      <body><footer>Trebuchet 0.2.0</footer></body></html>",
     b"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"9\" height=\"9\">\n\
       <title>A sum of pawn files</title></svg>\n",
     b"<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 9 9\">\

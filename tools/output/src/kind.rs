@@ -1,17 +1,13 @@
 //! The kinds of file that Trebuchet writes, and how each is recognised.
 
 use std::fmt;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 
-/// How much of each end of a file is looked at.
+/// How much of a file is looked at.
 const SAMPLE_BYTES: u64 = 1 << 16;
 
-// Releases 0.1 and 0.2 wrote no marker. These fit their pages and drawings, and never change.
-const PAGE_START: &str = r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#;
-const PAGE_FOOTER: &str = "<footer>Trebuchet 0.";
-const SVG_START: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" "#;
-const DRAWING_TITLE: &str = r##"font-size="14" fill="#22262b"><title>"##;
-const LOSS_CURVE_TITLE: &str = r#"font-size="12"><title>Loss by epoch</title>"#;
+/// Releases 0.1 and 0.2 wrote no marker, and their loss curves lie beside checkpoints that must resume.
+const UNMARKED_LOSS_CURVE: &str = r#"font-size="12"><title>Loss by epoch</title>"#;
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,21 +63,15 @@ impl Kind {
 
     /// Whether Trebuchet wrote `file`, which has no marker, as one of this kind. It may have been
     /// damaged since.
-    pub(crate) fn is_held_by(self, mut file: impl Read + Seek) -> io::Result<bool> {
-        let head = sample(&mut file, 0)?;
-        let length = file.seek(SeekFrom::End(0))?;
-        let tail = sample(&mut file, length.saturating_sub(SAMPLE_BYTES))?;
+    pub(crate) fn is_held_by(self, file: impl Read) -> io::Result<bool> {
+        let mut head = Vec::new();
+        file.take(SAMPLE_BYTES).read_to_end(&mut head)?;
 
         // A version follows the magic number, and no text has so low a byte.
         let has_magic =
             |magic: &[u8]| matches!(head.strip_prefix(magic), Some([..b'\t', ..] | [_, 0, ..]));
-        let (head, tail) = (String::from_utf8_lossy(&head), String::from_utf8_lossy(&tail));
+        let head = String::from_utf8_lossy(&head);
         let head = head.trim_start_matches('\u{feff}').trim_start();
-        let is_svg_with = |title: &str| {
-            head.starts_with(SVG_START)
-                && head.lines().take(2).collect::<String>().contains(title)
-                && tail.trim_end().ends_with("</svg>")
-        };
         let is_json_of = |command: &str| {
             let compact: String = head.split_whitespace().collect();
             compact.starts_with(&format!(r#"{{"format":"trebuchet{command}"#))
@@ -92,26 +82,17 @@ impl Kind {
             Self::Checkpoint => has_magic(b"TBCP"),
             Self::Policy => has_magic(b"TBPO"),
             Self::MovesLeft => has_magic(b"TBML"),
-            Self::Bulletformat | Self::AnalysedGames | Self::Weights => false,
-            Self::LossCurve => is_svg_with(LOSS_CURVE_TITLE),
-            Self::Drawing => is_svg_with(DRAWING_TITLE),
-            Self::Page => {
-                head.starts_with(PAGE_START)
-                    && tail.contains(PAGE_FOOTER)
-                    && tail.trim_end().ends_with("</html>")
-            }
+            Self::Bulletformat
+            | Self::AnalysedGames
+            | Self::Weights
+            | Self::Page
+            | Self::Drawing => false,
+            Self::LossCurve => head.starts_with("<svg ") && head.contains(UNMARKED_LOSS_CURVE),
             Self::MatchGames => head.starts_with(r#"[Event "Trebuchet match"]"#),
             Self::SpsaCheckpoint => is_json_of("spsa"),
             Self::GenerationReport => is_json_of("generation"),
         })
     }
-}
-
-fn sample(file: &mut (impl Read + Seek), start: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(start))?;
-    file.take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// As it follows "it holds something else, not".
@@ -126,9 +107,9 @@ impl fmt::Display for Kind {
             Self::Policy => "a policy of Trebuchet's",
             Self::MovesLeft => "a moves-left model of Trebuchet's",
             Self::Weights => "weights as `trebuchet tune` left them",
-            Self::Page => "a page of `trebuchet solve` or `analyse`",
+            Self::Page => "a page as `--html` left it",
             Self::AnalysedGames => "a PGN as `--pgn` left it",
-            Self::Drawing => "a drawing of `trebuchet pawns`",
+            Self::Drawing => "a drawing as `trebuchet pawns` left it",
             Self::MatchGames => "games of `trebuchet match` or `spsa`",
             Self::SpsaCheckpoint => "a checkpoint of `trebuchet spsa`",
             Self::GenerationReport => "a report of `trebuchet generation`",
