@@ -69,7 +69,7 @@ impl Folder {
         let solution = "[FEN \"7k/8/6K1/8/8/8/8/R7 w - - 0 1\"]\n\n1. Ra8# 1-0\n";
         fs::write(folder.path("mate.pgn"), solution).unwrap();
         folder.succeed(
-            "datagen games.tbg --nodes 20 --positions 3000 --evaluator classical --threads 1",
+            "datagen games.tbg --nodes 20 --positions 15000 --evaluator classical --threads 1",
         );
         folder
     }
