@@ -13,7 +13,10 @@ use super::backprop::Gradient;
 use super::model::*;
 use crate::adam::{self, flush};
 
-const EPSILON: f32 = 1e-6;
+const HEAD_EPSILON: f32 = 1e-6;
+/// About the slope from one position. With less, the first position that reaches an unused weight
+/// throws it far, which also kills a neuron that has just been revived.
+const ROW_EPSILON: f32 = 0.003;
 /// The size of a factor's step, as a share of a row's own.
 const FACTOR_SHARE: f32 = 0.5;
 /// A kind of piece has a factor for the whole board, one for each rank and one for each file. With
@@ -146,7 +149,7 @@ impl Optimiser {
             for (slope, [mean, square]) in
                 common.iter_mut().chain(&mut slopes).zip(shared.iter_mut().chain(own))
             {
-                *slope = adam::direction(*slope, mean, square, EPSILON);
+                *slope = adam::direction(*slope, mean, square, HEAD_EPSILON);
             }
             for (weights, own) in
                 model.exact_heads[part].chunks_mut(length).zip(slopes.chunks(length))
@@ -255,7 +258,7 @@ fn direction(slope: &Lane, [means, squares]: &mut Moments, share: f32) -> Lane {
     let mut direction = Lane::ZERO;
     for lane in 0..BLOCK {
         direction.0[lane] = share
-            * adam::direction(slope.0[lane], &mut means.0[lane], &mut squares.0[lane], EPSILON);
+            * adam::direction(slope.0[lane], &mut means.0[lane], &mut squares.0[lane], ROW_EPSILON);
     }
     direction
 }

@@ -153,7 +153,7 @@ fn neurons_that_do_not_fire_are_counted_and_revived() {
     let (dataset, _folder) = dataset(100);
     // A dead neuron silences its partner too.
     for (shape, dead) in [(SQUARES, 3), (LAYERS, 6)] {
-        let settings = Settings { shape, batch: 256, rate: 0.01, ..settings(8) };
+        let settings = Settings { shape, batch: 256, rate: 0.003, ..settings(24) };
         let mut trainer = Trainer::new(&dataset, settings, None).unwrap();
         // So far off that no gradient ever reaches them.
         trainer.model.exact[0][shape.inputs() * shape.blocks() + 2].0[..3].fill(-0.4);
