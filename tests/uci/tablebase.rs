@@ -188,3 +188,16 @@ fn a_low_limit_on_open_files_costs_no_table() {
         assert_eq!(uci.position(QUEEN_AGAINST_ROOK).go("depth 1").score(), "cp 20000");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs TREBUCHET_DATA"]
+fn tables_are_mapped_without_reading_ahead() {
+    let mut uci = Uci::start();
+    uci.set("SyzygyPath", data("syzygy").display());
+    uci.position(QUEEN_AGAINST_ROOK).go("depth 3");
+    let maps = fs::read_to_string(format!("/proc/{}/smaps", uci.child.id())).unwrap();
+    let table = maps.lines().skip_while(|line| !line.ends_with("KQvKR.rtbw"));
+    let flags = table.filter_map(|line| line.strip_prefix("VmFlags:")).next().unwrap();
+    assert!(flags.contains(" rr"), "{flags}");
+}
