@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use trebuchet_eval::policy::{Model, Policy};
+use trebuchet_eval::policy::{Policy, StoredModel};
 
 use crate::support::{failure, file_with, json, stdout};
 

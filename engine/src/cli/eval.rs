@@ -37,7 +37,7 @@ pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::
             Ok(start) => {
                 start.warnings.iter().for_each(warn);
                 let root = roots.root(start);
-                let report = Report {
+                let report = Evaluation {
                     title: root.title().map(str::to_owned),
                     scores_for: "white",
                     explanation: evaluator.explain(root.position()),
@@ -57,7 +57,7 @@ pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Evaluation {
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     scores_for: &'static str,
@@ -68,7 +68,7 @@ struct Report {
     pawns: Option<String>,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.title.iter().try_for_each(|title| writeln!(f, "{title}\n"))?;
         writeln!(

@@ -30,14 +30,14 @@ pub(super) struct Arguments {
 }
 
 #[derive(Default, Serialize)]
-struct Report {
+struct ImportCounts {
     games: u64,
     positions: u64,
     duplicates: u64,
     unusable: u64,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for ImportCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, positions, duplicates, unusable } = self;
         writeln!(f, "Games added: {games}\nUsable positions: {positions}")?;
@@ -48,7 +48,7 @@ impl fmt::Display for Report {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     Output::claim(&arguments.output, Kind::Games)?;
     let mut collection = Collection::open(&arguments.output, warn)?;
-    let mut report = Report::default();
+    let mut report = ImportCounts::default();
     report.unusable = arguments.files.read(|game| {
         let game = training_game(game).map_err(Rejection::of_game)?;
         if collection.add(&game).map_err(|error| Rejection::Fatal(error.into()))? {

@@ -30,13 +30,13 @@ pub(super) struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct RatingList {
     #[serde(flatten)]
     ratings: Ratings,
     unusable: u64,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for RatingList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.ratings.fmt(f)?;
         if self.unusable > 0 {
@@ -55,7 +55,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Some((name, rating)) => crosstable.anchored_ratings(name, rating)?,
         None => crosstable.ratings(),
     };
-    arguments.format.print(&Report { ratings, unusable })
+    arguments.format.print(&RatingList { ratings, unusable })
 }
 
 fn add(crosstable: &mut Crosstable, game: &Game) -> Result<(), &'static str> {

@@ -74,7 +74,7 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 
 /// In text, each attempt is printed as it ends, so the lists are kept only for JSON.
 #[derive(Default, Serialize)]
-struct Report {
+struct SuiteResults {
     engine: String,
     complete: bool,
     totals: Totals,
@@ -82,7 +82,7 @@ struct Report {
     unusable: Vec<String>,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for SuiteResults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\nEngine: {}\n{}", self.engine, self.totals)
     }
@@ -91,7 +91,7 @@ impl fmt::Display for Report {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let problems = Problems::new(arguments.text.open(&arguments.file)?, arguments.chess960);
     let mut solver = arguments.solver()?;
-    let mut report = Report { engine: solver.name().into(), ..Report::default() };
+    let mut report = SuiteResults { engine: solver.name().into(), ..SuiteResults::default() };
     let ending = arguments.attempt_all(problems, &mut solver, &mut report);
     solver.take_warnings().iter().for_each(terminal::warn);
     report.complete = ending.is_ok();
@@ -128,7 +128,7 @@ impl Arguments {
         &self,
         problems: Problems,
         solver: &mut Solver<'_>,
-        report: &mut Report,
+        report: &mut SuiteResults,
     ) -> anyhow::Result<()> {
         let progress =
             if self.format.json { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
@@ -159,7 +159,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn add(&self, attempt: Attempt, report: &mut Report) -> io::Result<()> {
+    fn add(&self, attempt: Attempt, report: &mut SuiteResults) -> io::Result<()> {
         report.totals.add(&attempt);
         if self.format.json {
             report.attempts.push(attempt);

@@ -13,7 +13,7 @@ use super::evaluator_args::load_network;
 use super::learning::index_games;
 use super::terminal::Format;
 use super::train_network::{Recipe, TrainingFiles};
-use super::train_policy::Model;
+use super::train_policy::PolicyPart;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with_all = ["warm", "resume", "bulletformat"])]
     #[arg(conflicts_with_all = ["width", "relation_width", "king_buckets", "decay", "buffer", "threads"])]
     #[arg(conflicts_with_all = ["lookahead", "result_share", "hidden", "batch", "yardstick"])]
-    model: Option<Model>,
+    model: Option<PolicyPart>,
     /// Start from this network, or with no file from the built-in one, not from random weights
     #[arg(long, value_name = "FILE")]
     warm: Option<Option<PathBuf>>,

@@ -11,14 +11,14 @@ use super::learning::read_games;
 use super::terminal::progress_bar;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Model {
+pub(super) enum PolicyPart {
     /// Which move will be played
     Policy,
     /// How long the game will last
     MovesLeft,
 }
 
-impl Model {
+impl PolicyPart {
     pub(super) fn train(
         self,
         paths: &[PathBuf],

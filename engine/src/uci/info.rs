@@ -7,7 +7,7 @@ use trebuchet_movegen::{Move, Position};
 use trebuchet_search::{Bound, Control, Event, Line, Proof, Report, Score, Stats};
 
 use super::output::send;
-use crate::wdl::Model;
+use crate::wdl::WdlModel;
 
 /// Iterations beyond this many are spaced out, since a dead draw races to the greatest depth.
 const FREE_ITERATIONS: u32 = 30;
@@ -126,7 +126,7 @@ impl<'a> InfoPrinter<'a> {
             Bound::Exact => "",
         };
         let chances = self.style.wdl_position.map_or(String::new(), |position| {
-            let [win, draw, loss] = Model::built_in().of_line(line, &position);
+            let [win, draw, loss] = WdlModel::built_in().of_line(line, &position);
             format!(" wdl {win} {draw} {loss}")
         });
         let moves: Vec<_> = line.moves.iter().map(|&mv| self.name(mv)).collect();

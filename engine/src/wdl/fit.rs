@@ -7,7 +7,7 @@ use serde::Serialize;
 use trebuchet_learn::data::GameRecord;
 use trebuchet_movegen::notation::pgn::GameResult;
 
-use super::{KNOTS, Model, material};
+use super::{KNOTS, WdlModel, material};
 
 /// Greater scores nearly always win, and say nothing of the curve.
 const LARGEST_SCORE: i32 = 1000;
@@ -39,9 +39,10 @@ impl Tally {
     }
 
     /// Scales one number at a time for as long as that helps, in ever smaller steps.
-    fn most_likely_model(&self) -> Model {
-        let cost = |model: &Model| self.surprise(|score, material| model.chances(score, material));
-        let (mut best, mut least) = (Model::FIRST_GUESS, cost(&Model::FIRST_GUESS));
+    fn most_likely_model(&self) -> WdlModel {
+        let cost =
+            |model: &WdlModel| self.surprise(|score, material| model.chances(score, material));
+        let (mut best, mut least) = (WdlModel::FIRST_GUESS, cost(&WdlModel::FIRST_GUESS));
         let mut step = 0.25;
         while step > 0.002 {
             let before = least;
@@ -109,7 +110,7 @@ impl Samples {
 #[derive(Serialize)]
 pub(crate) struct Fit {
     #[serde(flatten)]
-    model: Model,
+    model: WdlModel,
     positions: u64,
     held_out_loss: f64,
     /// The same loss for a guess that ignores the position.
@@ -136,7 +137,7 @@ mod tests {
     #[test]
     fn the_fit_recovers_the_model_that_made_the_results() {
         let truth =
-            Model { centre: [300.0, 220.0, 120.0, 90.0], spread: [40.0, 60.0, 100.0, 130.0] };
+            WdlModel { centre: [300.0, 220.0, 120.0, 90.0], spread: [40.0, 60.0, 100.0, 130.0] };
         let mut tally = Tally::default();
         for material in (0..=78).step_by(13) {
             for score in (-600..=600).step_by(40) {

@@ -15,18 +15,18 @@ const KNOTS: usize = 4;
 /// The chance of a win is a logistic curve in the score, and that of a loss is its mirror image.
 /// Both numbers of the curve are given at evenly spaced amounts of material, from none to all.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Model {
+pub(crate) struct WdlModel {
     /// The centipawns that win half of the games.
     centre: [f64; KNOTS],
     /// The centipawns that multiply the odds of a win by e.
     spread: [f64; KNOTS],
 }
 
-impl Model {
+impl WdlModel {
     const FIRST_GUESS: Self = Self { centre: [150.0; KNOTS], spread: [80.0; KNOTS] };
 
     pub fn built_in() -> &'static Self {
-        static MODEL: LazyLock<Model> = LazyLock::new(|| {
+        static MODEL: LazyLock<WdlModel> = LazyLock::new(|| {
             serde_json::from_str(include_str!("model.json")).expect("a test reads the same text")
         });
         &MODEL
@@ -74,7 +74,8 @@ mod tests {
     #[test]
     fn the_chances_sum_to_a_thousand_and_follow_the_score() {
         for position in [Position::start(), "4k3/4p3/8/8/8/8/4P3/4K3 w".parse().unwrap()] {
-            let chances = |cp| Model::built_in().per_mille(Score::from_centipawns(cp), &position);
+            let chances =
+                |cp| WdlModel::built_in().per_mille(Score::from_centipawns(cp), &position);
             for cp in -3000..3000 {
                 assert_eq!(chances(cp).iter().sum::<u32>(), 1000);
                 assert!(chances(cp + 1)[0] >= chances(cp)[0]);

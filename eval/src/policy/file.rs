@@ -6,7 +6,7 @@ use crate::stored::{Format, FrameError};
 const UNIT: f32 = 2048.0;
 
 /// A fixed number of weights that can be stored.
-pub trait Model: Clone {
+pub trait StoredModel: Clone {
     /// The frame of its file.
     const FORMAT: Format;
 

@@ -9,7 +9,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use file::Model;
+pub use file::StoredModel;
 pub use moves_left::MovesLeft;
 pub use priors::{Candidate, Policy, PolicyOutput, Row};
 

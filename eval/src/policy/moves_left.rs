@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use trebuchet_movegen::{Position, Role};
 
-use super::{Features, Model, capped, exp, flag};
+use super::{Features, StoredModel, capped, exp, flag};
 use crate::geometry::from_edge;
 use crate::stored::Format;
 
@@ -67,7 +67,7 @@ impl MovesLeft {
     }
 }
 
-impl Model for MovesLeft {
+impl StoredModel for MovesLeft {
     const FORMAT: Format = Format { magic: b"TBML", versions: 1..=1 };
 
     fn blank() -> Self {

@@ -10,7 +10,7 @@ use trebuchet_movegen::{Move, Position, cpu};
 
 use super::features::{Description, TRAIT_WEIGHTS, TRAITS};
 use super::summary::BoardSummary;
-use super::{Model, exp};
+use super::{StoredModel, exp};
 use crate::layout::INPUTS;
 use crate::stored::Format;
 
@@ -161,7 +161,7 @@ fn describe_moves(summary: &BoardSummary<'_>, candidates: &mut Vec<Candidate>) {
     }
 }
 
-impl Model for Policy {
+impl StoredModel for Policy {
     const FORMAT: Format = Format { magic: b"TBPO", versions: 1..=1 };
 
     fn blank() -> Self {

@@ -72,7 +72,7 @@ impl<E: Evaluator> Search<'_, E> {
             self.play(&mut child, mv, None)?;
             let score = -self.quiesce::<N>(&child, -node.window())?;
             self.take_back();
-            self.credit::<N>(node, &mut best, mv, score);
+            self.update_best::<N>(node, &mut best, mv, score);
             if score >= node.beta {
                 break;
             }

@@ -89,7 +89,7 @@ impl<E: Evaluator> Search<'_, E> {
             } else {
                 tried.add(mv);
             }
-            self.credit::<Pv>(node, &mut best, mv, score);
+            self.update_best::<Pv>(node, &mut best, mv, score);
             if score >= node.beta {
                 break;
             }

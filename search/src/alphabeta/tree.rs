@@ -107,7 +107,7 @@ impl<E: Evaluator> Search<'_, E> {
             let extension = if Some(mv) == node.table_move() { table_move_extension } else { 0 };
             let score =
                 self.search_move::<N>(node, &candidate, node.depth - 1 + extension, best.score)?;
-            self.credit::<N>(node, &mut best, mv, score);
+            self.update_best::<N>(node, &mut best, mv, score);
             if score >= node.beta {
                 break;
             }
@@ -192,7 +192,7 @@ impl<E: Evaluator> Search<'_, E> {
 
     /// Takes note of a move's score, which may raise alpha.
     #[inline(always)]
-    pub(super) fn credit<N: NodeKind>(
+    pub(super) fn update_best<N: NodeKind>(
         &mut self,
         node: &mut Node,
         best: &mut Best,

@@ -21,8 +21,8 @@ const SCRUTINY_DEPTH: Depth = 32;
 /// How strictly they are judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exits {
-    Glance,
-    Scrutiny,
+    Shallow,
+    Deep,
     /// By the rules and the endgame tables alone.
     Proved,
 }
@@ -44,7 +44,7 @@ impl Exits {
             let goal = Score::from_centipawns(centipawns);
             Ok(search.probe(&position, goal, depth)? >= goal)
         };
-        if self == Self::Glance || comes_out_ahead(&position) {
+        if self == Self::Shallow || comes_out_ahead(&position) {
             return reaches(search, -DRAWISH, STEP);
         } else if reaches(search, COMFORTABLE, STEP)? {
             return Ok(true);

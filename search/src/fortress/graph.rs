@@ -96,18 +96,18 @@ impl Graph {
         trusts_table: bool,
     ) -> Result<Outcome, Stopped> {
         self.trusts_table = trusts_table;
-        let (start, mut outcome) = (search.nodes(), self.close(search, Exits::Glance)?);
+        let (start, mut outcome) = (search.nodes(), self.close(search, Exits::Shallow)?);
         // Starting again later would waste what is nearly done.
         if outcome == Outcome::OutOfNodes && self.is_closing() {
             self.last_node += 3 * (self.last_node - start.min(self.last_node));
-            outcome = self.close(search, Exits::Glance)?;
+            outcome = self.close(search, Exits::Shallow)?;
         }
         if outcome != Outcome::Closed {
             return Ok(outcome);
         }
         // Few sets come this far, and starting again would cost more.
         self.last_node += 3 * (self.last_node - start.min(self.last_node));
-        match self.close(search, Exits::Scrutiny)? {
+        match self.close(search, Exits::Deep)? {
             Outcome::Closed if self.is_guess() => self.close(search, Exits::Proved),
             outcome => Ok(outcome),
         }

@@ -126,7 +126,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
             return Ok(false);
         }
         let is_reached = self.is_plainly_reached(position, effort)?
-            || self.net_closes(position, effort)?
+            || self.finds_mating_net(position, effort)?
             || effort >= LEAST_EFFORT
                 && self.search.ply() < LONGEST_LINE
                 && self.try_moves(position, effort)?;
@@ -138,7 +138,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
 
     /// Searches a position in which the defending king has no square, heedless of the goal, since
     /// a search that is far behind its goal prunes the quiet moves that draw the net tight.
-    fn net_closes(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
+    fn finds_mating_net(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
         if !position.is_cornered(!position.side_to_move()) || position.in_check() {
             return Ok(false);
         }
@@ -155,7 +155,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
                 && self.search.probe(position, self.goal, self.proof_depth)? >= self.goal)
     }
 
-    /// Good news must survive ever deeper searches, since most of it is the horizon's doing.
+    /// Re-searches a fail-high deeper, to rule out horizon effects.
     fn is_plainly_reached(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
         let mut depth = (effort / 50.0).max(2.0).log2() as Depth;
 

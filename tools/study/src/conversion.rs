@@ -3,7 +3,7 @@
 use trebuchet_search::Request;
 
 use crate::Session;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 
 /// The most plies in an attempt to convert, and the most without a capture or pawn move.
 const LONGEST_GAME: usize = 80;
@@ -29,7 +29,10 @@ pub(crate) fn converts(session: &mut Session<'_>, mut request: Request, plus: i3
         game.play(mv);
         has_changed |= mv.is_noisy();
         lull = if game.position().halfmove_clock() == 0 { 0 } else { lull + 1 };
-        if Prospect::of(score) < Prospect::Win || lull > LONGEST_LULL || game.outcome().is_some() {
+        if ResultClass::of(score) < ResultClass::Win
+            || lull > LONGEST_LULL
+            || game.outcome().is_some()
+        {
             break;
         }
     }

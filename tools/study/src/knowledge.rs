@@ -6,21 +6,21 @@ use serde::Serialize;
 use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{ClosedSet, Line};
 
-use crate::score::Prospect::{self, Draw, Loss, Win};
+use crate::score::ResultClass::{self, Draw, Loss, Win};
 
 /// From one side's view. Only evidence narrows the bounds, and "proved" is their meeting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Knowledge {
-    lower: Prospect,
-    upper: Prospect,
+    lower: ResultClass,
+    upper: ResultClass,
     #[serde(skip)]
-    estimate: Option<Prospect>,
+    estimate: Option<ResultClass>,
 }
 
 impl Knowledge {
     pub const NOTHING: Self = Self::between(Loss, Win);
 
-    const fn between(lower: Prospect, upper: Prospect) -> Self {
+    const fn between(lower: ResultClass, upper: ResultClass) -> Self {
         Self { lower, upper, estimate: None }
     }
 
@@ -45,7 +45,7 @@ impl Knowledge {
 
     /// For the side that plays its first move. A search proves mates and results of the tables.
     pub fn of_line(line: &Line) -> Self {
-        let result = Prospect::of(line.score);
+        let result = ResultClass::of(line.score);
         let is_exact = line.score.is_decisive() || line.is_proved_draw;
         if is_exact { Self::between(result, result) } else { Self::NOTHING }.estimated(Some(result))
     }
@@ -56,7 +56,7 @@ impl Knowledge {
     }
 
     /// With another estimate, or none if the result is in doubt.
-    pub fn estimated(self, estimate: Option<Prospect>) -> Self {
+    pub fn estimated(self, estimate: Option<ResultClass>) -> Self {
         Self { estimate, ..self }
     }
 
@@ -76,16 +76,16 @@ impl Knowledge {
         self.lower == self.upper
     }
 
-    pub fn is_at_least(self, result: Prospect) -> bool {
+    pub fn is_at_least(self, result: ResultClass) -> bool {
         self.lower >= result
     }
 
-    pub fn is_below(self, result: Prospect) -> bool {
+    pub fn is_below(self, result: ResultClass) -> bool {
         self.upper < result
     }
 
     /// The proved result, or else the estimate within the bounds.
-    pub fn result(self) -> Option<Prospect> {
+    pub fn result(self) -> Option<ResultClass> {
         let result = self.estimate.or(self.is_proved().then_some(self.lower))?;
         Some(result.max(self.lower).min(self.upper))
     }

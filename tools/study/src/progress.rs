@@ -7,7 +7,7 @@
 use trebuchet_movegen::{Bitboard, Color, Position, Role};
 use trebuchet_search::{Depth, Line, Score};
 
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::session::Run;
 use crate::variation::steps;
 
@@ -38,7 +38,7 @@ pub(crate) fn makes_no_progress(start: &Position, line: &Line, run: &Run) -> boo
 
 /// The same for one line. A score that `is_rising` excuses quiet play, but not endless checks.
 pub(crate) fn stands_still(start: &Position, line: &Line, is_rising: bool) -> bool {
-    if line.score.is_decisive() || !Prospect::of(line.score).is_decided() {
+    if line.score.is_decisive() || !ResultClass::of(line.score).is_decided() {
         return false;
     }
     let leader =

@@ -9,7 +9,7 @@ use trebuchet_search::Score;
 /// What the side to move can expect, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Prospect {
+pub(crate) enum ResultClass {
     /// A mate was asked for and not found, however good the position.
     NoMate,
     Loss,
@@ -21,7 +21,7 @@ pub(crate) enum Prospect {
     Win,
 }
 
-impl Prospect {
+impl ResultClass {
     pub fn of(score: Score) -> Self {
         match score.centipawns() {
             ..-150 => Self::Loss,
@@ -37,7 +37,7 @@ impl Prospect {
     }
 }
 
-impl Neg for Prospect {
+impl Neg for ResultClass {
     type Output = Self;
 
     fn neg(self) -> Self {

@@ -10,7 +10,7 @@ use trebuchet_search::{Line, Score};
 use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
-use crate::score::{Prospect, describe, seen_after, seen_from};
+use crate::score::{ResultClass, describe, seen_after, seen_from};
 use crate::variation::{Variation, reliable_moves};
 
 pub(crate) type NodeId = usize;
@@ -238,7 +238,7 @@ impl Tree {
     /// along its line has a worse result.
     pub fn back_up(&self, first: NodeId) -> NodeId {
         let defences = self.line(first).step_by(2).flat_map(|node| &self[node].children);
-        let result = |node| Some((self.score(node).map(Prospect::of)?, node));
+        let result = |node| Some((self.score(node).map(ResultClass::of)?, node));
         let results = [first].into_iter().chain(defences.copied()).filter_map(result);
         results.min_by_key(|&(result, _)| result).map_or(first, |(_, node)| node)
     }

@@ -15,14 +15,14 @@ const FORMAT: &str = "trebuchet generation 1";
 
 /// What a finished generation reported. It is kept, and printed again in place of a replay.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Report {
+pub(super) struct SavedSummary {
     format: String,
     #[serde(flatten)]
     fields: serde_json::Value,
     text: String,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for SavedSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
@@ -82,12 +82,12 @@ impl Folder {
     }
 
     /// The report of an earlier run, if that finished this generation.
-    pub fn finished(&self) -> anyhow::Result<Option<Report>> {
+    pub fn finished(&self) -> anyhow::Result<Option<SavedSummary>> {
         let path = self.report.path();
         if !path.exists() {
             return Ok(None);
         }
-        let read = || anyhow::Ok(serde_json::from_slice::<Report>(&fs::read(path)?)?);
+        let read = || anyhow::Ok(serde_json::from_slice::<SavedSummary>(&fs::read(path)?)?);
         let report = read().with_context(|| path.display().to_string())?;
         // A kill may have come between the report and the promotion.
         if report.fields["promoted"] == true
@@ -99,9 +99,9 @@ impl Folder {
     }
 
     /// Records the result, and promotes the candidate if it has earned that.
-    pub fn finish(&self, summary: &Summary) -> anyhow::Result<Report> {
+    pub fn finish(&self, summary: &Summary) -> anyhow::Result<SavedSummary> {
         let (fields, text) = (serde_json::to_value(summary)?, summary.to_string());
-        let report = Report { format: FORMAT.into(), fields, text };
+        let report = SavedSummary { format: FORMAT.into(), fields, text };
         if summary.promoted {
             copy(self.best(), &self.former_best)?;
         }

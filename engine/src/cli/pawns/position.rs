@@ -37,7 +37,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct EndingValue {
     fen: String,
     #[serde(skip)]
     diagram: String,
@@ -72,7 +72,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let search = (limits != Limits::default())
         .then(|| Confirmation::new(&arguments.search, limits, &position, analysis.as_ref().ok()))
         .transpose()?;
-    arguments.format.print(&Report {
+    arguments.format.print(&EndingValue {
         fen: position.to_string(),
         diagram: position.diagram(),
         applies: analysis.is_ok(),
@@ -105,7 +105,7 @@ impl Confirmation {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for EndingValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.diagram)?;
         self.ending.iter().try_for_each(|ending| write!(f, "{ending}"))?;

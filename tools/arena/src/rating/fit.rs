@@ -40,7 +40,7 @@ pub(super) fn ratings(
     let within = encounters.iter().filter_map(|&Encounter { players: [first, second], tally }| {
         Some(Encounter { players: [*places.get(&first)?, *places.get(&second)?], tally })
     });
-    let model = Model::fit(group.len(), within.collect());
+    let model = RatingModel::fit(group.len(), within.collect());
     let estimates = model.estimates(anchor.map(|anchor| places[&anchor]));
     group.into_iter().zip(estimates).collect()
 }
@@ -64,13 +64,13 @@ fn rated_group(players: usize, encounters: &[Encounter], anchor: Option<usize>) 
     group.into_iter().flatten().map(|node| node.index()).collect()
 }
 
-struct Model {
+struct RatingModel {
     encounters: Vec<Encounter>,
     /// Their sum is zero.
     strengths: Vec<f64>,
 }
 
-impl Model {
+impl RatingModel {
     fn fit(players: usize, encounters: Vec<Encounter>) -> Self {
         let mut model = Self { encounters, strengths: vec![0.0; players] };
         for _ in 0..MAX_NEWTON_STEPS {

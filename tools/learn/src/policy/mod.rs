@@ -7,7 +7,7 @@ mod tests;
 
 use rand::prelude::*;
 use serde::Serialize;
-use trebuchet_eval::policy::{Model, MovesLeft, Policy};
+use trebuchet_eval::policy::{MovesLeft, Policy, StoredModel};
 
 use crate::data::GameRecord;
 use crate::train::TrainError;
@@ -74,7 +74,7 @@ impl Kind {
 }
 
 /// A model that can learn from games.
-trait Trainable: Model {
+trait Trainable: StoredModel {
     type Example;
     /// Room to work in, kept from one example to the next.
     type Scratch: Default;

@@ -1,7 +1,7 @@
 //! The moves-left model learns the logarithm of the plies to come, by least squares.
 
 use rand::prelude::*;
-use trebuchet_eval::policy::{Model, MovesLeft};
+use trebuchet_eval::policy::{MovesLeft, StoredModel};
 use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Game, Position};
 

@@ -1,7 +1,7 @@
 //! The policy learns to predict the played move, by cross-entropy.
 
 use rand::prelude::*;
-use trebuchet_eval::policy::{Model, Policy, PolicyOutput, Row};
+use trebuchet_eval::policy::{Policy, PolicyOutput, Row, StoredModel};
 use trebuchet_movegen::{Move, Position, cpu};
 
 use super::Trainable;

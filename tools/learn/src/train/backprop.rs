@@ -75,7 +75,7 @@ impl Workspace {
     }
 
     /// The summed loss. `tally` counts the neurons that fire.
-    pub fn measure(&mut self, model: &Model, examples: &Examples, tally: &mut Tally) -> f64 {
+    pub fn measure(&mut self, model: &FloatNetwork, examples: &Examples, tally: &mut Tally) -> f64 {
         self.by_chunks(examples, |workspace, bucket, chunk| {
             workspace.forward(model, bucket, chunk);
             let sums = workspace.sums.chunks(stride(model.shape)).take(chunk.len());
@@ -89,14 +89,14 @@ impl Workspace {
     }
 
     /// The summed loss, of which `self.gradient` becomes the gradient, with these gains by block.
-    pub fn learn(&mut self, model: &Model, examples: &Examples, gains: &[Lane]) -> f64 {
+    pub fn learn(&mut self, model: &FloatNetwork, examples: &Examples, gains: &[Lane]) -> f64 {
         dispatch!(Level::new(), simd => self.learn_with(simd, model, examples, gains))
     }
 
     fn learn_with(
         &mut self,
         simd: impl Simd,
-        model: &Model,
+        model: &FloatNetwork,
         examples: &Examples,
         gains: &[Lane],
     ) -> f64 {
@@ -135,7 +135,7 @@ impl Workspace {
     }
 
     /// Sums each example's accumulators, and takes them through the head.
-    fn forward(&mut self, model: &Model, bucket: usize, chunk: &[Example]) {
+    fn forward(&mut self, model: &FloatNetwork, bucket: usize, chunk: &[Example]) {
         let (shape, [pieces, relations]) = (model.shape, &model.rounded);
         let (blocks, related) = (shape.blocks(), shape.relation_blocks());
         cpu::dispatch_wide(

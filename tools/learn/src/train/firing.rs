@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use trebuchet_eval::layout::{BLOCK, Block, Scale, Shape};
 
-use super::model::{Model, largest};
+use super::model::{FloatNetwork, largest};
 
 /// A neuron that fires more seldom than this counts as dead.
 const DEAD_SHARE: f32 = 0.01;
@@ -62,7 +62,7 @@ impl Tally {
 
     /// Raises the bias of each neuron that is dying. One that never fires has no gradient, and so
     /// could never come back by itself.
-    pub fn revive(&self, model: &mut Model, raise: f32) {
+    pub fn revive(&self, model: &mut FloatNetwork, raise: f32) {
         let first = model.shape.inputs() * model.shape.blocks();
         let biases = model.exact[0][first..].iter_mut().flat_map(|lane| &mut lane.0);
         for (bias, _) in biases.zip(self.shares()).filter(|&(_, share)| share < DYING_SHARE) {

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use trebuchet_eval::layout::*;
 
 use super::backprop::{Passage, stride};
-use super::model::{Lane, Model};
+use super::model::{FloatNetwork, Lane};
 
 /// The floats of a row: the products of a block, or the activations of a layer.
 const ROW: usize = 32;
@@ -103,7 +103,7 @@ pub(super) struct Backward<S: Simd> {
 }
 
 impl<S: Simd> Backward<S> {
-    pub fn new(simd: S, model: &Model, bucket: usize) -> Self {
+    pub fn new(simd: S, model: &FloatNetwork, bucket: usize) -> Self {
         let (shape, places) = (model.shape, model.shape.tail());
         let [front, tail] = [0, 1].map(|part| {
             let length = shape.head()[part].0;

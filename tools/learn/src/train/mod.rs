@@ -35,7 +35,7 @@ pub use dataset::Dataset;
 use examples::Examples;
 pub use firing::Firing;
 use firing::Tally;
-use model::Model;
+use model::FloatNetwork;
 use optimiser::{Optimiser, Step};
 pub use settings::Settings;
 pub use target::Target;
@@ -107,7 +107,7 @@ pub struct Trainer<'a> {
     settings: Settings,
     /// The checksum of the network of a warm start.
     origin: [u8; 4],
-    model: Model,
+    model: FloatNetwork,
     optimiser: Optimiser,
     progress: Progress,
     buffer: Buffer,
@@ -127,7 +127,7 @@ impl<'a> Trainer<'a> {
             return Err(TrainError::TooFewGames);
         }
         let (shape, threads) = (settings.shape, settings.threads.clamp(1, MOST_THREADS));
-        let mut model = Model::random(shape, &mut StdRng::seed_from_u64(settings.seed));
+        let mut model = FloatNetwork::random(shape, &mut StdRng::seed_from_u64(settings.seed));
         start.inspect(|network| model.adopt(network));
         Ok(Self {
             dataset,

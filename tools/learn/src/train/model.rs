@@ -56,7 +56,7 @@ pub(super) fn for_heads<T: Clone>(shape: Shape, heads: usize, value: T) -> [Vec<
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Model {
+pub(super) struct FloatNetwork {
     pub shape: Shape,
     /// The rows of the pieces, and those of the relations.
     pub exact: [Vec<Lane>; 2],
@@ -66,7 +66,7 @@ pub(super) struct Model {
     pub heads: Vec<Head>,
 }
 
-impl Model {
+impl FloatNetwork {
     /// Small random weights, with biases that start every neuron switched on. The king buckets
     /// start alike, and so do the heads, so that a neuron means one thing in all of them.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {

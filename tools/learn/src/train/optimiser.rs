@@ -80,7 +80,7 @@ impl Optimiser {
     }
 
     /// Moves `model` against the sum of `gradients`, with every thread of the pool.
-    pub fn step(&mut self, model: &mut Model, gradients: &[&Gradient], step: Step) {
+    pub fn step(&mut self, model: &mut FloatNetwork, gradients: &[&Gradient], step: Step) {
         let (shape, kind) = (model.shape, 64 * model.shape.king_buckets);
         let units: Vec<_> = self.gains.iter().map(|gains| Lane(gains.0.map(f32::recip))).collect();
         let mut factors =
@@ -137,7 +137,7 @@ impl Optimiser {
     }
 
     #[inline(always)]
-    fn step_heads(&mut self, model: &mut Model, gradients: &[&Gradient], step: Step) {
+    fn step_heads(&mut self, model: &mut FloatNetwork, gradients: &[&Gradient], step: Step) {
         for (part, (length, scale)) in model.shape.head().into_iter().enumerate() {
             let (own, shared) = self.heads[part].split_at_mut(BUCKETS * length);
             let (mut slopes, mut common) = (vec![0.0; BUCKETS * length], vec![0.0; length]);

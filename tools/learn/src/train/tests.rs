@@ -52,7 +52,7 @@ fn finish(trainer: &mut Trainer) {
 /// Moves every weight of one list a step up and then down, in random directions. Single weights
 /// would drown in the rounding of the products. Returns the change in the loss, and that which the
 /// gradient foretells.
-fn nudge(model: &Model, examples: &Examples, list: usize, rng: &mut StdRng) -> [f32; 2] {
+fn nudge(model: &FloatNetwork, examples: &Examples, list: usize, rng: &mut StdRng) -> [f32; 2] {
     const GAIN: f32 = 2000.0;
     let (shape, mut workspace) = (model.shape, Workspace::new(model.shape));
     let gains = vec![Lane([GAIN; 64]); shape.blocks()];
@@ -99,7 +99,7 @@ fn the_gradient_matches_a_numerical_one() {
     for shape in [SQUARES, LAYERS, Shape { hidden: 32, ..SQUARES }] {
         let (examples, mut rng) =
             (Examples::of(&games(8), &Settings { shape, ..settings(1) }), StdRng::seed_from_u64(5));
-        let mut model = Model::random(shape, &mut rng);
+        let mut model = FloatNetwork::random(shape, &mut rng);
         // Some neurons are switched off and some saturated, to test the clipping too.
         for biases in &mut model.exact[0][shape.inputs() * shape.blocks()..] {
             biases.0.fill_with(|| rng.random_range(-0.3..1.2));

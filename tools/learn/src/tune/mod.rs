@@ -19,10 +19,10 @@ use trebuchet_eval::tuning::{MATERIAL, TERMS, Topic};
 
 pub use corpus::Corpus;
 use corpus::{BATCHES, PARTS, Samples};
-use model::{Model, Values, ZEROS};
+use model::{LinearModel, Values, ZEROS};
 use optimiser::Optimiser;
 use prior::Prior;
-pub use report::{Losses, Report};
+pub use report::{Losses, TuningReport};
 
 /// The first steps, as a share of each term's spread. They shrink to nothing along a cosine.
 const RATE: f32 = 0.03;
@@ -64,11 +64,11 @@ pub fn fit(
     corpus: &Corpus,
     settings: Settings,
     mut after_epoch: impl FnMut(),
-) -> Result<(Weights, Report), NoPositions> {
+) -> Result<(Weights, TuningReport), NoPositions> {
     if corpus.fitted_positions == 0 {
         return Err(NoPositions);
     }
-    let mut model = Model::new(&Weights::shannon(), FIRST_SCALE);
+    let mut model = LinearModel::new(&Weights::shannon(), FIRST_SCALE);
     let (mut optimiser, prior) = (Optimiser::new(), Prior::new());
     let strength = settings.regularisation / (EVIDENCE_PER_GAME * corpus.fitted_games as f32);
     for epoch in 0..settings.epochs {
@@ -88,11 +88,11 @@ pub fn fit(
         after_epoch();
     }
     let weights = model.to_weights();
-    let report = Report::new(corpus, &weights, model.scale);
+    let report = TuningReport::new(corpus, &weights, model.scale);
     Ok((weights, report))
 }
 
-fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Values {
+fn mean_gradient(model: &LinearModel, batch: &[Samples], threads: usize) -> Values {
     let mut sums = vec![ZEROS; PARTS];
     let share = PARTS.div_ceil(threads.max(1));
     let work = |(parts, sums): (&[Samples], &mut [Values])| {
@@ -117,7 +117,7 @@ fn mean_gradient(model: &Model, batch: &[Samples], threads: usize) -> Values {
 /// Changes the unit of weights and scale alike, which leaves the forecasts much as they were.
 /// The search's margins are in centipawns, so the unit must not drift. A pawn's worth is spread
 /// over many terms, so it is the four non-pawn pieces that keep Shannon's total of twenty pawns.
-fn keep_shannons_unit(model: &mut Model) {
+fn keep_shannons_unit(model: &mut LinearModel) {
     let both_stages: f32 = (1..=4).flat_map(|role| model.values[MATERIAL.at(role)]).sum();
     let wanted = (2000.0 / (both_stages / 2.0)).clamp(0.8, 1.25);
     let factor = (model.scale * wanted).clamp(MIN_SCALE, MAX_SCALE) / model.scale;

@@ -13,7 +13,7 @@ pub(super) type Values = [[f32; 2]; WEIGHT_COUNT];
 pub(super) const ZEROS: Values = [[0.0; 2]; WEIGHT_COUNT];
 
 #[derive(Clone)]
-pub(super) struct Model {
+pub(super) struct LinearModel {
     pub(super) values: Values,
     /// The centipawns that multiply the odds of winning by e.
     pub(super) scale: f32,
@@ -27,7 +27,7 @@ struct Judgement {
     share: f32,
 }
 
-impl Model {
+impl LinearModel {
     pub(super) fn new(weights: &Weights, scale: f32) -> Self {
         Self { values: std::array::from_fn(|weight| weights.get(weight)), scale }
     }

@@ -3,7 +3,7 @@
 use trebuchet_eval::Weights;
 use trebuchet_eval::tuning::TERMS;
 
-use super::model::{Model, Values};
+use super::model::{LinearModel, Values};
 
 /// A penalty of `(x / width)² / 2` on each of some differences `x`.
 pub(super) struct Prior {
@@ -26,7 +26,7 @@ impl Prior {
                 }
             }
         }
-        Self { shannon: Model::new(&Weights::shannon(), 1.0).values, neighbours }
+        Self { shannon: LinearModel::new(&Weights::shannon(), 1.0).values, neighbours }
     }
 
     /// Adds the gradient of the penalty, times `strength`.

@@ -7,7 +7,7 @@ use trebuchet_eval::Weights;
 use trebuchet_eval::tuning::{BACKWARD, BISHOP_PAIR, DOUBLED, ISOLATED, MATERIAL, MOBILITY, TEMPO};
 
 use super::corpus::{Corpus, Sample};
-use super::model::{Model, loss};
+use super::model::{LinearModel, loss};
 use super::{MAX_SCALE, MIN_SCALE};
 
 const COMPARED: [(&str, usize); 16] = [
@@ -32,7 +32,7 @@ const COMPARED: [(&str, usize); 16] = [
 /// What a fit achieved. `Display` gives tables in Markdown.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct TuningReport {
     /// On the games that the weights were fitted to.
     pub fitted: Losses,
     /// On the games that were kept out of the fit, if there were enough.
@@ -67,14 +67,14 @@ struct Comparison {
     endgame: f32,
 }
 
-impl Report {
+impl TuningReport {
     pub(super) fn new(corpus: &Corpus, learned: &Weights, scale: f32) -> Self {
         let shannon = Weights::shannon();
         let compare = |&(name, weight): &(&'static str, usize)| {
             let [middlegame, endgame] = learned.get(weight);
             Comparison { name, shannon: shannon.get(weight)[0], middlegame, endgame }
         };
-        let learned = Model::new(learned, scale);
+        let learned = LinearModel::new(learned, scale);
         let rivals = [&shannon, &Weights::default()].map(|weights| at_best_scale(weights, corpus));
         let losses = |games, samples: &mut dyn Iterator<Item = Sample>| {
             let (mut sums, mut positions) = ([0.0; 3], 0);
@@ -98,8 +98,8 @@ impl Report {
 }
 
 /// Narrows down by thirds the scale with the least loss, on one batch, which is plenty.
-fn at_best_scale(weights: &Weights, corpus: &Corpus) -> Model {
-    let model = Model::new(weights, 1.0);
+fn at_best_scale(weights: &Weights, corpus: &Corpus) -> LinearModel {
+    let model = LinearModel::new(weights, 1.0);
     let samples = corpus.batch(0).iter().flat_map(|part| part.iter());
     let scores: Vec<_> = samples.map(|sample| (model.score(&sample), sample.result)).collect();
     let total =
@@ -109,10 +109,10 @@ fn at_best_scale(weights: &Weights, corpus: &Corpus) -> Model {
         let third = (high - low) / 3.0;
         if total(low + third) < total(high - third) { high -= third } else { low += third }
     }
-    Model { scale: low, ..model }
+    LinearModel { scale: low, ..model }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for TuningReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "| In pawns         | Shannon | Middlegame | Endgame |")?;
         writeln!(f, "|------------------|--------:|-----------:|--------:|")?;

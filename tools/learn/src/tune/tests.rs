@@ -54,7 +54,7 @@ fn corpus_judged_by(weights: Weights, games: u32) -> Corpus {
 #[test]
 fn the_model_scores_as_the_evaluator_does() {
     let (model, mut classical) =
-        (Model::new(&disturbed(), 1.0), Classical::with_weights(disturbed()));
+        (LinearModel::new(&disturbed(), 1.0), Classical::with_weights(disturbed()));
     let positions = positions(100);
     for (position, sample) in positions.iter().zip(samples(&positions).iter()) {
         let played = classical.evaluate(position) * position.side_to_move().sign();
@@ -68,7 +68,7 @@ fn the_model_scores_as_the_evaluator_does() {
 #[test]
 fn the_gradient_matches_a_numerical_one() {
     const STEP: f32 = 0.25;
-    let (model, samples) = (Model::new(&disturbed(), 400.0), samples(&positions(20)));
+    let (model, samples) = (LinearModel::new(&disturbed(), 400.0), samples(&positions(20)));
     let mut gradient = ZEROS;
     samples.iter().for_each(|sample| model.add_gradient(&sample, &mut gradient));
     for topic in [Topic::Material, Topic::Danger, Topic::Drawishness] {

@@ -13,7 +13,7 @@ use trebuchet_search::{Algorithm, Limits, Line};
 
 use super::checker::SolutionChecker;
 use crate::progress::{is_locked, makes_no_progress};
-use crate::score::Prospect;
+use crate::score::ResultClass;
 
 /// With more pieces, "better" is often the whole truth.
 const MOST_PIECES: u32 = 16;
@@ -69,7 +69,7 @@ impl SolutionChecker<'_, '_> {
         let old = self.candidates.best().line.clone();
         self.analyse_backward(&old)?;
         let run = self.search_move("The key", self.root.game.clone(), *old.moves.first()?, 1)?;
-        let is_news = Prospect::of(run.result.score()) != Prospect::of(old.score);
+        let is_news = ResultClass::of(run.result.score()) != ResultClass::of(old.score);
         is_news.then(|| self.candidates.update(run, true))
     }
 
@@ -77,7 +77,7 @@ impl SolutionChecker<'_, '_> {
     fn analyse_backward(&mut self, line: &Line) -> Option<()> {
         let (&key, rest) = line.moves.split_first()?;
         let (mut game, mut passed) = (self.game_after(key), Vec::new());
-        if Prospect::of(line.score) == Prospect::Draw {
+        if ResultClass::of(line.score) == ResultClass::Draw {
             for &mv in rest.iter().take(DRAWN_LINE) {
                 passed.push(game.clone());
                 game.play(mv);

@@ -6,7 +6,7 @@ use trebuchet_search::Line;
 use super::checker::SolutionChecker;
 use crate::conversion::converts;
 use crate::knowledge::Knowledge;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 
 /// A smaller plus, in centipawns, is too often converted by the defender's mistakes alone.
 const CLEAR_PLUS: i32 = 300;
@@ -18,7 +18,7 @@ impl SolutionChecker<'_, '_> {
     /// proved to win or converts.
     pub fn confirms(&mut self, line: &Line) -> bool {
         let Some(&mv) = line.moves.first() else { return false };
-        if Prospect::of(line.score) == Prospect::Draw {
+        if ResultClass::of(line.score) == ResultClass::Draw {
             return line.is_proved_draw || self.cannot_lose(mv);
         }
         let plus = line.score.centipawns();
@@ -28,10 +28,10 @@ impl SolutionChecker<'_, '_> {
     fn cannot_lose(&mut self, mv: Move) -> bool {
         let game = self.game_after(mv);
         if game.outcome().is_some() {
-            return Knowledge::of_game(&game).is_below(Prospect::Win);
+            return Knowledge::of_game(&game).is_below(ResultClass::Win);
         }
         let run = self.session.run("Second solutions", &self.request_for(game, 1));
-        run.is_some_and(|run| run.known.is_below(Prospect::Win))
+        run.is_some_and(|run| run.known.is_below(ResultClass::Win))
     }
 
     fn converts(&mut self, mv: Move, plus: i32) -> Option<bool> {

@@ -3,7 +3,7 @@
 use trebuchet_search::{Depth, Line, Score};
 
 use super::checker::SolutionChecker;
-use crate::score::{Prospect, seen_from};
+use crate::score::{ResultClass, seen_from};
 use crate::tree::NodeId;
 
 /// The defender's turns that are examined, in a mate and in a line that fades into an estimate.
@@ -71,7 +71,7 @@ pub(super) fn agrees(defence: Score, main: Score) -> bool {
     match main.mate_in() {
         Some(_) => defence >= main,
         None if main.is_win() => defence.is_win(),
-        None => Prospect::of(defence) >= Prospect::of(main),
+        None => ResultClass::of(defence) >= ResultClass::of(main),
     }
 }
 

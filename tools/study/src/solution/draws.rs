@@ -8,7 +8,7 @@ use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
 use crate::progress::is_locked;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::tree::{NodeId, ROOT};
 use crate::variation::steps;
 
@@ -20,7 +20,7 @@ impl SolutionChecker<'_, '_> {
         let (mut sets, mut is_held) = (Vec::new(), true);
         // Whoever is behind comes first, and if that side finds no set, the other's is of no use.
         for node in if lead > 0 { [ROOT, key] } else { [key, ROOT] } {
-            if !self.tree[node].known().is_below(Prospect::Win) && (is_held || lead == 0) {
+            if !self.tree[node].known().is_below(ResultClass::Win) && (is_held || lead == 0) {
                 let set = self.closed_set(node);
                 set.into_iter().for_each(|set| self.tree.learn(node, Knowledge::of_set(set)));
                 is_held &= set.is_some();
@@ -49,7 +49,7 @@ impl SolutionChecker<'_, '_> {
     }
 
     fn key_of_a_draw(&self) -> Option<NodeId> {
-        let is_level = Prospect::of(self.candidates.best().line.score) == Prospect::Draw;
+        let is_level = ResultClass::of(self.candidates.best().line.score) == ResultClass::Draw;
         self.tree.next(ROOT).filter(|&key| is_level && !self.tree[key].has(Finding::NoProgress))
     }
 

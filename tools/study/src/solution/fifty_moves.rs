@@ -5,7 +5,7 @@ use trebuchet_search::Line;
 
 use super::checker::SolutionChecker;
 use crate::progress::stands_still;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::session::Run;
 
 /// A count of quiet plies below this is not worth a second search.
@@ -26,24 +26,25 @@ impl SolutionChecker<'_, '_> {
         let (position, score) = (*self.root.position(), self.candidates.best().line.score);
         let is_pressing = position.halfmove_clock() >= PRESSING_CLOCK;
         let may_matter = is_pressing || self.run.result.stats.tablebase_hits > 0;
-        let fresh = (may_matter && !Prospect::of(score).is_decided())
+        let fresh = (may_matter && !ResultClass::of(score).is_decided())
             .then(|| Game::new(position.with_fresh_clock()))?;
 
         self.session.searcher.clear();
         let tables = self.session.searcher.tablebases_mut();
         let rule = std::mem::replace(&mut tables.fifty_move_rule, false);
         // With a fresh count anyway, only a proof can know better than the longer search.
-        let win = self.decisive_line(fresh, is_pressing && Prospect::of(score) == Prospect::Draw);
+        let win =
+            self.decisive_line(fresh, is_pressing && ResultClass::of(score) == ResultClass::Draw);
         self.session.searcher.tablebases_mut().fifty_move_rule = rule;
         let win = win?;
 
         // The same search under the rule tells whether it is the rule that makes the difference.
         self.session.searcher.clear();
-        let is_ours = Prospect::of(win.score) == Prospect::Win;
+        let is_ours = ResultClass::of(win.score) == ResultClass::Win;
         let mut request = self.short_request(self.root.game.clone(), 1);
         request.root_moves = win.moves.first().filter(|_| is_ours).map(|&mv| vec![mv]);
         let run = self.session.run("The fifty-move rule", &request)?;
-        if Prospect::of(run.result.score()) == Prospect::of(win.score) {
+        if ResultClass::of(run.result.score()) == ResultClass::of(win.score) {
             return run.result.score().is_decisive().then_some(FiftyMoves::Allows(run));
         }
         let mover = position.side_to_move();
@@ -55,7 +56,7 @@ impl SolutionChecker<'_, '_> {
         let request = self.short_request(game, 1);
         let run = self.session.run("The fifty-move rule", &request)?;
         let line = run.result.lines.first()?;
-        let is_evaluated_win = may_be_evaluated && Prospect::of(line.score).is_decided();
+        let is_evaluated_win = may_be_evaluated && ResultClass::of(line.score).is_decided();
         // In so short a search a score rises even in a fortress, so only the line counts.
         let is_won = line.score.is_decisive()
             || is_evaluated_win && !stands_still(request.game.position(), line, false);

@@ -17,7 +17,7 @@ use trebuchet_movegen::Game;
 use trebuchet_search::{Algorithm, Event, Limits, Line, Report, Request};
 
 use crate::finding::Finding;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::session::Run;
 use crate::table::MoveTable;
 use crate::tree::{ROOT, Tree};
@@ -101,7 +101,7 @@ impl Solution {
         findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
 
         let verdict = Verdict::new(&tree, asked);
-        let has_key = tree.next(ROOT).is_some() && verdict.result != Prospect::NoMate;
+        let has_key = tree.next(ROOT).is_some() && verdict.result != ResultClass::NoMate;
         let key = all.result.lines.first().filter(|_| has_key);
         Self {
             held_from: key.map(|line| held_from(&first, line)),
@@ -126,7 +126,7 @@ impl Solution {
 fn held_from(run: &Run, key: &Line) -> Effort {
     let agrees = |report: &&Report| {
         report.best_move() == key.moves.first().copied()
-            && Prospect::of(report.score()) == Prospect::of(key.score)
+            && ResultClass::of(report.score()) == ResultClass::of(key.score)
     };
     let earliest = run.history.iter().rev().take_while(agrees).last().unwrap_or(&run.result);
     Effort::new(earliest.depth, earliest.stats)

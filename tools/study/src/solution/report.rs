@@ -9,7 +9,7 @@ use super::verdict::Basis;
 use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
-use crate::score::{Prospect, describe};
+use crate::score::{ResultClass, describe};
 use crate::table::MoveTable;
 use crate::tree::{NodeId, ROOT};
 use crate::variation::{Variation, wrap};
@@ -70,7 +70,7 @@ impl Solution {
     }
 
     fn is_solved(&self) -> bool {
-        self.verdict.result >= Prospect::Draw
+        self.verdict.result >= ResultClass::Draw
     }
 
     /// Whether no second solution can exist beyond those listed.
@@ -168,7 +168,7 @@ struct Json<'a> {
     root: &'a AnalysisRoot,
     verdict: String,
     basis: String,
-    result: Prospect,
+    result: ResultClass,
     cp: Option<i32>,
     mate_in: Option<i32>,
     proved: bool,
@@ -199,7 +199,7 @@ impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (verdict, main_line, findings) =
             (&self.verdict, self.main_line(), &self.tree[ROOT].findings);
-        let key = main_line.as_ref().filter(|_| verdict.result != Prospect::NoMate);
+        let key = main_line.as_ref().filter(|_| verdict.result != ResultClass::NoMate);
         let only_moves =
             self.tree.line(ROOT).filter(|&node| self.tree[node].has(Finding::OnlyMove));
         let replies = self.tree.next(ROOT).into_iter().flat_map(|key| &self.tree[key].children);

@@ -4,7 +4,7 @@
 use super::checker::SolutionChecker;
 use super::fifty_moves::FiftyMoves;
 use crate::finding::Finding;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::tree::ROOT;
 
 /// How many other first moves are scored.
@@ -64,7 +64,7 @@ impl SolutionChecker<'_, '_> {
             if self.candidates.best().line.score.is_loss() && !self.candidates.known.is_proved() {
                 self.start_over();
             }
-            if Prospect::of(self.candidates.best().line.score) < Prospect::Draw {
+            if ResultClass::of(self.candidates.best().line.score) < ResultClass::Draw {
                 self.reset_tree();
                 return;
             }
@@ -85,7 +85,7 @@ impl SolutionChecker<'_, '_> {
         let run = self.search_move("The key", self.root.game.clone(), mv, 1)?;
         // The bound comes from a deeper search, so it stands against an estimate that falls short.
         let score = run.result.score();
-        let agrees = Prospect::of(score) >= Prospect::of(best.score) && !score.is_loss();
+        let agrees = ResultClass::of(score) >= ResultClass::of(best.score) && !score.is_loss();
         agrees.then(|| self.candidates.update(run, true))
     }
 
@@ -127,15 +127,15 @@ impl SolutionChecker<'_, '_> {
 
     /// Only a win or a draw can have a second solution, and only one that is confirmed is named.
     fn add_second_solutions(&mut self) {
-        let aim = Prospect::of(self.candidates.best().line.score);
+        let aim = ResultClass::of(self.candidates.best().line.score);
         let others = self.candidates.others().to_vec();
-        let has_aim = matches!(aim, Prospect::Draw | Prospect::Win)
+        let has_aim = matches!(aim, ResultClass::Draw | ResultClass::Win)
             && self.tree.next(ROOT).is_some_and(|key| !self.tree[key].has(Finding::NoProgress));
         let Some(depth) = others.iter().map(|other| other.depth).min().filter(|_| has_aim) else {
             return;
         };
         let mut unconfirmed = 0;
-        for other in others.iter().filter(|other| Prospect::of(other.line.score) == aim) {
+        for other in others.iter().filter(|other| ResultClass::of(other.line.score) == aim) {
             if !other.makes_no_progress && self.confirms(&other.line) {
                 self.add_finding(ROOT, &other.line, Finding::Cook);
             } else {

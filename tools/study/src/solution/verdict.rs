@@ -8,12 +8,12 @@ use trebuchet_search::{Proof, Score};
 use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::tree::{ROOT, Tree};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Verdict {
-    pub result: Prospect,
+    pub result: ResultClass,
     pub score: Score,
     pub known: Knowledge,
     pub basis: Basis,
@@ -59,17 +59,17 @@ impl Verdict {
                 _ => {}
             }
         }
-        let estimate = match Prospect::of(score) {
+        let estimate = match ResultClass::of(score) {
             estimate if makes_progress => estimate,
-            Prospect::Draw => Prospect::Unclear,
-            estimate => estimate.clamp(Prospect::Worse, Prospect::Better),
+            ResultClass::Draw => ResultClass::Unclear,
+            estimate => estimate.clamp(ResultClass::Worse, ResultClass::Better),
         };
         let (position, known) =
             (&tree[ROOT].position, tree[ROOT].known().estimated(Some(estimate)));
         let (mover, result) = (position.side_to_move(), known.result().unwrap_or(estimate));
         // Of the side that is ahead, it goes without saying.
         let safe = [(mover, known), (!mover, -known)].into_iter().find(|&(side, known)| {
-            known.is_at_least(Prospect::Draw) && position.material_lead(side) <= 0
+            known.is_at_least(ResultClass::Draw) && position.material_lead(side) <= 0
         });
         let is_as_asked = |moves: &i32| asked.is_none_or(|asked| moves.unsigned_abs() <= asked);
         let outcome = tree.game_at(ROOT).outcome();
@@ -82,29 +82,29 @@ impl Verdict {
             if proved.max(1) >= moves.unsigned_abs() { Basis::ShortestMate } else { Basis::Mate }
         } else if let Some(asked) = asked {
             match proof.attack {
-                _ if known.is_below(Prospect::Draw) => Basis::IsMated,
+                _ if known.is_below(ResultClass::Draw) => Basis::IsMated,
                 moves if moves >= asked => Basis::NoMateExists,
                 moves => Basis::NoMateFound { moves },
             }
         } else if known.is_proved() {
             match result {
                 _ if position.has_insufficient_material() => Basis::InsufficientMaterial,
-                Prospect::Draw => Basis::Draw(draw),
+                ResultClass::Draw => Basis::Draw(draw),
                 _ if score.is_decisive() && score.mate_in().is_none() => Basis::Tables,
                 _ => Basis::Mate,
             }
         } else {
             match (result, safe, draw) {
-                (Prospect::Draw | Prospect::Unclear, Some((side, _)), _) => {
+                (ResultClass::Draw | ResultClass::Unclear, Some((side, _)), _) => {
                     Basis::CannotLose(side, draw)
                 }
-                (Prospect::Unclear, ..) => Basis::Locked,
+                (ResultClass::Unclear, ..) => Basis::Locked,
                 (.., Some(reason)) => Basis::EvaluatedDraw(reason),
                 _ => Basis::Evaluation { makes_progress },
             }
         };
         let result = match basis {
-            Basis::IsMated | Basis::NoMateExists | Basis::NoMateFound { .. } => Prospect::NoMate,
+            Basis::IsMated | Basis::NoMateExists | Basis::NoMateFound { .. } => ResultClass::NoMate,
             _ => result,
         };
         Self { result, score, known, basis, proof }
@@ -148,12 +148,12 @@ impl Verdict {
         match (self.basis, self.result, self.score.mate_in()) {
             (Basis::GameOver(outcome), ..) => outcome.to_string(),
             (Basis::NoMateFound { .. }, ..) => format!("No mate in {asked} was found"),
-            (_, Prospect::NoMate, _) => format!("{mover} has no mate in {asked}"),
+            (_, ResultClass::NoMate, _) => format!("{mover} has no mate in {asked}"),
             (Basis::CannotLose(side, _), ..) => format!("{side} cannot lose"),
-            (_, Prospect::Unclear, _) => "The result is unclear".into(),
+            (_, ResultClass::Unclear, _) => "The result is unclear".into(),
             (.., Some(moves)) => format!("{leader} mates in {}", moves.unsigned_abs()),
-            (_, Prospect::Win | Prospect::Loss, _) => format!("{leader} wins"),
-            (_, Prospect::Better | Prospect::Worse, _) => format!("{leader} is better"),
+            (_, ResultClass::Win | ResultClass::Loss, _) => format!("{leader} wins"),
+            (_, ResultClass::Better | ResultClass::Worse, _) => format!("{leader} is better"),
             _ if let Some(side) = defender => format!("{side} holds the draw"),
             _ if self.is_proved() => "Neither side wins".into(),
             _ => "The position is level".into(),

@@ -11,7 +11,7 @@ use crate::export::begins_added_line;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
 use crate::progress::makes_no_progress;
-use crate::score::{Prospect, seen_from};
+use crate::score::{ResultClass, seen_from};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{after, joins, same_squares};
 use crate::{Session, SolveOptions};
@@ -104,7 +104,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let leader = if score > Score::DRAW { mover } else { !mover };
         // Black's plus at the end of a study that White begins is a fortress, or an error.
         let may_solve = leader == Color::White || self.tree[ROOT].position.side_to_move() == leader;
-        (Prospect::of(score).is_decided() && may_solve).then_some(leader)
+        (ResultClass::of(score).is_decided() && may_solve).then_some(leader)
     }
 
     fn check(&mut self, solver: Color) {
@@ -222,8 +222,10 @@ impl<'a, 'b> Verifier<'a, 'b> {
     /// Whether a line from `parent` does far better than a failure, and is at least near the
     /// stipulation. It is the point of a study, so a short search may not see all of it.
     fn is_better(&mut self, parent: NodeId, line: &Line, failure: Score) -> bool {
-        let near = if self.aim() == Prospect::Win { Prospect::Better } else { Prospect::Worse };
-        let is_better = |score: Score| Prospect::of(score) >= near && score - failure >= CLEAR_GAP;
+        let near =
+            if self.aim() == ResultClass::Win { ResultClass::Better } else { ResultClass::Worse };
+        let is_better =
+            |score: Score| ResultClass::of(score) >= near && score - failure >= CLEAR_GAP;
         let reply = |&mv: &Move| self.search(after(&self.tree.game_at(parent), mv), &[]);
         is_better(line.score)
             && line.moves.first().and_then(reply).is_some_and(|it| is_better(-it.line.score))
@@ -233,8 +235,10 @@ impl<'a, 'b> Verifier<'a, 'b> {
     fn refute_by_comparison(&mut self, node: NodeId) -> Option<()> {
         let line = self.search(self.tree.game_at(node), &[])?.line;
         let score = seen_from(line.score, 1);
-        let enough = if self.aim() == Prospect::Win { Prospect::Win } else { Prospect::Worse };
-        let defence = (Prospect::of(score) < enough).then(|| self.tree.add_line(node, &line))??;
+        let enough =
+            if self.aim() == ResultClass::Win { ResultClass::Win } else { ResultClass::Worse };
+        let defence =
+            (ResultClass::of(score) < enough).then(|| self.tree.add_line(node, &line))??;
         self.tree[defence].findings.push(Finding::Refutation);
         self.tree[node].score = Some(score);
         self.mark(node, Finding::Refuted);
@@ -317,8 +321,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
         }))
     }
 
-    fn aim(&self) -> Prospect {
-        if self.stipulation == Stipulation::Win { Prospect::Win } else { Prospect::Draw }
+    fn aim(&self) -> ResultClass {
+        if self.stipulation == Stipulation::Win { ResultClass::Win } else { ResultClass::Draw }
     }
 
     fn is_proved_to_fail(&self, node: NodeId) -> bool {
@@ -352,12 +356,12 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let is_over = request.game.outcome().is_some();
         let known =
             if is_over { Knowledge::of_game(&request.game) } else { Knowledge::of_line(&line) };
-        let is_clear = |result: &Prospect| {
+        let is_clear = |result: &ResultClass| {
             let is_won = line.score.centipawns().abs() >= CLEAR_WIN;
-            *result == Prospect::Draw || is_won && !makes_no_progress(&position, &line, &run)
+            *result == ResultClass::Draw || is_won && !makes_no_progress(&position, &line, &run)
         };
         Some(Answer {
-            known: known.estimated(Some(Prospect::of(line.score)).filter(is_clear)),
+            known: known.estimated(Some(ResultClass::of(line.score)).filter(is_clear)),
             line,
         })
     }

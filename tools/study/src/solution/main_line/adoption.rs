@@ -5,7 +5,7 @@ use trebuchet_search::{Line, Score};
 
 use super::{Branch, Explorer, LONG_SEARCH, PLAIN, TAIL, loses_time, rivals};
 use crate::finding::Finding;
-use crate::score::{Prospect, seen_after, seen_from};
+use crate::score::{ResultClass, seen_after, seen_from};
 use crate::solution::defences::agrees;
 use crate::tree::{NodeId, ROOT};
 use crate::variation::after;
@@ -120,7 +120,7 @@ impl Explorer<'_, '_, '_> {
 
     /// Whether the defender has a check against a winning line, whose best answer only loses time.
     fn is_checked_back(&mut self, game: &Game, line: &Line) -> bool {
-        let Some(&mv) = line.moves.first().filter(|_| self.aim == Prospect::Win) else {
+        let Some(&mv) = line.moves.first().filter(|_| self.aim == ResultClass::Win) else {
             return false;
         };
         let (later, position) = (after(game, mv), game.position().play(mv));

@@ -6,7 +6,7 @@ use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::{Algorithm, Line};
 
 use super::{Branch, Explorer, LONG_SEARCH, PLAIN, TAIL, is_open, loses_time, rivals};
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::tree::NodeId;
 use crate::variation::same_squares;
 
@@ -83,7 +83,7 @@ impl Explorer<'_, '_, '_> {
             (request.algorithm, request.lines) = (Algorithm::default(), PLAIN);
             let lines = self.run(&request);
             let Some(best) = lines.first() else { continue };
-            let is_blunder = Prospect::of(best.score) > self.aim.max(Prospect::Better);
+            let is_blunder = ResultClass::of(best.score) > self.aim.max(ResultClass::Better);
             let is_plain =
                 self.count_ways(&game, &lines) == PLAIN && !hints_at_underpromotion(&lines);
             if !is_blunder && !is_plain {
@@ -107,7 +107,7 @@ impl Explorer<'_, '_, '_> {
     fn answer(&mut self, defence: NodeId) -> Option<(NodeId, f64)> {
         let game = self.tree.game_at(defence);
         let mut moves = game.position().legal_moves().to_vec();
-        moves.retain(|&mv| self.aim != Prospect::Win || !loses_time(&game, &[mv], 1));
+        moves.retain(|&mv| self.aim != ResultClass::Win || !loses_time(&game, &[mv], 1));
         // The defences that matter most are those whose answer is hard to find.
         let best = [1, LONG_SEARCH, LONG_SEARCH * LONG_SEARCH].into_iter().find_map(|times| {
             let line = self.search(game.clone(), Some(moves.clone()), 1, times * self.nodes).pop();

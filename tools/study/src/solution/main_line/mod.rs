@@ -12,7 +12,7 @@ use trebuchet_search::{Line, Request};
 
 use super::checker::SolutionChecker;
 use crate::finding::Finding;
-use crate::score::Prospect;
+use crate::score::ResultClass;
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{joins, same_squares};
 
@@ -42,7 +42,7 @@ struct Explorer<'a, 'b, 'c> {
     checker: &'a mut SolutionChecker<'b, 'c>,
     /// The solution's tree, and all that is explored.
     tree: Tree,
-    aim: Prospect,
+    aim: ResultClass,
     nodes: u64,
     spent: u64,
 }
@@ -51,12 +51,13 @@ impl SolutionChecker<'_, '_> {
     /// Rearranges the tree of a win or a draw. The key and its score stay.
     pub fn choose_the_main_line(&mut self) -> Option<()> {
         let (key, best) = (self.tree.next(ROOT)?, self.candidates.best());
-        let (score, result) = (best.line.score, Prospect::of(best.line.score));
+        let (score, result) = (best.line.score, ResultClass::of(best.line.score));
         let rival = self.candidates.others().first().map(|other| other.line.clone());
-        let is_only_key = rival.as_ref().is_some_and(|line| Prospect::of(line.score) < result);
+        let is_only_key = rival.as_ref().is_some_and(|line| ResultClass::of(line.score) < result);
         // A slight minus where every other move loses is how a study's draw often scores.
-        let aim = if result == Prospect::Worse && is_only_key { Prospect::Draw } else { result };
-        if !matches!(aim, Prospect::Win | Prospect::Draw) || best.makes_no_progress {
+        let aim =
+            if result == ResultClass::Worse && is_only_key { ResultClass::Draw } else { result };
+        if !matches!(aim, ResultClass::Win | ResultClass::Draw) || best.makes_no_progress {
             return None;
         }
         let key_nodes = self.run.result.stats.nodes;
@@ -83,13 +84,13 @@ impl Explorer<'_, '_, '_> {
 
     /// Whether a line reaches the aim, and not by a mere loss of time.
     fn is_way(&self, game: &Game, line: &Line) -> bool {
-        self.meets(line) && !(self.aim == Prospect::Win && loses_time(game, &line.moves, 2))
+        self.meets(line) && !(self.aim == ResultClass::Win && loses_time(game, &line.moves, 2))
     }
 
     fn meets(&self, line: &Line) -> bool {
         // A short search often sees a slight minus in a position that is held.
-        Prospect::of(line.score)
-            >= if self.aim == Prospect::Win { self.aim } else { Prospect::Worse }
+        ResultClass::of(line.score)
+            >= if self.aim == ResultClass::Win { self.aim } else { ResultClass::Worse }
     }
 
     fn search(
