@@ -20,7 +20,6 @@ pub mod rating;
 pub mod spsa;
 mod standing;
 pub mod stats;
-mod table;
 mod tournament;
 
 use std::io;

@@ -1,4 +1,4 @@
-//! The one rule for every file that Trebuchet writes.
+//! The one layout of [`columns`], and the one rule for every file that Trebuchet writes.
 //!
 //! A path may be written if nothing is there, if the file is empty, or if Trebuchet wrote it,
 //! nobody has written in it since, and it is of the same [`Kind`]. Anything else is refused and left as it was.
@@ -15,6 +15,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod columns;
 mod kind;
 mod marker;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
+pub use columns::columns;
 pub use kind::Kind;
 use marker::State;
 pub use marker::{is_pgn_marker, write_marked};

@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use serde::Serialize;
 use trebuchet_movegen::Color;
+use trebuchet_output::columns;
 
 use crate::value::{Game, Games};
 use crate::{Notation, Outcome};
@@ -86,13 +87,6 @@ pub(crate) fn prospects(mover: Color, winning_moves: &[String]) -> String {
 
 /// Writes rows as indented columns, each as wide as its widest cell.
 pub(crate) fn table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
-    let width = |column| {
-        let cells = rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell: &String| cell.chars().count()).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    rows.iter().try_for_each(|row| {
-        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:width$}"));
-        writeln!(f, "{}", cells.collect::<String>().trim_end())
-    })
+    let lines = columns(rows, usize::MAX).into_iter();
+    lines.map(|line| format!("  {line}")).try_for_each(|line| writeln!(f, "{}", line.trim_end()))
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use trebuchet_movegen::Move;
+use trebuchet_output::columns;
 use trebuchet_search::{Algorithm, Limits, Request};
 
 use crate::finding::Finding;
@@ -91,7 +92,7 @@ impl fmt::Display for Analysis {
         let block =
             |table: &MoveTable| [vec![table.search.to_owned()], table.text_lines()].concat();
         for line in side_by_side(&self.tables.iter().map(block).collect::<Vec<_>>()) {
-            writeln!(f, "{}", line.trim_end())?;
+            writeln!(f, "{line}")?;
         }
         for table in &self.tables {
             writeln!(f, "\n{}, {}", table.search, table.cost())?;
@@ -104,13 +105,10 @@ impl fmt::Display for Analysis {
 }
 
 fn side_by_side(blocks: &[Vec<String>]) -> Vec<String> {
-    let mut lines = vec![String::new(); blocks.iter().map(Vec::len).max().unwrap_or(0)];
-    for (number, block) in blocks.iter().enumerate() {
-        let width = block.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-        let rule = if number == 0 { "" } else { "  |  " };
-        for (index, line) in lines.iter_mut().enumerate() {
-            *line += &format!("{rule}{:width$}", block.get(index).map_or("", String::as_str));
-        }
-    }
-    lines
+    let row = |index: usize| {
+        let cells = blocks.iter().map(|block| block.get(index).cloned().unwrap_or_default());
+        cells.flat_map(|cell| ["|".into(), cell]).skip(1).collect()
+    };
+    let height = blocks.iter().map(Vec::len).max().unwrap_or(0);
+    columns(&Vec::from_iter((0..height).map(row)), usize::MAX)
 }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use trebuchet_output::columns;
+
 use super::{RatedPairing, RatedPlayer, Ratings, Tally};
-use crate::table::write_table;
 
 /// A wider crosstable would not be readable. JSON has all the pairings.
 const MAX_CROSSTABLE_PLAYERS: usize = 20;
@@ -35,7 +36,7 @@ impl fmt::Display for Ratings {
                 rows[1 + second][first_opponent + first] = points(tally.reversed());
             }
         }
-        write_table(f, &rows)?;
+        writeln!(f, "{}", columns(&rows, 1).join("\n"))?;
         if self.players.iter().any(|player| player.rating.rating.is_none()) {
             writeln!(
                 f,

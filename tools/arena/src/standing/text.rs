@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use trebuchet_output::columns;
+
 use super::{Pairing, PlayerStanding, Results, SprtStanding, Standing};
 use crate::stats::{EloModel, Hypothesis};
-use crate::table::write_table;
 
 impl Standing {
     /// The standing in one line.
@@ -41,7 +42,7 @@ impl Standing {
             ]
         });
         let rows = std::iter::once(heading.map(String::from)).chain(rows);
-        write_table(f, &rows.map(Vec::from).collect::<Vec<_>>())
+        writeln!(f, "{}", columns(&Vec::from_iter(rows.map(Vec::from)), 1).join("\n"))
     }
 
     fn write_pairing(&self, pairing: &Pairing, f: &mut fmt::Formatter<'_>) -> fmt::Result {

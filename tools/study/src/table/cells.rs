@@ -1,5 +1,7 @@
 //! A table as text, for the terminal and the page alike.
 
+use trebuchet_output::columns;
+
 use super::{MoveTable, Row, Spread};
 use crate::score::describe;
 use crate::session::Effort;
@@ -47,19 +49,10 @@ impl MoveTable {
 
     /// The headings and the rows, aligned.
     pub fn text_lines(&self) -> Vec<String> {
-        let mut lines = vec![String::new(); 1 + self.moves.len()];
-        for (index, (heading, cells)) in self.columns().iter().enumerate() {
-            let cells = || [*heading].into_iter().chain(cells.iter().map(String::as_str));
-            let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(cells()) {
-                *line += &if index == 0 {
-                    format!("{cell:<width$}")
-                } else {
-                    format!("  {cell:>width$}")
-                };
-            }
-        }
-        lines
+        let (headings, cells): (Vec<_>, Vec<_>) = self.columns().into_iter().unzip();
+        let row = |row: usize| cells.iter().map(|column| column[row].clone()).collect();
+        let headings = headings.into_iter().map(String::from).collect();
+        columns(&[vec![headings], (0..self.moves.len()).map(row).collect()].concat(), 1)
     }
 }
 
