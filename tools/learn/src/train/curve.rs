@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use maud::html;
+
 use super::Epoch;
 
 const LEFT: f32 = 70.0;
@@ -26,36 +28,30 @@ impl fmt::Display for LossCurve<'_> {
             |epoch: usize| LEFT + (RIGHT - LEFT) * epoch as f32 / (self.0.len().max(2) - 1) as f32;
         let y = |loss: f32| BOTTOM - (BOTTOM - TOP) * (loss - least) / range;
 
-        writeln!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 370" "#)?;
-        writeln!(f, r#"font-family="sans-serif" font-size="12"><title>Loss by epoch</title>"#)?;
-        writeln!(f, r#"<rect width="640" height="370" fill="white"/>"#)?;
-        for line in 0..GRID_LINES {
-            let loss = least + range * f32::from(line) / f32::from(GRID_LINES - 1);
-            writeln!(f, r##"<path d="M{LEFT} {:.1}H{RIGHT}" stroke="#ddd"/>"##, y(loss))?;
-            writeln!(f, r#"<text x="10" y="{:.1}">{loss:.5}</text>"#, y(loss) + 4.0)?;
-        }
-        for epoch in (0..self.0.len()).step_by(self.0.len().div_ceil(16).max(1)) {
-            writeln!(
-                f,
-                r#"<text x="{:.1}" y="340" text-anchor="middle">{}</text>"#,
-                x(epoch),
-                epoch + 1
-            )?;
-        }
-        writeln!(f, r#"<text x="345" y="360" text-anchor="middle">epoch</text>"#)?;
-        writeln!(f, r#"<text x="10" y="22">Mean squared error in expected points</text>"#)?;
-        for ((name, colour, losses), legend_x) in series.iter().zip([480, 560]) {
-            let points = losses
-                .iter()
-                .enumerate()
-                .map(|(epoch, &loss)| format!("{:.1},{:.1} ", x(epoch), y(loss)));
-            let points: String = points.collect();
-            writeln!(
-                f,
-                r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#
-            )?;
-            writeln!(f, r#"<text x="{legend_x}" y="22" fill="{colour}">{name}</text>"#)?;
-        }
-        writeln!(f, "</svg>")
+        let points = |losses: &[f32]| {
+            let point = |(epoch, &loss)| format!("{:.1},{:.1} ", x(epoch), y(loss));
+            String::from_iter(losses.iter().enumerate().map(point))
+        };
+        let picture = html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 370" font-family="sans-serif" font-size="12" {
+                title { "Loss by epoch" }
+                rect width="640" height="370" fill="white" {}
+                @for line in 0..GRID_LINES {
+                    @let loss = least + range * f32::from(line) / f32::from(GRID_LINES - 1);
+                    line x1=(LEFT) x2=(RIGHT) y1=(y(loss)) y2=(y(loss)) stroke="#ddd" {}
+                    text x="10" y=(y(loss) + 4.0) { (format!("{loss:.5}")) }
+                }
+                @for epoch in (0..self.0.len()).step_by(self.0.len().div_ceil(16).max(1)) {
+                    text x=(x(epoch)) y="340" text-anchor="middle" { (epoch + 1) }
+                }
+                text x="345" y="360" text-anchor="middle" { "epoch" }
+                text x="10" y="22" { "Mean squared error in expected points" }
+                @for ((name, colour, losses), legend_x) in series.iter().zip([480, 560]) {
+                    polyline points=(points(losses)) fill="none" stroke=(colour) stroke-width="2" {}
+                    text x=(legend_x) y="22" fill=(colour) { (name) }
+                }
+            }
+        };
+        writeln!(f, "{}", picture.0)
     }
 }
