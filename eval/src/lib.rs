@@ -1,4 +1,7 @@
 //! Trebuchet's evaluators, and the trait through which the search calls them or your own.
+//!
+//! The modules are the interface to the trainers. They follow the evaluators, and may change in any
+//! release.
 
 mod attack_map;
 mod classical;
@@ -6,20 +9,16 @@ mod endgames;
 mod explanation;
 mod geometry;
 mod nnue;
-#[doc(hidden)]
 pub mod policy;
 mod shannon;
-#[doc(hidden)]
 pub mod stored;
 mod structure;
 
 use trebuchet_movegen::{Change, Position};
 
-#[doc(hidden)]
 pub use classical::tuning;
 pub use classical::{Classical, Weights, WeightsError};
 pub use explanation::{ExplainedPiece, ExplainedTerm, Explanation};
-#[doc(hidden)]
 pub use nnue::layout;
 pub use nnue::{Network, NetworkError, Nnue};
 pub use shannon::Shannon;

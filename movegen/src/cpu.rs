@@ -25,7 +25,6 @@ pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// Like [`dispatch`], but with AVX-512 where there is that. It suits long loops over vectors.
-#[doc(hidden)]
 #[inline(always)]
 pub fn dispatch_wide<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -69,7 +68,6 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
 });
 
 /// Starts to fetch `value` into the cache.
-#[doc(hidden)]
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]

@@ -18,7 +18,6 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod threats;
-#[doc(hidden)]
 pub mod tuning;
 mod weights;
 

@@ -81,14 +81,12 @@ impl Weights {
     }
 
     /// The middlegame and endgame value of one weight, in centipawns.
-    #[doc(hidden)]
     pub fn get(&self, weight: usize) -> [f32; 2] {
         let pair = self.pair(weight);
         [pair.middlegame(), pair.endgame()].map(|value| value as f32 / CENTIPAWN as f32)
     }
 
     /// Stores the nearest values that a weight can hold.
-    #[doc(hidden)]
     pub fn set(&mut self, weight: usize, values: [f32; 2]) {
         let [middlegame, endgame] = values
             .map(|value| (value.clamp(-MAX_WEIGHT, MAX_WEIGHT) * CENTIPAWN as f32).round() as i32);

@@ -37,14 +37,13 @@ impl Network {
         self.shape.width
     }
 
-    #[doc(hidden)]
+    /// The sizes of its layers.
     #[inline(always)]
     pub fn shape(&self) -> Shape {
         self.shape
     }
 
     /// Refuses weights with which the arithmetic could overflow.
-    #[doc(hidden)]
     pub fn from_quantised(quantised: &Quantised) -> Result<Self, NetworkError> {
         let Quantised { shape, pieces, relations, fronts, tails } = quantised;
         if shape.check()?.lengths() != [pieces.len(), relations.len(), fronts.len(), tails.len()] {
@@ -65,7 +64,7 @@ impl Network {
         })
     }
 
-    #[doc(hidden)]
+    /// Its weights, as a trainer takes them.
     pub fn to_quantised(&self) -> Quantised {
         let unpack = |blocks: &[Block]| blocks.iter().flat_map(|block| block.0).collect();
         let (pieces, relations) = (unpack(&self.pieces), unpack(&self.relations));

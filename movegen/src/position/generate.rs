@@ -26,7 +26,6 @@ impl Position {
     }
 
     /// Calls `visit` with each of those that ends on one of the `squares` of its mover's role.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn for_each_quiet_move_to(&self, squares: Destinations, visit: impl FnMut(Move)) {
         let mut filter = Filter { position: self, squares, visitor: Visitor(visit) };

@@ -32,7 +32,6 @@ impl Position {
     }
 
     /// Plays the [legal](Self::is_legal) move `mv` in place, which can save a copy.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn advance(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
@@ -66,7 +65,6 @@ impl Position {
 
     /// Whether one move of a piece other than a pawn leads back to the earlier position that has
     /// these `occupied` squares and this `key`.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_one_step_from(&self, occupied: Bitboard, key: u64) -> bool {
         let (left, reached) = (self.occupied() & !occupied, occupied & !self.occupied());

@@ -4,14 +4,16 @@ use super::Position;
 use crate::{Bitboard, Color, Move, Role, Square, attacks};
 
 /// A set of squares for each role.
-#[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Destinations(pub [Bitboard; 6]);
 
 impl Destinations {
+    /// No square for any role.
     pub const NONE: Self = Self([Bitboard::EMPTY; 6]);
+    /// Every square for every role.
     pub const ALL: Self = Self([Bitboard::FULL; 6]);
 
+    /// The squares of one role.
     #[inline(always)]
     pub fn of(&self, role: Role) -> Bitboard {
         self.0[role.index()]
@@ -63,7 +65,6 @@ impl Position {
     }
 
     /// By role, the squares from which the mover would give check.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn checking_squares(&self) -> Destinations {
         let (them, occupied) = (!self.side_to_move, self.occupied());
