@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
 
+use crate::alphabeta::ForcedLines;
 use crate::tablebase::Probing;
 use crate::transposition::TranspositionTable;
 use crate::{Control, Params, Request, Stats, Tablebases};
@@ -17,9 +19,10 @@ pub(crate) struct Job {
     pub fullness: Box<dyn Fn() -> u32 + Send + Sync>,
     pub tablebases: Probing,
     pub control: Control,
+    /// What the side searches want every thread to follow.
+    pub forced_lines: Mutex<ForcedLines>,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
-    /// With one more for the mate prover.
     nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
 }
 
@@ -40,8 +43,9 @@ impl Job {
             table: Arc::clone(table),
             fullness: Box::new(move || gauged.fullness()),
             control: control.clone(),
+            forced_lines: Mutex::default(),
             finished: AtomicBool::new(false),
-            nodes_by_thread: (0..=threads).map(|_| CachePadded::default()).collect(),
+            nodes_by_thread: (0..threads).map(|_| CachePadded::default()).collect(),
         }
     }
 
@@ -54,7 +58,7 @@ impl Job {
     }
 
     pub fn threads(&self) -> usize {
-        self.nodes_by_thread.len() - 1
+        self.nodes_by_thread.len()
     }
 
     pub fn publish_nodes(&self, thread: usize, nodes: u64) {

@@ -35,6 +35,7 @@ mod report;
 mod request;
 mod score;
 mod searcher;
+pub mod solver;
 mod strategies;
 mod strategy;
 mod study;

@@ -43,14 +43,8 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    /// For the mate prover, which shares the main thread and has counted `nodes` so far.
-    pub fn for_prover(job: &'a Job, nodes: u64, listener: &'a mut dyn FnMut(Event<'_>)) -> Self {
-        let mut monitor = Self::new(job, job.threads(), listener);
-        monitor.nodes = nodes;
-        // The prover gets a new monitor for every step, so the reports keep to a common beat.
-        let beats = job.control.elapsed().div_duration_f64(PROGRESS_INTERVAL).floor();
-        monitor.next_progress = PROGRESS_INTERVAL.mul_f64(beats + 1.0);
-        monitor
+    pub fn job(&self) -> &'a Job {
+        self.job
     }
 
     /// The main thread reports, and decides when an iteration is the last.

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use trebuchet_eval::Evaluator;
 
+use super::Search;
 use super::root::RootMove;
-use super::{IterationHook, Search};
+use super::turns::SideSearches;
 use crate::clock::Confidence;
 use crate::monitor::Stopped;
 use crate::score::Window;
@@ -16,7 +17,7 @@ const ASPIRATION_DEPTH: Depth = 4;
 
 impl<E: Evaluator> Search<'_, E> {
     /// Searches one ply deeper each time, until a limit is reached.
-    pub fn deepen(mut self, hook: &mut dyn IterationHook<E>) -> Report {
+    pub fn deepen(mut self, sides: &mut SideSearches<'_>) -> Report {
         let mut moves = self.root_moves();
         let mut report = self.unsearched_report(&moves);
         if moves.is_empty() {
@@ -33,13 +34,13 @@ impl<E: Evaluator> Search<'_, E> {
                 if lines == 1 {
                     self.salvage(&moves[0], &mut report);
                 }
-                return report;
+                break;
             }
 
             let is_same_move = report.best_move() == Some(moves[0].mv());
             stable_iterations = if is_same_move { stable_iterations + 1 } else { 0 };
             report = self.report_iteration(&moves[..lines], report);
-            let presented = hook.present(&report);
+            let presented = self.with_proofs(&report, sides);
             self.monitor.emit(Event::Iteration(&presented));
             let confidence = Confidence {
                 node_share: moves[0].nodes as f64
@@ -47,12 +48,12 @@ impl<E: Evaluator> Search<'_, E> {
                 stable_iterations,
                 score_drop: expected.map_or(0, |expected| expected - report.score()),
             };
-            if !self.monitor.allows_iteration(&presented, confidence)
-                || hook.work(&mut self, &report).is_err()
-            {
-                return report;
+            let is_last = !self.monitor.allows_iteration(&presented, confidence);
+            if self.give_turns(sides, &report, is_last).is_err() || is_last {
+                break;
             }
         }
+        self.with_proofs(&report, sides)
     }
 
     /// Finds the best move, then the best of the rest, and so on.
@@ -100,7 +101,8 @@ impl<E: Evaluator> Search<'_, E> {
                 }
             }
             width += 1 + width * self.params.aspiration_growth_percent / 100;
-            if settled == 0 {
+            // Beside a proved line, news of the others would mislead.
+            if settled == 0 && !self.has_proof {
                 let (line, stats) = (&self.line_of(&moves[0], score), self.monitor.stats());
                 self.monitor.emit(Event::Surprise { depth: self.root_depth, line, bound, stats });
             }

@@ -5,10 +5,10 @@ mod deepening;
 mod extensions;
 mod forced_lines;
 mod history_updates;
-mod hook;
 mod move_pruning;
 mod node;
 mod node_pruning;
+mod probe;
 mod quiescence;
 mod reductions;
 mod root;
@@ -18,6 +18,7 @@ mod tablebases;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod turns;
 
 use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, Position};
@@ -26,24 +27,15 @@ use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
 use crate::path::Path;
-use crate::strategy::{Histories, Strategy, Thread, ThreadData};
+use crate::strategy::{Histories, Thread, ThreadData};
 use crate::transposition::TranspositionTable;
-use crate::{Depth, Params, Report, Score};
+use crate::{Depth, Params, Score};
 pub(crate) use forced_lines::ForcedLines;
-pub(crate) use hook::IterationHook;
+pub(crate) use probe::Probe;
+pub(crate) use turns::{SideSearch, Turn};
 
 /// The value of a subtree, unless the search was stopped inside it.
 type Searched = Result<Score, Stopped>;
-
-/// Alpha-beta alone. Its threads share only the transposition table.
-pub(crate) struct AlphaBeta;
-
-impl<E: Evaluator> Strategy<E> for AlphaBeta {
-    fn search(&self, thread: Thread<'_, E>) -> Report {
-        let params = thread.job.params;
-        Search::new(thread, params).deepen(&mut ())
-    }
-}
 
 /// One thread's search of one root.
 pub(crate) struct Search<'a, E> {
@@ -56,6 +48,9 @@ pub(crate) struct Search<'a, E> {
     corrections: &'a mut Corrections,
     path: &'a mut Path,
     forced_lines: ForcedLines,
+    /// The nodes of the side searches, and whether one has proved a line.
+    side_nodes: u64,
+    has_proof: bool,
     /// The depth of the current iteration.
     root_depth: Depth,
     longest_line: usize,
@@ -85,6 +80,8 @@ impl<'a, E: Evaluator> Search<'a, E> {
             corrections,
             path,
             forced_lines: ForcedLines::default(),
+            side_nodes: 0,
+            has_proof: false,
             root_depth: 0,
             longest_line: 0,
             white_optimism: 0,
@@ -101,7 +98,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
     /// Steps down the tree, and turns a copy of the position into its child. Every call is matched
     /// by `take_back`, unless the search stops.
     #[inline(always)]
-    pub fn play(
+    fn play(
         &mut self,
         position: &mut Position,
         mv: Move,
@@ -115,7 +112,7 @@ impl<'a, E: Evaluator> Search<'a, E> {
     }
 
     #[inline(always)]
-    pub fn take_back(&mut self) {
+    fn take_back(&mut self) {
         self.path.pop();
         self.evaluator.pop();
     }

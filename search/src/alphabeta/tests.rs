@@ -69,7 +69,7 @@ fn without_its_shortcuts_the_search_equals_minimax() {
                 minimax(&mut search, request.game.position(), request.limits.depth.unwrap())
             });
             let found =
-                with_plain_search(&position, depth, |search| search.deepen(&mut ()).score());
+                with_plain_search(&position, depth, |search| search.deepen(&mut []).score());
             assert_eq!(found, expected, "{position} at depth {depth}");
         }
     }

@@ -10,15 +10,7 @@ use super::candidates::{Candidates, Id};
 use super::graph::Outcome;
 use super::plan::Plan;
 use super::size;
-
-/// The nodes of a plan's first attempt, and the factor by which each later one has more.
-pub(super) const FIRST_NODES: u64 = 1000;
-pub(super) const GROWTH: u64 = 4;
-/// A set counts as at least so large, since the very small ones mostly lie behind a blunder.
-const SMALLEST_SET: f32 = 400.0;
-const LARGEST_SET: f32 = 1e5;
-/// A perpetual check counts as a set of this size, since only the attacker's king runs.
-const PERPETUAL_SIZE: f32 = 2000.0;
+use crate::solver::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Attempt {
@@ -122,14 +114,14 @@ impl Attempts {
                 return;
             }
             Outcome::OutOfNodes => {
-                record.nodes *= GROWTH;
+                record.nodes *= u64::from(GROWTH);
                 Some(attempt)
             }
             Outcome::Failed if matches!(attempt.plan(position), Plan::PerpetualCheck) => None,
             Outcome::Failed => Attempt::waiting(attempt.id, position, attempt.plan + 1),
         };
         // Most fail at once, and are not worth the memory.
-        if record.spent >= FIRST_NODES / 4 {
+        if record.spent >= FIRST_SET_NODES / 4 {
             self.records.insert(attempt.kind(position), record);
         }
         next.into_iter().for_each(|next| self.push(candidates, position, next));
@@ -142,7 +134,7 @@ impl Attempts {
     }
 
     fn record(&self, position: &Position, attempt: Attempt) -> Record {
-        let first = Record { nodes: FIRST_NODES, spent: 0 };
+        let first = Record { nodes: FIRST_SET_NODES, spent: 0 };
         self.records.get(&attempt.kind(position)).copied().unwrap_or(first)
     }
 }

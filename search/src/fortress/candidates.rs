@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use trebuchet_movegen::{Move, Position};
 
-use super::exits::DRAWISH;
 use crate::Score;
+use crate::solver::*;
 
 /// With its share of the index and of the queues.
 const BYTES_PER_NODE: usize = size_of::<Candidate>() + 72;

@@ -1,22 +1,12 @@
 //! Judging the moves that leave a closed set, which are mostly exchanges.
 
-use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Position, Role};
+use trebuchet_movegen::{Color, Position, Role};
 
-use crate::alphabeta::Search;
+use crate::Score;
+use crate::alphabeta::Probe;
+use crate::job::Job;
 use crate::monitor::Stopped;
-use crate::{Depth, Score};
-
-/// A plus of no more than this many centipawns does not win.
-pub(super) const DRAWISH: i32 = 50;
-/// A defender that is so far ahead needs no second look.
-const COMFORTABLE: i32 = 300;
-/// A glance is so deep, and scrutiny goes deeper by as much at a time.
-const STEP: Depth = 4;
-/// Scrutiny goes no deeper after this many nodes. Exits lead to the same endings, so with the table
-/// each goes deeper than the last.
-const SCRUTINY_NODES: u64 = 150;
-const SCRUTINY_DEPTH: Depth = 32;
+use crate::solver::*;
 
 /// How strictly they are judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,35 +19,39 @@ pub(super) enum Exits {
 
 impl Exits {
     /// Whether a search finds that the defender, who is to move, does not lose.
-    pub fn holds<E: Evaluator>(
-        self,
-        search: &mut Search<E>,
-        position: &Position,
-    ) -> Result<bool, Stopped> {
+    pub fn holds(self, search: &mut dyn Probe<'_>, position: &Position) -> Result<bool, Stopped> {
         if self == Self::Proved {
             return Ok(false);
         }
         // The set has no clock, and one that had run on the way here would fake a draw.
         let (position, start) = (position.with_fresh_clock(), search.nodes());
-        search.jump_to(&position);
-        let reaches = |search: &mut Search<E>, centipawns, depth| {
+        search.jump_to(Some(&position));
+        let reaches = |search: &mut dyn Probe<'_>, centipawns, depth| {
             let goal = Score::from_centipawns(centipawns);
-            Ok(search.probe(&position, goal, depth)? >= goal)
+            Ok(search.bound(&position, goal, depth)? >= goal)
         };
         if self == Self::Shallow || comes_out_ahead(&position) {
-            return reaches(search, -DRAWISH, STEP);
-        } else if reaches(search, COMFORTABLE, STEP)? {
+            return reaches(search, -DRAWISH, EXIT_DEPTH);
+        } else if reaches(search, COMFORTABLE, EXIT_DEPTH)? {
             return Ok(true);
         }
-        let mut depth = 2 * STEP;
+        let mut depth = 2 * EXIT_DEPTH;
         while reaches(search, -DRAWISH, depth)? {
-            if depth >= SCRUTINY_DEPTH || search.nodes() - start >= SCRUTINY_NODES {
+            if depth >= DEEP_EXIT_DEPTH || search.nodes() - start >= DEEP_EXIT_NODES {
                 return Ok(true);
             }
-            depth += STEP;
+            depth += EXIT_DEPTH;
         }
         Ok(false)
     }
+}
+
+/// Whether the material or the endgame tables show that `side` cannot lose, just after a capture or
+/// a pawn move.
+pub(super) fn is_sure_not_to_lose(job: &Job, position: &Position, side: Color) -> bool {
+    let for_side = |score: Score| if side == position.side_to_move() { score } else { -score };
+    position.cannot_mate(!side)
+        || job.tablebases.probe(position, 0).is_some_and(|it| for_side(it) >= Score::DRAW)
 }
 
 /// Whether a capture leaves the mover a piece ahead.

@@ -8,17 +8,15 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Bitboard, Move, Position};
 
-use super::exits::Exits;
+use super::exits::{Exits, is_sure_not_to_lose};
 use super::plan::Plan;
 use crate::ClosedSet;
-use crate::alphabeta::Search;
+use crate::alphabeta::Probe;
 use crate::monitor::Stopped;
+use crate::solver::*;
 
-/// Walking this many edges takes as long as searching a node.
-const EDGES_PER_NODE: usize = 128;
 /// With its share of the index and of a walk's lists.
 const BYTES_PER_NODE: usize = size_of::<Node>() + 48;
 
@@ -90,9 +88,9 @@ impl Graph {
     }
 
     /// Closes the set with quick looks at its exits, and then with closer ones.
-    pub fn close_and_confirm<E: Evaluator>(
+    pub fn close_and_confirm(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         trusts_table: bool,
     ) -> Result<Outcome, Stopped> {
         self.trusts_table = trusts_table;
@@ -134,11 +132,7 @@ impl Graph {
     }
 
     /// Each call must judge the exits more strictly than the last, since what is lost stays lost.
-    pub fn close<E: Evaluator>(
-        &mut self,
-        search: &mut Search<E>,
-        exits: Exits,
-    ) -> Result<Outcome, Stopped> {
+    pub fn close(&mut self, search: &mut dyn Probe<'_>, exits: Exits) -> Result<Outcome, Stopped> {
         for edge in self.edges.iter_mut().filter(|edge| edge.is_evaluated()) {
             *edge = Edge::UNANSWERED;
         }
@@ -212,9 +206,9 @@ impl Graph {
     }
 
     /// Answers a node's moves, and if it is lost, its origin's. Returns whether it is lost.
-    fn settle<E: Evaluator>(
+    fn settle(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         id: u32,
         exits: Exits,
     ) -> Result<bool, Stopped> {
@@ -232,9 +226,9 @@ impl Graph {
     }
 
     /// Finds a reply to each move that has none. Captures come first, as they refute most.
-    fn answer<E: Evaluator>(
+    fn answer(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         id: u32,
         position: &Position,
         exits: Exits,
@@ -258,9 +252,9 @@ impl Graph {
     }
 
     /// What the defender does about `attack` at the node `id`, whose position is `before`.
-    fn reply<E: Evaluator>(
+    fn reply(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         id: u32,
         before: &Position,
         attack: Move,
@@ -271,7 +265,7 @@ impl Graph {
         if replies.is_empty() {
             return Ok((!position.in_check()).then_some(Edge::PROVED_EXIT));
         }
-        if attack.is_noisy() && search.is_sure_not_to_lose(position, defender) {
+        if attack.is_noisy() && is_sure_not_to_lose(search.job(), position, defender) {
             return Ok(Some(Edge::PROVED_EXIT));
         }
         // After an exchange a search knows better than the plan, which was made for other material.
@@ -286,7 +280,7 @@ impl Graph {
             match self.index.get(&child.key()) {
                 Some(&known) if self.nodes[known as usize].is_lost => continue,
                 Some(&known) => return Ok(Some(Edge(known))),
-                None if reply.is_noisy() && search.is_sure_not_to_lose(&child, defender) => {
+                None if reply.is_noisy() && is_sure_not_to_lose(search.job(), &child, defender) => {
                     return Ok(Some(Edge::PROVED_EXIT));
                 }
                 None => {}
@@ -296,7 +290,7 @@ impl Graph {
             if !self.plan.admits(before, &child) {
                 continue;
             }
-            if self.trusts_table && search.is_held(&child) {
+            if self.trusts_table && search.job().table.is_held(&child) {
                 return Ok(Some(Edge::INTO_EARLIER_SET));
             }
             let is_reversible = child.halfmove_clock() > 0;

@@ -13,8 +13,9 @@ mod size;
 
 use trebuchet_eval::Evaluator;
 
-use crate::alphabeta::Search;
+use crate::alphabeta::{Probe, Search};
 use crate::monitor::Stopped;
+use crate::solver::*;
 use crate::strategy::{Strategy, Thread};
 use crate::{Event, Report};
 use exits::Exits;
@@ -41,8 +42,9 @@ impl<E: Evaluator> Strategy<E> for RootProver {
 impl RootProver {
     /// Tries the plans in turn with ever more nodes. It reports the first set that closes, and
     /// then the first that closes with proved exits.
-    fn prove<E: Evaluator>(&self, search: &mut Search<E>) -> Result<(), Stopped> {
-        let (root, mut nodes, mut is_found) = (*search.root(), attempts::FIRST_NODES, false);
+    fn prove(&self, search: &mut dyn Probe<'_>) -> Result<(), Stopped> {
+        let (root, mut nodes, mut is_found) =
+            (*search.job().request.game.position(), FIRST_SET_NODES, false);
         let mut plans = Plan::all(&root);
         plans.retain(|plan| !plan.has_hole(&root));
         while !plans.is_empty() {
@@ -68,7 +70,7 @@ impl RootProver {
                     Outcome::Failed => {}
                 }
             }
-            nodes *= attempts::GROWTH;
+            nodes *= u64::from(GROWTH);
         }
         Ok(())
     }

@@ -4,16 +4,7 @@
 use trebuchet_movegen::{Bitboard, Move, Position, Role, Square};
 
 use super::size;
-
-/// How far the king may stray, next door or anywhere, and by how much a set grows with that.
-const KING_RANGES: [(u8, f32); 2] = [(1, 1.0), (7, 4.0)];
-/// By how much a set grows with a piece that keeps to squares which others than the king guard,
-/// with one that roams, and with pawns that may fall.
-const GUARDED_PATROL: f32 = 5.0;
-const FREE_PATROL: f32 = 30.0;
-const SPARE_PAWNS: f32 = 8.0;
-/// By how much it may grow with one capture or pawn move. A pawn that breaks through makes it more.
-const GROWTH: f32 = 4.0;
+use crate::solver::*;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Plan {
@@ -46,7 +37,7 @@ impl Plan {
         let (home, pieces) = (position.king(defender), position.officers(defender));
         let (lead, has_pawns) =
             (position.material_lead(!defender), position.pieces(defender, Role::Pawn).any());
-        let largest = GROWTH * size::estimate(position).max(100.0);
+        let largest = GROWTH_OF_A_SET * size::estimate(position).max(100.0);
         let mut patrols = vec![(pieces, false, 1.0)];
         for posts in pieces.into_iter().map(|patrol| pieces ^ patrol.bit()) {
             patrols.extend([(posts, true, GUARDED_PATROL), (posts, false, FREE_PATROL)]);
@@ -162,7 +153,7 @@ mod tests {
         .map(|fen| fen.parse::<Position>().unwrap());
         let mut plans = Plan::all(&wall).into_iter();
         let plan = plans.find(|it| matches!(it, Plan::Wait(it) if it.may_lose_pawns)).unwrap();
-        assert!(size::estimate(&sacrifice) > GROWTH * size::estimate(&wall));
+        assert!(size::estimate(&sacrifice) > GROWTH_OF_A_SET * size::estimate(&wall));
         assert!(plan.admits(&wall, &sacrifice));
         assert!(!plan.admits(&wall, &breakthrough));
     }

@@ -10,42 +10,18 @@ use std::collections::BinaryHeap;
 use std::mem::replace;
 
 use rustc_hash::FxHashSet;
-use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Color, Move, MoveList, Position};
 
 use super::attempts::{Attempt, Attempts, Next, wall};
 use super::candidates::{Candidates, Id, ROOT};
-use super::exits::DRAWISH;
 use super::graph::{Graph, Outcome};
 use super::size;
-use crate::alphabeta::{ForcedLines, Search};
+use crate::Score;
+use crate::alphabeta::{Probe, SideSearch, Turn};
 use crate::monitor::Stopped;
-use crate::{Depth, Report, Score};
+use crate::solver::*;
+use crate::study::budget;
 
-/// Shallower scores are too unsteady to tell who defends.
-const FIRST_DEPTH: Depth = 8;
-/// This many plies without a capture or a pawn move suggest a fortress.
-const STANDSTILL: u8 = 10;
-/// The tree may take this part of the nodes, and of the memory.
-const TREE_DIVISOR: u64 = 4;
-/// Weighing an attempt takes as long as searching this many nodes.
-const NODES_TO_WEIGH: u32 = 4;
-/// The depth at which the attacker's best move is chosen, and the same on the way to a closed set.
-const ATTACK_DEPTH: Depth = 2;
-const URGENT_ATTACK_DEPTH: Depth = 7;
-/// The attacker's next best move makes a line this many times rarer. It must be within the margin
-/// of the best, and is not sought in a rout.
-const NEXT_BEST: f32 = 4.0;
-const NEXT_BEST_MARGIN: i32 = 150;
-const ROUT: i32 = 1200;
-/// A defender with fewer moves counts as having this many, or hopeless lines would run deepest.
-const LEAST_CHOICE: usize = 8;
-/// The rarity of a best line's positions grows by so much with each ply.
-const BEST_LINE_RARITY: f32 = 8.0;
-/// No tree grows where a set would be larger, as in any middlegame.
-const LARGEST_BRANCH: f32 = 1e10;
-/// A candidate is not kept if its set's size times its rarity is more.
-const FARTHEST: f32 = 4e8;
 /// The priority of a node at which the attacker must deviate.
 const URGENT: u32 = 0;
 
@@ -67,20 +43,23 @@ impl FortressSearch {
     pub fn new(bytes: usize) -> Self {
         Self { bytes, ..Self::default() }
     }
+}
 
-    /// Goes on until about `total` nodes are spent in all, and more for each iteration whose line
-    /// stands still. Returns the lines to new closed sets.
-    pub fn advance<E: Evaluator>(
-        &mut self,
-        search: &mut Search<E>,
-        report: &Report,
-        total: u64,
-    ) -> Result<ForcedLines, Stopped> {
-        let (root, score) = (search.root().with_fresh_clock(), report.score());
+/// It gets more nodes for each iteration whose line stands still, and forces the lines to new sets.
+impl SideSearch for FortressSearch {
+    fn take_turn(&mut self, search: &mut dyn Probe<'_>, turn: &Turn) -> Result<bool, Stopped> {
+        let (job, report) = (search.job(), &turn.report);
+        let (root, score) = (job.request.game.position().with_fresh_clock(), report.score());
+        // For the side that is behind, a fortress may be the solution itself.
+        let total = budget(
+            job,
+            turn,
+            job.params.study_fortress_share * if score < Score::DRAW { 3 } else { 1 },
+        );
         let iteration = search.nodes() - replace(&mut self.last_turn, search.nodes());
         if report.depth < FIRST_DEPTH || score.is_decisive() || score.centipawns().abs() <= DRAWISH
         {
-            return Ok(ForcedLines::default());
+            return Ok(false);
         }
         let defender = if score < Score::DRAW { root.side_to_move() } else { !root.side_to_move() };
         let explorer = match &mut self.explorer {
@@ -100,9 +79,9 @@ impl FortressSearch {
             }
             self.spent += search.nodes() - start;
         }
-        search.jump_to_root();
         self.last_turn = search.nodes();
-        Ok(explorer.steps.drain(..).collect())
+        job.forced_lines.lock().merge(explorer.steps.drain(..).collect());
+        Ok(false)
     }
 }
 
@@ -121,12 +100,8 @@ struct Explorer {
 }
 
 impl Explorer {
-    fn new<E: Evaluator>(
-        search: &mut Search<E>,
-        defender: Color,
-        bytes: usize,
-    ) -> Result<Self, Stopped> {
-        let root = *search.root();
+    fn new(search: &mut dyn Probe<'_>, defender: Color, bytes: usize) -> Result<Self, Stopped> {
+        let root = *search.job().request.game.position();
         let (branches, attempts, walls, steps) = Default::default();
         let tree = Candidates::new(root);
         let mut explorer = Self { defender, bytes, tree, branches, attempts, walls, steps };
@@ -168,7 +143,7 @@ impl Explorer {
     }
 
     /// Grows the tree by a ply. False if it cannot grow.
-    fn branch<E: Evaluator>(&mut self, search: &mut Search<E>) -> Result<bool, Stopped> {
+    fn branch(&mut self, search: &mut dyn Probe<'_>) -> Result<bool, Stopped> {
         let Some(Reverse((priority, id))) = self.branches.pop() else { return Ok(false) };
         let position = self.tree.position(id);
         search.monitor().count_node()?;
@@ -189,9 +164,9 @@ impl Explorer {
 
     /// Adds the attacker's best move that is not in the tree yet. If it is urgent, that is the best
     /// that has no answer yet.
-    fn add_attack<E: Evaluator>(
+    fn add_attack(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         id: Id,
         position: &Position,
         priority: u32,
@@ -205,17 +180,16 @@ impl Explorer {
         let (mut attacks, mut best, mut best_score) =
             (moves(search, id, position), None, least_score);
         attacks.sort_by_key(|attack| !attack.is_noisy());
-        search.jump_to(position);
+        search.jump_to(Some(position));
         for attack in attacks {
-            let mut child = *position;
-            search.play(&mut child, attack, None)?;
+            let child = search.enter(position, attack)?;
             if !self.tree.find(&child).is_some_and(|it| it.holds || it.is_expanded && !is_urgent) {
-                let score = -search.probe(&child, -best_score, depth)?;
+                let score = -search.bound(&child, -best_score, depth)?;
                 if score > best_score {
                     (best, best_score) = (Some((attack, child)), score);
                 }
             }
-            search.take_back();
+            search.leave();
         }
         match best {
             Some((attack, child)) if !best_score.is_win() => {
@@ -235,9 +209,9 @@ impl Explorer {
 
     /// Adds the defences that are worth an attempt. The others would only take memory until it is
     /// their turn to grow.
-    fn expand<E: Evaluator>(
+    fn expand(
         &mut self,
-        search: &mut Search<E>,
+        search: &mut dyn Probe<'_>,
         id: Id,
         position: &Position,
     ) -> Result<(), Stopped> {
@@ -262,11 +236,7 @@ impl Explorer {
     }
 
     /// Makes the next attempt. False if there is none, or it needs more than `nodes`.
-    fn attempt<E: Evaluator>(
-        &mut self,
-        search: &mut Search<E>,
-        nodes: u64,
-    ) -> Result<bool, Stopped> {
+    fn attempt(&mut self, search: &mut dyn Probe<'_>, nodes: u64) -> Result<bool, Stopped> {
         (0..NODES_TO_WEIGH).try_for_each(|_| search.monitor().count_node())?;
         let (attempt, position, nodes) = match self.attempts.pop(&self.tree, nodes) {
             Next::Ready(attempt, ..) if self.tree[attempt.id].holds => return Ok(true),
@@ -274,7 +244,7 @@ impl Explorer {
             Next::Postponed => return Ok(true),
             Next::Nothing => return Ok(false),
         };
-        if !search.is_held(&position) {
+        if !search.job().table.is_held(&position) {
             if !seems_won(search, &position)? {
                 return Ok(true);
             }
@@ -285,7 +255,7 @@ impl Explorer {
             if outcome != Outcome::Closed {
                 return Ok(true);
             }
-            graph.positions().for_each(|member| search.hold(&member));
+            graph.positions().for_each(|member| search.job().table.hold(&member));
         }
         self.walls.insert(wall(&position));
         self.hold(attempt.id);
@@ -316,13 +286,15 @@ impl Explorer {
     }
 }
 
-fn moves<E: Evaluator>(search: &Search<E>, id: Id, position: &Position) -> MoveList {
-    if id == ROOT { search.moves_to_try(position) } else { position.legal_moves() }
+fn moves(search: &mut dyn Probe<'_>, id: Id, position: &Position) -> MoveList {
+    let (request, mut moves) = (&search.job().request, position.legal_moves());
+    moves.retain(|mv| id != ROOT || request.allows(*mv));
+    moves
 }
 
 /// Where a search sees no win, a set would only hide what a deeper one may find.
-fn seems_won<E: Evaluator>(search: &mut Search<E>, position: &Position) -> Result<bool, Stopped> {
+fn seems_won(search: &mut dyn Probe<'_>, position: &Position) -> Result<bool, Stopped> {
     let goal = Score::from_centipawns(DRAWISH + 1);
-    search.jump_to(position);
-    Ok(search.probe(position, goal, ATTACK_DEPTH)? >= goal)
+    search.jump_to(Some(position));
+    Ok(search.bound(position, goal, ATTACK_DEPTH)? >= goal)
 }

@@ -1,13 +1,7 @@
 //! Guessing how large a closed set would be.
 
+use crate::solver::*;
 use trebuchet_movegen::{Bitboard, Color, Piece, Position, Role, Square, attacks};
-
-/// A pawn that nothing stops is as good as a piece with this many squares.
-const PROMOTION: f32 = 50.0;
-/// The growth in positions for a passed pawn that only a piece or the king stops, or for a piece
-/// that only the king can guard.
-const PASSED_PAWN: f32 = 4.0;
-const LOOSE_PIECE: f32 = 4.0;
 
 /// In how many ways the side to move can place its pieces, if the opponent only moves its king.
 pub(super) fn estimate(position: &Position) -> f32 {

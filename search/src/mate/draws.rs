@@ -6,7 +6,7 @@ use trebuchet_movegen::{Game, Position};
 
 /// Whose turn it is in a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Attacker,
     Defender,
 }
@@ -19,7 +19,7 @@ impl Not for Side {
     }
 }
 
-pub(super) struct Draws {
+pub(crate) struct Draws {
     /// The positions that have stood twice in the game. The quickest mate never repeats one of its
     /// own, so these are the only repetitions that matter.
     pub stood_twice: Vec<u64>,

@@ -3,7 +3,7 @@
 
 use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Position, Square, attacks};
 
-pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
+pub(crate) fn mate_in_one(position: &Position) -> Option<Move> {
     let net = MatingNet::around_the_king(position);
     let moves = position.legal_moves();
     moves.iter().copied().find(|&mv| net.may_close(mv) && position.play(mv).is_checkmate())
@@ -11,7 +11,7 @@ pub(super) fn mate_in_one(position: &Position) -> Option<Move> {
 
 /// The empty or hostile squares beside a king that are not attacked.
 #[inline(always)]
-pub(super) fn flights(position: &Position, color: Color) -> Bitboard {
+pub(crate) fn flights(position: &Position, color: Color) -> Bitboard {
     attacks::king(position.king(color)) & !position.by_color(color) & !position.attacked_by(!color)
 }
 

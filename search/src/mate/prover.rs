@@ -20,16 +20,16 @@ struct Mate {
 
 type Proved = Result<Option<Mate>, Stopped>;
 
-pub(super) struct Prover<'a> {
-    pub table: &'a TranspositionTable,
-    pub draws: &'a Draws,
-    pub killers: &'a mut Killers,
-    pub monitor: Monitor<'a>,
+pub(super) struct Prover<'p, 'a> {
+    pub table: &'p TranspositionTable,
+    pub draws: &'p Draws,
+    pub killers: &'p mut Killers,
+    pub monitor: &'p mut Monitor<'a>,
     /// It stops at this count of nodes. The table lets it take up the work again.
     pub last_node: u64,
 }
 
-impl Prover<'_> {
+impl Prover<'_, '_> {
     /// The whole line from `first`, a move of the side `mover`, if it leads to mate within `moves`
     /// more of the attacker's.
     pub fn line(

@@ -9,12 +9,8 @@ use super::draws::Side;
 use super::ordering;
 use super::prover::Prover;
 use crate::monitor::Stopped;
+use crate::solver::*;
 use crate::{Line, Request, Score};
-
-/// The most nodes for a proof that nobody insists on: some seconds.
-pub(super) const MOST_OPTIONAL_NODES: u64 = 20_000_000;
-/// Below this many nodes, the cost so far says little about the cost to come.
-const LEAST_TELLING_NODES: u64 = 100_000;
 
 pub(super) struct RootProof {
     /// The part that the side to move plays.
@@ -74,7 +70,11 @@ impl RootProof {
     }
 
     /// Settles one root move for mates that are one move longer than those proved.
-    pub fn advance(&mut self, request: &Request, prover: &mut Prover<'_>) -> Result<(), Stopped> {
+    pub fn advance(
+        &mut self,
+        request: &Request,
+        prover: &mut Prover<'_, '_>,
+    ) -> Result<(), Stopped> {
         let (moves, nodes_before) = (self.proved + 1, prover.monitor.nodes());
         let Some(index) = self.open.iter().position(|&(_, cleared)| cleared < moves) else {
             return Err(Stopped);

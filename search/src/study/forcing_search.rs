@@ -4,29 +4,14 @@
 //! defences a move leaves, the larger its share of the effort, so a line of only moves can run
 //! very deep while the whole tree stays within the effort given.
 
-use trebuchet_eval::Evaluator;
 use trebuchet_movegen::{Move, MoveList, Position, Role};
 
 use super::failure_cache::FailureCache;
-use crate::alphabeta::{ForcedLines, Search};
+use crate::alphabeta::{ForcedLines, Probe};
 use crate::monitor::Stopped;
-use crate::{Depth, Score};
-
-/// Less effort than this does not pay for weighing the moves of one position.
-const LEAST_EFFORT: f32 = 100.0;
-const LONGEST_LINE: usize = 120;
-/// Counting stops here: a move that leaves more defences forces nothing.
-const MANY_DEFENCES: usize = 7;
-/// With so few moves the defender may be in zugzwang, so the lack of a threat proves nothing.
-const FEW_MOVES: usize = 10;
-/// The weight of giving up, which drains the effort of a line that has no forcing move.
-const RESIGNATION: f32 = 0.03;
-/// A mating net is likelier where the king already has no square.
-const CORNERED_FACTOR: f32 = 3.0;
-/// The four promotions mostly force the same reply, and must not take four shares.
-const UNDER_PROMOTION_FACTOR: f32 = 0.25;
-/// Once the best defence has failed, the move is promising enough to try harder on the others.
-const PROMISE_FACTOR: f32 = 4.0;
+use crate::score::Window;
+use crate::solver::*;
+use crate::{Depth, MAX_DEPTH, Score};
 
 pub(super) enum Attempt {
     Lines(ForcedLines),
@@ -60,8 +45,8 @@ struct Try {
     defences: Vec<Move>,
 }
 
-pub(super) struct ForcingSearch<'s, 'a, E> {
-    search: &'s mut Search<'a, E>,
+pub(super) struct ForcingSearch<'s, 'a> {
+    search: &'s mut dyn Probe<'a>,
     failures: &'s FailureCache,
     goal: Score,
     /// The depth at which a search must agree before the goal counts as reached.
@@ -73,9 +58,9 @@ pub(super) struct ForcingSearch<'s, 'a, E> {
     steps: Vec<(u64, Move)>,
 }
 
-impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
+impl<'s, 'a> ForcingSearch<'s, 'a> {
     pub fn new(
-        search: &'s mut Search<'a, E>,
+        search: &'s mut dyn Probe<'a>,
         failures: &'s FailureCache,
         goal: Score,
         depth: Depth,
@@ -100,7 +85,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         mating_net_factor: f32,
         cost: &mut NodeCost,
     ) -> Result<Attempt, Stopped> {
-        let (root, start) = (*self.search.root(), self.search.nodes());
+        let (root, start) = (*self.search.job().request.game.position(), self.search.nodes());
         self.steps.clear();
         (self.mating_net_factor, self.nodes_in_nets) = (mating_net_factor, 0);
         let result = self.try_moves(&root, effort);
@@ -110,16 +95,13 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
             Ok(true) => Ok(Attempt::Lines(self.steps.iter().copied().collect())),
             Ok(false) => Ok(Attempt::Nothing),
             Err(Halt::Stopped) => Err(Stopped),
-            Err(Halt::OutOfNodes) => {
-                self.search.return_to_root();
-                Ok(Attempt::OutOfNodes)
-            }
+            Err(Halt::OutOfNodes) => Ok(Attempt::OutOfNodes),
         }
     }
 
     /// Whether the attacker, who is to move, reaches the goal.
     fn attack(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
-        if self.search.is_draw(position) {
+        if self.search.path().is_draw(position) {
             return Ok(Score::DRAW >= self.goal);
         }
         if effort < 1.5 * self.failures.wasted_effort(position, self.goal) {
@@ -128,7 +110,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         let is_reached = self.is_plainly_reached(position, effort)?
             || self.finds_mating_net(position, effort)?
             || effort >= LEAST_EFFORT
-                && self.search.ply() < LONGEST_LINE
+                && self.search.path().ply() < LONGEST_FORCING_LINE
                 && self.try_moves(position, effort)?;
         if !is_reached {
             self.failures.record(position, self.goal, effort);
@@ -147,12 +129,18 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         if before >= self.last_node {
             return Err(Halt::OutOfNodes);
         }
-        let score = self.search.think(position, (effort * self.mating_net_factor) as u64)?;
+        let (nodes, mut score) = ((effort * self.mating_net_factor) as u64, Score::DRAW);
+        for depth in 1..=MAX_DEPTH / 4 {
+            score = self.search.score(position, Window::FULL, depth)?;
+            if self.search.nodes() - before >= nodes || score.is_decisive() {
+                break;
+            }
+        }
         self.nodes_in_nets += self.search.nodes() - before;
 
         Ok(score.is_win()
             || score >= self.goal
-                && self.search.probe(position, self.goal, self.proof_depth)? >= self.goal)
+                && self.search.bound(position, self.goal, self.proof_depth)? >= self.goal)
     }
 
     /// Re-searches a fail-high deeper, to rule out horizon effects.
@@ -160,7 +148,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         let mut depth = (effort / 50.0).max(2.0).log2() as Depth;
 
         loop {
-            let score = self.search.probe(position, self.goal, depth)?;
+            let score = self.search.bound(position, self.goal, depth)?;
 
             if score < self.goal || score.is_win() || depth >= self.proof_depth {
                 return Ok(score >= self.goal);
@@ -176,16 +164,15 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         let depth = (effort.log2() as Depth / 3 - 1).max(1);
         let mut tries = Vec::new();
         for mv in self.search.moves_to_try(position) {
-            let mut child = *position;
-            self.search.play(&mut child, mv, None)?;
+            let child = self.search.enter(position, mv)?;
             tries.push(self.weigh(mv, &child, depth)?);
-            self.search.take_back();
+            self.search.leave();
         }
         tries.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         let total = RESIGNATION + tries.iter().map(|attempt| attempt.weight).sum::<f32>();
         // Each thread starts elsewhere, and the failure cache tells it what the others have
         // finished.
-        let first = self.search.thread() % tries.len().clamp(1, 4);
+        let first = self.search.monitor().thread() % tries.len().clamp(1, 4);
         tries.rotate_left(first);
 
         for Try { mv, weight, defences } in tries {
@@ -195,10 +182,9 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
             }
             let proven_steps = self.steps.len();
             self.steps.push((position.key(), mv));
-            let mut child = *position;
-            self.search.play(&mut child, mv, None)?;
+            let child = self.search.enter(position, mv)?;
             let succeeds = self.overcomes_every_reply(&child, &defences, share)?;
-            self.search.take_back();
+            self.search.leave();
             if succeeds {
                 return Ok(true);
             }
@@ -214,7 +200,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
         effort: f32,
     ) -> Result<bool, Halt> {
         let mut others = position.legal_moves();
-        if self.search.is_draw(position) || others.is_empty() {
+        if self.search.path().is_draw(position) || others.is_empty() {
             return Ok(position.is_checkmate() || Score::DRAW >= self.goal);
         }
         others.retain(|mv| !defences.contains(mv));
@@ -222,10 +208,9 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
             let is_promising = index > 0 && !defences.is_empty();
             let effort = if is_promising { effort * PROMISE_FACTOR } else { effort };
             let proven_steps = self.steps.len();
-            let mut child = *position;
-            self.search.play(&mut child, reply, None)?;
+            let child = self.search.enter(position, reply)?;
             let succeeds = self.attack(&child, effort)?;
-            self.search.take_back();
+            self.search.leave();
             if !succeeds {
                 return Ok(false);
             }
@@ -254,7 +239,7 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
     fn has_threat(&mut self, position: &Position, depth: Depth) -> Result<bool, Stopped> {
         Ok(self
             .search
-            .probe_after_pass(position, self.goal, depth)?
+            .bound_after_pass(position, self.goal, depth)?
             .is_none_or(|score| score >= self.goal))
     }
 
@@ -266,10 +251,9 @@ impl<'s, 'a, E: Evaluator> ForcingSearch<'s, 'a, E> {
     ) -> Result<Vec<Move>, Stopped> {
         let mut defences = Vec::new();
         for &reply in replies {
-            let mut child = *position;
-            self.search.play(&mut child, reply, None)?;
-            let score = self.search.probe(&child, self.goal, depth)?;
-            self.search.take_back();
+            let child = self.search.enter(position, reply)?;
+            let score = self.search.bound(&child, self.goal, depth)?;
+            self.search.leave();
             if score < self.goal {
                 defences.push((score, reply));
             }

@@ -4,23 +4,15 @@
 //! once, since every line is far behind and is pruned. A search for the sacrifice's own score finds
 //! the compensation bit by bit.
 
-use trebuchet_eval::Evaluator;
 use trebuchet_movegen::Move;
 
-use crate::alphabeta::{ForcedLines, Search};
+use super::is_middlegame;
+use crate::alphabeta::{ForcedLines, Probe, SideSearch, Turn};
+use crate::job::Job;
 use crate::monitor::Stopped;
-use crate::{Depth, Report, Score};
-
-/// Shallower scores are too unsteady to measure rivals by.
-const FIRST_DEPTH: Depth = 8;
-/// A rival is believed from this many plies below alpha-beta's depth, and searched to as many above.
-const DEPTH_RANGE: Depth = 4;
-/// A rival that is this many centipawns behind gets half the nodes of one that is level.
-const HALVING_GAP: f32 = 280.0;
-/// A rival that once seemed this many centipawns behind counts fully as a sacrifice.
-const SACRIFICE: f32 = 250.0;
-/// The weight of one that never seemed behind, which alpha-beta searches well enough.
-const LEAST_WEIGHT: f32 = 0.15;
+use crate::score::Window;
+use crate::solver::*;
+use crate::{Bound, Depth, Line, Report, Score};
 
 struct Rival {
     mv: Move,
@@ -32,6 +24,25 @@ struct Rival {
 }
 
 impl Rival {
+    /// Searches it a ply deeper, in a window around its score.
+    fn deepen(&mut self, probe: &mut dyn Probe<'_>) -> Result<Line, Stopped> {
+        let (game, start, mut width) = (&probe.job().request.game, probe.nodes(), RIVAL_WINDOW);
+        let child = probe.enter(game.position(), self.mv)?;
+        loop {
+            let window = Window::around(self.score, width);
+            self.score = -probe.score(&child, -window, self.depth)?;
+            if window.bound_of(self.score) == Bound::Exact {
+                break;
+            }
+            width *= 2;
+        }
+        let moves = [&[self.mv], probe.path().variation(0)].concat();
+        probe.leave();
+        (self.depth, self.worst) = (self.depth + 1, self.worst.min(self.score));
+        self.nodes += probe.nodes() - start;
+        Ok(Line::new(game, self.score, &moves))
+    }
+
     /// The nodes that it has had, over the share that it deserves if it must beat `bar`.
     fn saturation(&self, bar: Score) -> f32 {
         let behind = |score: Score| (bar - score).max(0) as f32;
@@ -45,40 +56,11 @@ impl Rival {
 pub(super) struct RivalSearch(Vec<Rival>);
 
 impl RivalSearch {
-    pub fn new<E: Evaluator>(search: &Search<E>, threads: usize) -> Self {
-        let moves = search.moves_to_try(search.root()).into_iter();
+    pub fn new(job: &Job, thread: usize) -> Self {
+        let moves = job.request.game.position().legal_moves().into_iter();
+        let moves = moves.filter(|&mv| job.request.allows(mv)).skip(thread).step_by(job.threads());
         let rival = |mv| Rival { mv, depth: 0, score: Score::DRAW, worst: Score::DRAW, nodes: 0 };
-        Self(moves.skip(search.thread()).step_by(threads).map(rival).collect())
-    }
-
-    /// Goes on until about `total` nodes are spent in all, or a rival beats a line of the report
-    /// twice running. Returns that rival's line.
-    pub fn advance<E: Evaluator>(
-        &mut self,
-        search: &mut Search<E>,
-        report: &Report,
-        total: u64,
-    ) -> Result<ForcedLines, Stopped> {
-        let bar = report.lines.last().map_or(Score::DRAW, |line| line.score);
-        if report.depth < FIRST_DEPTH || bar.is_decisive() {
-            return Ok(ForcedLines::default());
-        }
-        while self.0.iter().map(|rival| rival.nodes).sum::<u64>() < total {
-            let Some(rival) = self.neediest(report, bar) else { break };
-            if rival.depth == 0 {
-                (rival.score, rival.worst) = (bar, bar);
-            }
-            let (start, has_led) = (search.nodes(), rival.score > bar);
-            rival.depth += 1;
-            let line = search.line_after(rival.mv, rival.score, rival.depth)?;
-            (rival.score, rival.worst) = (line.score, rival.worst.min(line.score));
-            rival.nodes += search.nodes() - start;
-            let is_confirmed = has_led && rival.depth + DEPTH_RANGE >= report.depth;
-            if line.score.is_win() || line.score > bar && is_confirmed {
-                return Ok(ForcedLines::along(*search.root(), &line.moves));
-            }
-        }
-        Ok(ForcedLines::default())
+        Self(moves.map(rival).collect())
     }
 
     fn neediest(&mut self, report: &Report, bar: Score) -> Option<&mut Rival> {
@@ -88,6 +70,38 @@ impl RivalSearch {
                 && report.lines.iter().all(|line| line.moves.first() != Some(&rival.mv))
         });
         open.min_by(|one, other| one.saturation(bar).total_cmp(&other.saturation(bar)))
+    }
+}
+
+/// A rival that beats a line of the report twice running becomes a forced line.
+impl SideSearch for RivalSearch {
+    fn take_turn(
+        &mut self,
+        probe: &mut dyn Probe<'_>,
+        Turn { report, nodes, .. }: &Turn,
+    ) -> Result<bool, Stopped> {
+        let (job, bar) = (probe.job(), report.lines.last().map_or(Score::DRAW, |line| line.score));
+        let later = nodes.saturating_sub(job.params.study_head_start as u64) / 2;
+        let total = job.params.study_rival_share as u64
+            * if is_middlegame(job) { *nodes } else { later }
+            / 1024;
+        let is_due = report.depth >= FIRST_DEPTH && !bar.is_decisive();
+        while is_due && self.0.iter().map(|rival| rival.nodes).sum::<u64>() < total {
+            let Some(rival) = self.neediest(report, bar) else { break };
+            if rival.depth == 0 {
+                (rival.score, rival.worst) = (bar, bar);
+            }
+            let has_led = rival.score > bar;
+            let line = rival.deepen(probe)?;
+            let is_confirmed = has_led && rival.depth + DEPTH_RANGE >= report.depth;
+            if line.score.is_win() || line.score > bar && is_confirmed {
+                job.forced_lines
+                    .lock()
+                    .merge(ForcedLines::along(*job.request.game.position(), &line.moves));
+                break;
+            }
+        }
+        Ok(false)
     }
 }
 

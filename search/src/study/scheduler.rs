@@ -1,20 +1,12 @@
 //! Restarts the forcing search with a doubled node budget.
 
-use trebuchet_eval::Evaluator;
-
 use super::failure_cache::FailureCache;
 use super::forcing_search::{Attempt, ForcingSearch, NodeCost};
-use crate::alphabeta::{ForcedLines, Search};
+use super::{budget, is_middlegame};
+use crate::Score;
+use crate::alphabeta::{ForcedLines, Probe, SideSearch, Turn};
 use crate::monitor::Stopped;
-use crate::{Report, Score};
-
-/// Shallower scores are too unsteady to set a goal by.
-const FIRST_DEPTH: i32 = 8;
-/// The effort of the first attempt at a goal, in nodes. Each later one has twice as much.
-const FIRST_EFFORT: f32 = 4000.0;
-const FIRST_MATING_NET_FACTOR: f32 = 8.0;
-/// One mating net must not keep alpha-beta waiting for long.
-const GREATEST_MATING_NET_FACTOR: f32 = 64.0;
+use crate::solver::*;
 
 /// One thread's attempts to beat alpha-beta's score.
 pub(super) struct Scheduler<'a> {
@@ -42,32 +34,6 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Goes on until there are lines for `search` to follow, or `total` nodes are spent in all.
-    pub fn advance<E: Evaluator>(
-        &mut self,
-        search: &mut Search<E>,
-        report: &Report,
-        total: u64,
-    ) -> Result<ForcedLines, Stopped> {
-        let Some(goal) = next_goal(report.score()).filter(|_| report.depth >= FIRST_DEPTH) else {
-            return Ok(ForcedLines::default());
-        };
-        if self.goal.replace(goal) != Some(goal) {
-            self.effort = FIRST_EFFORT;
-        }
-        let (start, allowance) = (search.nodes(), total.saturating_sub(self.nodes));
-        let mut forcing = ForcingSearch::new(search, self.failures, goal, report.depth, allowance);
-        let lines = loop {
-            match forcing.attempt(self.effort, self.mating_net_factor, &mut self.cost)? {
-                Attempt::Nothing if self.effort < 1e15 => self.double_effort(),
-                Attempt::Lines(lines) => break lines,
-                Attempt::Nothing | Attempt::OutOfNodes => break ForcedLines::default(),
-            }
-        };
-        self.nodes += search.nodes() - start;
-        Ok(lines)
-    }
-
     /// Mating nets should get half of the nodes, so the rarer they are, the more each gets.
     fn double_effort(&mut self) {
         let NodeCost { in_nets, elsewhere } = std::mem::take(&mut self.cost);
@@ -76,6 +42,32 @@ impl<'a> Scheduler<'a> {
             self.mating_net_factor *= (elsewhere as f32 / in_nets as f32).clamp(0.25, 4.0).sqrt();
             self.mating_net_factor = self.mating_net_factor.min(GREATEST_MATING_NET_FACTOR);
         }
+    }
+}
+
+impl SideSearch for Scheduler<'_> {
+    fn take_turn(&mut self, probe: &mut dyn Probe<'_>, turn: &Turn) -> Result<bool, Stopped> {
+        let (job, depth) = (probe.job(), turn.report.depth);
+        let Some(goal) = next_goal(turn.report.score()).filter(|_| depth >= FIRST_DEPTH) else {
+            return Ok(false);
+        };
+        if self.goal.replace(goal) != Some(goal) {
+            self.effort = FIRST_EFFORT;
+        }
+        let share = job.params.study_forcing_share / if is_middlegame(job) { 4 } else { 1 };
+        let (start, allowance) =
+            (probe.nodes(), budget(job, turn, share).saturating_sub(self.nodes));
+        let mut forcing = ForcingSearch::new(probe, self.failures, goal, depth, allowance);
+        let lines = loop {
+            match forcing.attempt(self.effort, self.mating_net_factor, &mut self.cost)? {
+                Attempt::Nothing if self.effort < 1e15 => self.double_effort(),
+                Attempt::Lines(lines) => break lines,
+                Attempt::Nothing | Attempt::OutOfNodes => break ForcedLines::default(),
+            }
+        };
+        self.nodes += probe.nodes() - start;
+        job.forced_lines.lock().merge(lines);
+        Ok(false)
     }
 }
 

@@ -7,19 +7,16 @@ use std::collections::HashMap;
 
 use trebuchet_movegen::{Move, Position};
 
-use super::draws::{Draws, Side};
-use super::last_move::{flights, mate_in_one};
+use super::budget;
+use crate::alphabeta::{Probe, SideSearch, Turn};
 use crate::kept_proof::KeptProof;
+use crate::mate::draws::{Draws, Side};
+use crate::mate::last_move::{flights, mate_in_one};
 use crate::monitor::{Monitor, Stopped};
+use crate::solver::*;
 use crate::{Line, Request, Score};
 
-/// The search ends when it knows this many positions, which take about 13 MB.
-const MOST_POSITIONS: usize = 450_000;
-/// The fifty-move rule might forestall a longer mate.
-const LONGEST_LINE: usize = 100;
 const NEVER: u32 = 1 << 30;
-/// Of this many replies to a threat of mate, about one parries it.
-const REPLIES_A_PARRY: u32 = 8;
 
 /// Estimates of the work that it would take to prove a mate, and to disprove it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,11 +60,13 @@ impl Status {
     }
 }
 
-pub(crate) struct DfPn<'a> {
+pub(super) struct DfPn<'a> {
     request: &'a Request,
     draws: Draws,
     known: HashMap<u64, Status>,
-    pub kept: KeptProof,
+    kept: &'a mut KeptProof,
+    /// The shortest so far.
+    mate: Option<Line>,
     /// The keys from the root to the position at hand.
     path: Vec<u64>,
     /// The most plies that a mate may take.
@@ -77,44 +76,51 @@ pub(crate) struct DfPn<'a> {
     last_node: u64,
 }
 
+impl SideSearch for DfPn<'_> {
+    fn take_turn(&mut self, probe: &mut dyn Probe<'_>, turn: &Turn) -> Result<bool, Stopped> {
+        let (root, score, job) = (self.request.game.position(), turn.report.score(), probe.job());
+        let is_kept = matches!(self.known.get(&root.key()), Some(Status::Mate { .. }));
+        if score.is_decisive() && !is_kept && self.mate.as_ref().is_none_or(|it| it.score < score) {
+            return Ok(false);
+        }
+        let least = (job.params.study_dfpn_nodes_per_ply * turn.report.depth) as u64;
+        let (total, start) =
+            (least + budget(job, turn, job.params.study_dfpn_share), probe.nodes());
+        self.last_node = start + total.saturating_sub(self.nodes);
+        let plies = self.explore(probe.monitor(), root, Side::Attacker, [NEVER; 2])?.plies();
+        self.nodes += probe.nodes() - start;
+        let Some(plies) = plies else { return Ok(false) };
+        let line = self.line(plies);
+        self.longest = usize::from(plies) - 1;
+        let mates = self.known.drain().filter_map(|(key, status)| Some((key, status.plies()?)));
+        *self.kept = KeptProof { attacker: Some(root.side_to_move()), mates: mates.collect() };
+        Ok(line.map(|line| self.mate = Some(line)).is_some())
+    }
+
+    fn proved_lines(&self) -> &[Line] {
+        self.mate.as_slice()
+    }
+}
+
 impl<'a> DfPn<'a> {
-    pub fn new(request: &'a Request, kept: KeptProof) -> Self {
+    pub fn new(request: &'a Request, kept: &'a mut KeptProof) -> Self {
         let (root, draws) = (request.game.position(), Draws::new(&request.game));
         let still_holds = kept.attacker == Some(root.side_to_move())
             && kept.mates.contains_key(&root.key())
             && !draws.stood_twice.iter().any(|key| kept.mates.contains_key(key));
-        let longest = LONGEST_LINE.saturating_sub(request.game.position().halfmove_clock().into());
+        let longest = LONGEST_MATE.saturating_sub(request.game.position().halfmove_clock().into());
         let mates = kept.mates.iter().map(|(&key, &plies)| (key, Status::Mate { plies }));
         Self {
             request,
             draws,
             known: if still_holds { mates.collect() } else { HashMap::new() },
             kept,
+            mate: None,
             path: Vec::new(),
             longest,
             nodes: 0,
             last_node: 0,
         }
-    }
-
-    /// Whether the kept proof covers the root, and has not been reported yet.
-    pub fn has_mate_ready(&self) -> bool {
-        matches!(self.known.get(&self.request.game.position().key()), Some(Status::Mate { .. }))
-    }
-
-    /// Goes on until about `total` nodes are spent in all, or it proves a mate that is shorter
-    /// than its last.
-    pub fn prove(&mut self, monitor: &mut Monitor, total: u64) -> Result<Option<Line>, Stopped> {
-        let (root, start) = (self.request.game.position(), monitor.nodes());
-        self.last_node = start + total.saturating_sub(self.nodes);
-        let plies = self.explore(monitor, root, Side::Attacker, [NEVER; 2])?.plies();
-        self.nodes += monitor.nodes() - start;
-        let Some(plies) = plies else { return Ok(None) };
-        let line = self.line(plies);
-        self.longest = usize::from(plies) - 1;
-        let mates = self.known.drain().filter_map(|(key, status)| Some((key, status.plies()?)));
-        self.kept = KeptProof { attacker: Some(root.side_to_move()), mates: mates.collect() };
-        Ok(line)
     }
 
     /// Works below `position` until either side's work reaches its limit, the mover's first.
