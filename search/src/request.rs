@@ -64,6 +64,9 @@ pub struct Request {
     /// Instead of a move, look for a [`ClosedSet`](crate::ClosedSet) which shows that the side to
     /// move cannot win. It comes as an event, and the report has no line.
     pub closed_set: bool,
+    /// Take a queen or a rook against the bare king as won, as the endgame tables would. That proves
+    /// a win far sooner than its mate can be seen.
+    pub knows_basic_mates: bool,
 }
 
 impl Request {
@@ -78,6 +81,7 @@ impl Request {
             seed: 0,
             all_keys: false,
             closed_set: false,
+            knows_basic_mates: false,
         }
     }
 

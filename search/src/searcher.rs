@@ -7,7 +7,8 @@ use crate::hash_memory::HashMemory;
 use crate::job::Job;
 use crate::threads::{ThreadPool, Threads};
 use crate::{
-    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Tablebases, voting,
+    Algorithm, BuiltIn, Control, EvaluatorKind, Event, Params, Report, Request, Score, Tablebases,
+    voting,
 };
 
 /// The machine could not give what was asked. The searcher goes on with less.
@@ -110,10 +111,24 @@ impl Searcher {
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
+        self.clear_for(u64::MAX);
+    }
+
+    /// The same, and until the next clearing uses only as much of the table as about this many
+    /// nodes can fill. Short searches then give the same results with any table that is as large.
+    pub fn clear_for(&mut self, nodes: u64) {
         if !std::mem::replace(&mut self.is_blank, true) {
             self.threads.clear();
             self.hash.clear();
         }
+        self.hash.table.fit_to(nodes);
+    }
+
+    /// Until the next clearing, [`Algorithm::AlphaBeta`] takes `position` to be worth `score` to
+    /// its mover, and does not look beyond it.
+    pub fn fix_score(&mut self, position: &Position, score: Score) {
+        self.hash.table.fix(position, score);
+        self.is_blank = false;
     }
 
     /// Whether an earlier search came by `position`, as far as the transposition table remembers.

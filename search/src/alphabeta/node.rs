@@ -5,7 +5,7 @@ use trebuchet_movegen::{Move, Position};
 use crate::history::{QuietContext, QuietKey};
 use crate::score::Window;
 use crate::transposition::Entry;
-use crate::{Bound, Depth, Score};
+use crate::{Bound, Depth, MAX_DEPTH, Score};
 
 /// Whether a node needs an exact score and a line, known at compile time.
 pub(super) trait NodeKind {
@@ -104,15 +104,11 @@ impl<'a> Node<'a> {
         self.entry.and_then(|entry| entry.best_move)
     }
 
-    #[inline(always)]
-    pub fn is_held(&self) -> bool {
-        self.entry.is_some_and(|entry| entry.is_held)
-    }
-
     /// A plus counts for nothing in a closed set, but a proved win overrules an evaluated exit.
     #[inline(always)]
     pub fn capped(&self, score: Score) -> Score {
-        if self.is_held() && !score.is_win() { score.min(Score::DRAW) } else { score }
+        let is_held = self.entry.is_some_and(|entry| entry.is_held && entry.depth <= MAX_DEPTH);
+        if is_held && !score.is_win() { score.min(Score::DRAW) } else { score }
     }
 
     /// The more the evaluation has been corrected or faded, the less it can be trusted.

@@ -5,7 +5,7 @@ use trebuchet_eval::Evaluator;
 use super::Search;
 use super::node::{Best, Node, NodeKind};
 use crate::transposition::Entry;
-use crate::{Bound, Depth, Score};
+use crate::{Bound, Depth, MAX_DEPTH, Score};
 
 /// Up to this depth, a cut-off from the table that nobody expected needs a ply more.
 const DOUBTFUL_DEPTH: Depth = 5;
@@ -22,10 +22,12 @@ impl<E: Evaluator> Search<'_, E> {
     }
 
     /// In a closed set the mover cannot win, so the only question left is whether it loses.
+    /// A score that the caller has fixed is held too, and is deeper than any search.
     #[inline(always)]
     pub(super) fn fortress_cutoff(node: &mut Node) -> Option<Score> {
-        if !node.is_held() {
-            return None;
+        let entry = node.entry.filter(|entry| entry.is_held)?;
+        if entry.depth > MAX_DEPTH {
+            return Some(entry.score);
         }
         node.beta = node.beta.min(Score::DRAW);
         (node.alpha >= Score::DRAW).then_some(Score::DRAW)

@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Duration;
 
 use shakmaty_syzygy::Wdl;
-use trebuchet_movegen::{Move, Position};
+use trebuchet_movegen::{Move, Position, Role};
 
 use crate::{Depth, Request, Score};
 use files::Files;
@@ -140,6 +140,8 @@ pub(crate) struct Probing {
     tables: Tablebases,
     /// The most pieces with which the tree is looked up: 0 if it is not.
     pieces: u32,
+    /// Whether only those are, with no table.
+    knows_basic_mates: bool,
     /// Present if the root itself is in the tables.
     ranking: Option<Ranking>,
     hits: AtomicU64,
@@ -157,8 +159,10 @@ impl Probing {
         // Once the root's moves are safe, looking up the tree would only hide the mate.
         let is_needed = ranking.as_ref().is_none_or(|ranking| !ranking.knows_distances);
         let pieces = if is_wanted && is_needed { tables.reach() } else { 0 };
+        let knows_basic_mates = request.knows_basic_mates && pieces < 3 && ranking.is_none();
+        let pieces = if knows_basic_mates { 3 } else { pieces };
         let hits = AtomicU64::new(ranking.as_ref().map_or(0, Ranking::len) as u64);
-        Self { tables: tables.clone(), pieces, ranking, hits, earlier_checks }
+        Self { tables: tables.clone(), pieces, knows_basic_mates, ranking, hits, earlier_checks }
     }
 
     /// How long this search has waited for files to be checked.
@@ -187,6 +191,8 @@ impl Probing {
     fn look_up(&self, position: &Position, ply: usize) -> Option<Score> {
         if position.is_checkmate() {
             return None;
+        } else if self.knows_basic_mates {
+            return is_basic_mate(position).then(|| Score::from_tablebase(-1, ply));
         }
         let wdl =
             self.tables.files.as_ref().filter(|files| !files.lacks(position))?.wdl(position)?;
@@ -197,4 +203,12 @@ impl Probing {
     pub fn hits(&self) -> u64 {
         self.hits.load(Relaxed)
     }
+}
+
+/// Whether the mover's bare king faces a queen or a rook that it cannot take, and is not stalemated.
+fn is_basic_mate(position: &Position) -> bool {
+    let (winner, moves) = (!position.side_to_move(), position.legal_moves());
+    (position.pieces(winner, Role::Queen) | position.pieces(winner, Role::Rook)).any()
+        && !moves.is_empty()
+        && !moves.iter().any(|mv| mv.is_noisy())
 }

@@ -3,7 +3,7 @@
 mod entry;
 mod mate_entry;
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use trebuchet_movegen::{Position, cpu};
 
@@ -11,7 +11,7 @@ pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
 pub(crate) use mate_entry::MateEntry;
 
-use crate::{Bound, pages};
+use crate::{Bound, MAX_DEPTH, Score, pages};
 
 /// A slot holds the entry, and the whole key mixed with it. So neither another position nor a
 /// write torn between two threads is mistaken for a hit, and a mate from the table is true.
@@ -46,6 +46,8 @@ pub(crate) struct TranspositionTable {
     /// Those before `first` are unused, so that the rest begin at a huge page.
     clusters: Vec<Cluster>,
     first: usize,
+    /// How many are in use. Those after them are empty.
+    length: AtomicUsize,
     generation: AtomicU8,
 }
 
@@ -57,12 +59,17 @@ impl TranspositionTable {
         let mut clusters: Vec<Cluster> = pages::allocate(length.max(1).checked_add(slack)?)?;
         let first = clusters.as_ptr().align_offset(pages::HUGE_PAGE).min(slack);
         clusters.truncate(first + length.max(1));
-        Some(Self { clusters, first, generation: AtomicU8::new(0) })
+        Some(Self { clusters, first, length: length.max(1).into(), generation: 0.into() })
     }
 
     /// A table that works, and takes no memory to speak of.
     pub fn minimal() -> Self {
-        Self { clusters: vec![Cluster::default()], first: 0, generation: AtomicU8::new(0) }
+        Self {
+            clusters: vec![Cluster::default()],
+            first: 0,
+            length: 1.into(),
+            generation: 0.into(),
+        }
     }
 
     pub fn clear(&self) {
@@ -70,6 +77,12 @@ impl TranspositionTable {
         for cluster in self.clusters() {
             cluster.0.iter().for_each(|slot| slot.write(0, Packed(0)));
         }
+    }
+
+    /// Makes an empty table use no more clusters than a search of this many nodes can fill.
+    pub fn fit_to(&self, nodes: u64) {
+        let all = (self.clusters.len() - self.first) as u64;
+        self.length.store((nodes / 2).clamp(1, all) as usize, Relaxed);
     }
 
     /// Makes the entries so far older, and so quicker to be replaced.
@@ -126,6 +139,12 @@ impl TranspositionTable {
         self.store(position, 0, Entry { bound: Some(Bound::Upper), is_held: true, ..Entry::BLANK });
     }
 
+    /// Gives a position a score that no search looks beyond.
+    pub fn fix(&self, position: &Position, score: Score) {
+        let (bound, depth) = (Some(Bound::Exact), MAX_DEPTH + 1);
+        self.store(position, 0, Entry { score, bound, depth, is_held: true, ..Entry::BLANK });
+    }
+
     pub fn is_held(&self, position: &Position) -> bool {
         self.probe(position, 0).is_some_and(|entry| entry.is_held)
     }
@@ -140,12 +159,12 @@ impl TranspositionTable {
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         // Scaling the key instead of masking it allows any size.
-        let length = self.clusters.len() - self.first;
+        let length = self.length.load(Relaxed);
         &self.clusters[self.first + ((u128::from(key) * length as u128) >> 64) as usize]
     }
 
     fn clusters(&self) -> &[Cluster] {
-        &self.clusters[self.first..]
+        &self.clusters[self.first..][..self.length.load(Relaxed)]
     }
 }
 
