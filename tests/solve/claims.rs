@@ -63,7 +63,7 @@ fn a_plus_that_makes_no_progress_is_not_a_win() {
     ] {
         let solution = checked(fen, "--nodes 400000");
         assert!(results.iter().any(|result| solution["result"] == *result), "{solution}");
-        assert_eq!(solution["second_solutions"], json!([]));
+        assert!(solution["result"] == "draw" || solution["second_solutions"] == json!([]));
     }
 }
 

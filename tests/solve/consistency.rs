@@ -42,7 +42,10 @@ pub fn check(solution: &Value) {
     let main_line = &solution["main_line"];
     ensure(rows[0]["line"]["uci"][0] == main_line["uci"][0], "the key leads the main line");
     ensure(scores[0] == best && score(main_line) == best, "the key has one score");
-    ensure(scores.iter().rev().is_sorted(), "the table is sorted");
+    // A plus that was not converted comes after a win, whatever its score.
+    let is_unconverted = |score: &&i64| (151..=PROVED).contains(&score.abs());
+    let sure = scores.iter().filter(|it| !is_unconverted(it));
+    ensure(sure.rev().is_sorted(), "the table is sorted");
     ensure(scores.iter().all(|score| score.abs() != 15_000), "no score is a stub");
 
     let result = solution["result"].as_str().expect("there is a result");
@@ -60,7 +63,6 @@ pub fn check(solution: &Value) {
 
     let least = match solution["mate_in"].as_i64() {
         Some(_) => best,
-        None if best > PROVED => PROVED,
         None => *range.start(),
     };
     ensure(
@@ -71,7 +73,8 @@ pub fn check(solution: &Value) {
     ensure(list(&solution["tries"]).iter().all(fails), "a try fails");
     for line in list(&solution["second_solutions"]) {
         ensure(["win", "draw"].contains(&result), "only a win or a draw has a second solution");
-        ensure(range.contains(&score(line)) && score(line) <= best, "it is as good, and no better");
+        let is_no_quicker = score(line) <= best.max(PROVED);
+        ensure(range.contains(&score(line)) && is_no_quicker, "it is as good, and no better");
     }
 }
 

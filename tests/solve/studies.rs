@@ -246,3 +246,11 @@ fn the_endgame_tables_prove_a_result() {
         assert_eq!((&solution["result"], &solution["proved"]), (&json!(result), &json!(true)));
     }
 }
+
+#[test]
+fn a_win_that_ends_in_a_basic_mate_is_proved_without_tables() {
+    // The skewer wins the queen, and no mate is in sight.
+    let solution = solve("8/8/8/8/3k3q/8/8/KR6 w", "--nodes 20000");
+    assert_eq!((&solution["key"], &solution["proved"]), (&json!("Rb4+"), &json!(true)));
+    assert!(solution["basis"].as_str().unwrap().contains("bare king"), "{solution}");
+}

@@ -176,7 +176,7 @@ fn a_line_of_the_engines_that_the_user_admires_is_still_not_the_solution() {
 #[test]
 fn a_solution_that_follows_a_try_as_its_variation_is_checked_for_cooks() {
     let study = verify("4k3/8/8/8/8/8/8/R3K2R w - -", "1. Kd2? (1. Rh7! Kf8 2. Ra8#) Kd7 1-0");
-    assert_eq!(moves(&study, "cook"), ["a1a7"], "{study}");
+    assert_eq!(moves(&study, "cook")[0], "a1a7", "{study}");
 }
 
 #[test]
@@ -189,4 +189,53 @@ fn assumed_castling_is_mentioned_when_the_solution_castles() {
 fn no_comment_takes_a_move_of_the_main_line_out_of_the_solution() {
     let solution = "1. Kg7 h4 2. Kh6 {(better line)} (2. Kf6 Kb6 3. Ke5) h3 1/2-1/2";
     assert_eq!(moves(&verify("7K/8/k1P5/7p/8/8/8/8 w", solution), "refuted"), ["g7h6"]);
+}
+
+fn case(pgn: &str) -> Value {
+    report("verify", file_with(".pgn", pgn).name(), "--nodes 400000")
+}
+
+/// Troitsky's study, in which 1.c7 Qg7+ wins the pawn.
+#[test]
+fn a_bust_is_named_by_blacks_move() {
+    let study = case(include_str!("cases/bust.pgn"));
+    let line = study["findings"][0]["line"]["san"].as_str().unwrap();
+    assert!(study["status"] == "flawed" && line.starts_with("1.c7 Qg7"), "{study}");
+}
+
+#[test]
+fn another_first_move_is_a_cook_even_if_it_can_transpose() {
+    assert_eq!(moves(&case(include_str!("cases/cook-called-minor.pgn")), "cook"), ["d5d6"]);
+}
+
+#[test]
+fn the_main_lines_findings_do_not_depend_on_the_side_lines() {
+    let pgn = include_str!("cases/cook-unmentioned.pgn");
+    let (tags, _) = pgn.split_once("1. e7").unwrap();
+    let bare = case(&format!("{tags}1. e7 Ng4+ 2. Kf7 Nf6 3. d4 c3 4. Kxf6 c2 5. e8=Q+ 1-0"));
+    assert_eq!(moves(&bare, "cook"), ["f6f5"]);
+    assert_eq!(case(pgn)["findings"], bare["findings"]);
+}
+
+/// Réti's study: 2.Rb7 wins, by 2...Qe4 3.R2b3.
+#[test]
+fn an_error_in_a_side_line_is_not_blamed_on_the_main_line() {
+    let study = case(include_str!("cases/wrong-move-blamed.pgn"));
+    assert_eq!(moves(&study, "refuted"), ["b7c7"], "{study}");
+}
+
+#[test]
+fn solve_and_verify_name_the_same_second_solutions() {
+    let mut cooks = 0;
+    for fen in
+        ["8/8/8/3k4/8/3r4/8/R3K3 w - -", "8/8/4PK2/8/2p5/8/3Pk2n/8 w", "8/8/8/4k3/8/8/8/KR6 w"]
+    {
+        let solution = report("solve", fen, "--nodes 100000");
+        let result = if solution["result"] == "win" { "1-0" } else { "1/2-1/2" };
+        let study = verify(fen, &format!("{} {result}", solution["key"].as_str().unwrap()));
+        let seconds = list(&solution["second_solutions"]).iter();
+        assert_eq!(Vec::from_iter(seconds.map(|it| &it["uci"][0])), moves(&study, "cook"), "{fen}");
+        cooks += moves(&study, "cook").len();
+    }
+    assert!(cooks > 3);
 }

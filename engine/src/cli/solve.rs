@@ -11,7 +11,7 @@ use super::search_args::algorithms;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 const EXAMPLES: &str = "\
-The limits are for the search for the key; the rest of the solution takes up to about three times as much again.
+The limits are for the search for the key; the rest of the solution takes about as much again, or some millions of nodes.
 Without one a study gets a minute, or less once it is proved, and --mate as long as it takes.
 Ctrl-C gives the best so far.
 

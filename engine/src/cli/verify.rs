@@ -8,9 +8,9 @@ use trebuchet_study::{SolveOptions, Stipulation, Verification};
 use super::reports::{ReportArgs, Sharing, by_record};
 use super::search_args::algorithms;
 
-const DEFAULT_NODES: u64 = 500_000;
+const DEFAULT_NODES: u64 = 1_000_000;
 
-const EXAMPLES: &str = "Each search gets 500,000 nodes unless a limit is given.
+const EXAMPLES: &str = "The longest searches get a million nodes unless a limit is given.
 
 Examples:
   trebuchet verify studies.pgn --pgn checked.pgn

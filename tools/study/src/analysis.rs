@@ -76,8 +76,8 @@ fn sample(session: &mut Session<'_>, request: &mut Request, options: &AnalyseOpt
     for index in 0..options.samples {
         request.seed = options.seed.wrapping_add(index.into());
         session.begin_proof();
-        let task = format!("{}, run {} of {}", request.algorithm, index + 1, options.samples);
-        let run = session.run_until(&task, request, |_, _| false);
+        session.task = format!("{}, run {} of {}", request.algorithm, index + 1, options.samples);
+        let run = session.run_until(request, |_, _| false);
         if session.is_interrupted() {
             return if runs.is_empty() { vec![run] } else { runs };
         }

@@ -8,6 +8,7 @@ use trebuchet_search::Score;
 
 use crate::finding::Finding;
 use crate::grading::{Comparison, ERRORS};
+use crate::judge::{Choice, Judge};
 use crate::score::{describe, seen_from, view};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::wrap;
@@ -52,22 +53,27 @@ impl Annotation {
         tree.next(ROOT)?;
         root.scores_for = "white".into();
         session.begin_report();
-        let (mut moves, mut score_after) = (Vec::new(), None);
+        let (mut moves, mut score_after, mut judge) =
+            (Vec::new(), None, Judge::new(session, options));
         // From the end, so that the hash table knows how the game went on.
         for node in tree.line(ROOT).collect::<Vec<_>>().into_iter().rev() {
-            let request = options.request(tree.game_at(node));
-            let run = session.run_until(&format!("Ply {}", tree[node].ply), &request, |_, _| false);
-            let Some(best) = run.result.lines.first().filter(|_| !session.is_interrupted()) else {
-                break;
-            };
+            judge.session.task = format!("Ply {}", tree[node].ply);
+            let choice = Choice::any(tree.game_at(node));
+            let Ok(best) = judge.best(&choice, 1) else { break };
             // A draw that can be claimed is one, whatever a search makes of playing on.
-            let is_drawn = request.game.outcome().is_some_and(|it| it.winner().is_none());
-            let after = score_after.replace(if is_drawn { Score::DRAW } else { best.score });
-            let Some((next, after)) = tree.next(node).zip(after) else { continue };
+            let end = choice
+                .game
+                .outcome()
+                .map(|it| it.winner().map_or(Score::DRAW, |_| Score::mated_in(0)));
+            let after =
+                std::mem::replace(&mut score_after, end.or(best.as_ref().map(|it| it.score)));
+            let (Some(next), Some(after), Some(best)) = (tree.next(node), after, best) else {
+                continue;
+            };
             let Some(played) = tree[next].mv else { continue };
-            let (score, best) = (seen_from(after, 1), best.clone());
-            let mut comparison = Comparison { game: request.game, played, score, best };
-            let Some(errors) = comparison.errors(session, options) else { break };
+            let mut comparison =
+                Comparison { game: choice.game, played, score: seen_from(after, 1), best };
+            let Ok(errors) = comparison.errors(&mut judge) else { break };
             (tree[next].score, tree[next].findings) = (Some(comparison.score), errors);
             moves.extend(row(&mut tree, next, &comparison));
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
+use trebuchet_movegen::Position;
 use trebuchet_search::ClosedSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,20 @@ pub(crate) enum DrawReason {
 }
 
 impl DrawReason {
+    /// The draw in which the positions of a line end.
+    pub fn at_the_end_of(line: &[Position]) -> Option<Self> {
+        let (last, earlier) = line.split_last()?;
+        if last.is_stalemate() {
+            return Some(Self::Stalemate);
+        } else if last.has_insufficient_material() {
+            return Some(Self::InsufficientMaterial);
+        }
+        let cycle =
+            &earlier[earlier.iter().rposition(|position| position.key() == last.key())?..];
+        let is_checked = |first| cycle.iter().skip(first).step_by(2).all(Position::in_check);
+        Some(if is_checked(0) || is_checked(1) { Self::PerpetualCheck } else { Self::Repetition })
+    }
+
     pub fn closed_set(self) -> Option<ClosedSet> {
         if let Self::ClosedSet(set) = self { Some(set) } else { None }
     }

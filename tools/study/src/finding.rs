@@ -1,7 +1,7 @@
 //! What analysis can find out about a move, or about the root of a tree.
 
 use trebuchet_movegen::Color;
-use trebuchet_search::{Depth, Proof};
+use trebuchet_search::Proof;
 
 use crate::draw::DrawReason;
 
@@ -13,15 +13,12 @@ pub(crate) enum Finding {
     Interrupted,
     /// Of the root: the solution has no move of the solver's, or a null move in its main line.
     Unchecked,
-    /// Of the root: this side would win without the fifty-move rule.
-    FiftyMoveRule(Color),
+    /// Of the root: this side would win without the fifty-move rule, and whether that is proved.
+    FiftyMoveRule(Color, bool),
     /// Of the root: how far the exhaustive search for a mate came.
     Exhausted(Proof),
-    /// Of the root: other first moves were searched to this depth, and this many score as well as
-    /// the key but could not be confirmed.
-    OtherMovesSearched { depth: Depth, unconfirmed: usize },
-    /// The move's line makes no progress, so its score does not tell the result.
-    NoProgress,
+    /// Of the root: the search for second solutions was finished.
+    OtherMovesSearched,
     /// The move's line leads to this draw, which need not be forced.
     Draw(DrawReason),
     /// No other move was found to keep the result.
@@ -34,10 +31,16 @@ pub(crate) enum Finding {
     Dual,
     /// A second way that loses time, transposes, or promotes to another piece.
     MinorDual,
+    /// A first move that may meet the stipulation.
+    SuspectedCook,
+    /// A later one.
+    SuspectedDual,
     /// A move of the solution after which the stipulation is defeated.
     Refuted,
-    /// A move of the solution that the search can neither follow nor better.
+    /// A move of the solution after which the stipulation is in doubt.
     Doubtful,
+    /// The defence that puts the move before it in doubt.
+    Objection,
     /// The defence that defeats the move before it.
     Refutation,
     /// The move's proved bounds bear out its other findings.
@@ -82,6 +85,8 @@ impl Finding {
             Self::Cook => "cook",
             Self::Dual => "dual",
             Self::MinorDual => "minor dual",
+            Self::SuspectedCook => "suspected cook",
+            Self::SuspectedDual => "suspected dual",
             Self::Refuted => "refuted",
             Self::Refutation => "refutation",
             Self::Doubtful => "not confirmed",
@@ -108,7 +113,8 @@ impl Finding {
                 .into(),
             Self::Unchecked => "The main line has a null move, or no move of the solver's, so it cannot be checked to its end.".into(),
             Self::Interrupted => "Interrupted: this is the best so far.".into(),
-            Self::FiftyMoveRule(side) => format!("{side} would win but for the fifty-move rule."),
+            Self::FiftyMoveRule(side, true) => format!("{side} would win but for the fifty-move rule."),
+            Self::FiftyMoveRule(side, _) => format!("By the evaluation, {side} would win but for the fifty-move rule."),
             _ => return None,
         })
     }

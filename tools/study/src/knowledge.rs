@@ -14,14 +14,15 @@ pub(crate) struct Knowledge {
     lower: ResultClass,
     upper: ResultClass,
     #[serde(skip)]
-    estimate: Option<ResultClass>,
+    estimate: ResultClass,
 }
 
 impl Knowledge {
     pub const NOTHING: Self = Self::between(Loss, Win);
+    pub const LOST: Self = Self::between(Loss, Loss);
 
     const fn between(lower: ResultClass, upper: ResultClass) -> Self {
-        Self { lower, upper, estimate: None }
+        Self { lower, upper, estimate: ResultClass::Unclear }
     }
 
     /// What the board alone shows, for the side to move.
@@ -29,7 +30,7 @@ impl Knowledge {
         let mover = position.side_to_move();
         let unless_harmless = |side, result| if position.cannot_mate(side) { Draw } else { result };
         match position.count_moves() {
-            0 if position.in_check() => Self::between(Loss, Loss),
+            0 if position.in_check() => Self::LOST,
             0 => Self::between(Draw, Draw),
             _ => Self::between(unless_harmless(!mover, Loss), unless_harmless(mover, Win)),
         }
@@ -47,7 +48,7 @@ impl Knowledge {
     pub fn of_line(line: &Line) -> Self {
         let result = ResultClass::of(line.score);
         let is_exact = line.score.is_decisive() || line.is_proved_draw;
-        if is_exact { Self::between(result, result) } else { Self::NOTHING }.estimated(Some(result))
+        if is_exact { Self::between(result, result) } else { Self::NOTHING }.estimated(result)
     }
 
     /// For the attacker, who is to move. It cannot win, but the set does not keep it from losing.
@@ -55,21 +56,18 @@ impl Knowledge {
         Self::between(Loss, if set.is_proved { Draw } else { Win })
     }
 
-    /// With another estimate, or none if the result is in doubt.
-    pub fn estimated(self, estimate: Option<ResultClass>) -> Self {
+    pub fn estimated(self, estimate: ResultClass) -> Self {
         Self { estimate, ..self }
     }
 
-    /// Both are true of one position. The estimate is the newer one's, if it has any.
-    pub fn and(self, newer: Self) -> Self {
-        Self::between(self.lower.max(newer.lower), self.upper.min(newer.upper))
-            .estimated(newer.estimate.or(self.estimate))
+    /// The bounds, if both are true of one position.
+    pub fn and(self, other: Self) -> Self {
+        Self::between(self.lower.max(other.lower), self.upper.min(other.upper))
     }
 
-    /// The side may choose between the two.
+    /// The bounds, if the side may choose between the two.
     pub fn or(self, other: Self) -> Self {
         Self::between(self.lower.max(other.lower), self.upper.max(other.upper))
-            .estimated(self.estimate.max(other.estimate))
     }
 
     pub fn is_proved(self) -> bool {
@@ -85,9 +83,8 @@ impl Knowledge {
     }
 
     /// The proved result, or else the estimate within the bounds.
-    pub fn result(self) -> Option<ResultClass> {
-        let result = self.estimate.or(self.is_proved().then_some(self.lower))?;
-        Some(result.max(self.lower).min(self.upper))
+    pub fn result(self) -> ResultClass {
+        self.estimate.max(self.lower).min(self.upper)
     }
 }
 
@@ -96,7 +93,7 @@ impl Neg for Knowledge {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self::between(-self.upper, -self.lower).estimated(self.estimate.map(Neg::neg))
+        Self::between(-self.upper, -self.lower).estimated(-self.estimate)
     }
 }
 
@@ -108,11 +105,11 @@ mod tests {
     fn a_draw_is_proved_only_when_neither_side_can_win() {
         let cannot_win = Knowledge::between(Loss, Draw);
         let cannot_lose = -cannot_win;
-        assert!(!cannot_lose.estimated(Some(Draw)).is_proved());
-        assert_eq!(cannot_lose.estimated(Some(Loss)).result(), Some(Draw));
-        assert_eq!(cannot_lose.estimated(Some(Win)).result(), Some(Win));
+        assert!(!cannot_lose.estimated(Draw).is_proved());
+        assert_eq!(cannot_lose.estimated(Loss).result(), Draw);
+        assert_eq!(cannot_lose.estimated(Win).result(), Win);
         let draw = cannot_lose.and(cannot_win);
-        assert!(draw.is_proved() && draw.result() == Some(Draw));
+        assert!(draw.is_proved() && draw.result() == Draw);
         // One move that draws says nothing of what the others may achieve.
         assert_eq!(draw.or(Knowledge::NOTHING), cannot_lose);
         assert_eq!(draw.or(cannot_win), draw);

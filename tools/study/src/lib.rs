@@ -21,14 +21,14 @@
 
 mod analysis;
 mod annotation;
-mod conversion;
 mod draw;
+mod duals;
 mod export;
 mod finding;
 mod grading;
+mod judge;
 mod knowledge;
 mod page;
-mod progress;
 mod report;
 mod root;
 mod score;

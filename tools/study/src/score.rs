@@ -5,6 +5,7 @@ use std::ops::Neg;
 use serde::Serialize;
 use trebuchet_movegen::Color;
 use trebuchet_search::Score;
+use trebuchet_search::solver::{DRAWISH, WINNING};
 
 /// What the side to move can expect, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -24,11 +25,10 @@ pub(crate) enum ResultClass {
 impl ResultClass {
     pub fn of(score: Score) -> Self {
         match score.centipawns() {
-            ..-150 => Self::Loss,
-            -150..-50 => Self::Worse,
-            -50..=50 => Self::Draw,
-            51..=150 => Self::Better,
-            151.. => Self::Win,
+            ..0 => -Self::of(-score),
+            0..=DRAWISH => Self::Draw,
+            plus if plus <= WINNING => Self::Better,
+            _ => Self::Win,
         }
     }
 

@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::HumanCount;
 use serde::Serialize;
-use trebuchet_movegen::{Game, Move, Position};
+use trebuchet_movegen::{Game, Position};
 use trebuchet_search::{Control, Depth, Event, Line, Proof, Report, Request, Searcher, Stats};
 
-use crate::knowledge::Knowledge;
 use crate::score::describe;
 
 /// How far a line follows the endgame tables.
@@ -17,9 +16,15 @@ const TABLE_PLIES: usize = 8;
 /// A searcher that reports its progress and can be interrupted.
 pub struct Session<'a> {
     pub(crate) searcher: Searcher,
+    /// What the searches are for, as their progress names it.
+    pub(crate) task: String,
     interrupt: &'a AtomicBool,
     progress: Box<dyn FnMut(&str) + Send + 'a>,
 }
+
+/// The user has ended the work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interrupted;
 
 /// One search.
 #[derive(Clone)]
@@ -28,8 +33,6 @@ pub(crate) struct Run {
     /// Every iteration, and then the result.
     pub history: Vec<Report>,
     pub proof: Proof,
-    /// Of the position, in which a move that was left out may do better.
-    pub known: Knowledge,
 }
 
 impl Run {
@@ -46,7 +49,7 @@ impl<'a> Session<'a> {
         interrupt: &'a AtomicBool,
         progress: impl FnMut(&str) + Send + 'a,
     ) -> Self {
-        Self { searcher, interrupt, progress: Box::new(progress) }
+        Self { searcher, task: String::new(), interrupt, progress: Box::new(progress) }
     }
 
     /// The endgame tables that were found missing or damaged since the last call.
@@ -85,17 +88,20 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A finished search, or `None` if it was interrupted.
-    pub(crate) fn run(&mut self, task: &str, request: &Request) -> Option<Run> {
-        let run = (!self.is_interrupted()).then(|| self.run_until(task, request, |_, _| false))?;
-        (!self.is_interrupted() && run.result.depth > 0).then_some(run)
+    /// A search that is not interrupted.
+    pub(crate) fn run(
+        &mut self,
+        request: &Request,
+        is_done: impl FnMut(Event<'_>, &[Report]) -> bool,
+    ) -> Result<Run, Interrupted> {
+        let run = (!self.is_interrupted()).then(|| self.run_until(request, is_done));
+        run.filter(|_| !self.is_interrupted()).ok_or(Interrupted)
     }
 
     /// Searches until a limit, an interruption, or `is_done`, which gets each event and the
     /// iterations so far.
     pub(crate) fn run_until(
         &mut self,
-        task: &str,
         request: &Request,
         mut is_done: impl FnMut(Event<'_>, &[Report]) -> bool,
     ) -> Run {
@@ -110,7 +116,10 @@ impl<'a> Session<'a> {
                     let (score, position) = (describe(score), request.game.position());
                     let (side, line) =
                         (position.side_to_move(), position.san_line(latest.best_line()));
-                    (self.progress)(&format!("{task}: {effort}  {score} for {side}  {line}"));
+                    (self.progress)(&format!(
+                        "{}: {effort}  {score} for {side}  {line}",
+                        self.task
+                    ));
                 }
                 _ => {}
             }
@@ -119,12 +128,7 @@ impl<'a> Session<'a> {
             }
         });
         history.push(result.clone());
-        let best = result.lines.first().map_or(Knowledge::NOTHING, Knowledge::of_line);
-        let moves = request.game.position().legal_moves();
-        let has_all = |searched: &Vec<Move>| moves.iter().all(|mv| searched.contains(mv));
-        let is_whole = request.root_moves.as_ref().is_none_or(has_all);
-        let known = if is_whole { best } else { best.or(Knowledge::NOTHING) };
-        Run { result, history, proof, known }
+        Run { result, history, proof }
     }
 }
 

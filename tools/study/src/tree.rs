@@ -10,7 +10,7 @@ use trebuchet_search::{Line, Score};
 use crate::draw::DrawReason;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
-use crate::score::{ResultClass, describe, seen_after, seen_from};
+use crate::score::{describe, seen_after, seen_from};
 use crate::variation::{Variation, reliable_moves};
 
 pub(crate) type NodeId = usize;
@@ -153,15 +153,21 @@ impl Tree {
         }
     }
 
-    /// Adds the result of a search of `parent`, and returns its first move.
-    pub fn add_line(&mut self, parent: NodeId, line: &Line) -> Option<NodeId> {
+    /// Adds the result of a search of `parent` as a line of its own, and returns its first move,
+    /// which gets `findings`.
+    pub fn add_line(
+        &mut self,
+        parent: NodeId,
+        line: &Line,
+        findings: impl IntoIterator<Item = Finding>,
+    ) -> Option<NodeId> {
         let (&mv, rest) = reliable_moves(line, self[parent].ply).split_first()?;
-        let first = self.add(parent, Some(mv));
-        rest.iter().fold(first, |node, &mv| self.add(node, Some(mv)));
+        let first = self.push(parent, Some(mv));
+        rest.iter().fold(first, |node, &mv| self.push(node, Some(mv)));
+        self.learn(self.end(first), Knowledge::NOTHING);
         self[first].score = Some(line.score);
-        self[first]
-            .findings
-            .extend(line.is_proved_draw.then_some(Finding::Draw(DrawReason::Tables)));
+        let tables = line.is_proved_draw.then_some(Finding::Draw(DrawReason::Tables));
+        self[first].findings.extend(findings.into_iter().chain(tables));
         self.learn(first, -Knowledge::of_line(line));
         Some(first)
     }
@@ -190,6 +196,11 @@ impl Tree {
     /// `first`, and the main line after it.
     pub fn line(&self, first: NodeId) -> impl Iterator<Item = NodeId> {
         successors(Some(first), |&node| self.next(node))
+    }
+
+    /// The last move of that line.
+    pub fn end(&self, first: NodeId) -> NodeId {
+        self.line(first).last().unwrap_or(first)
     }
 
     /// The other moves in place of `node`, if it is the main one.
@@ -232,15 +243,6 @@ impl Tree {
             Some(plies) if score.is_win() => Score::mated_in(plies as usize + 1),
             _ => -score,
         })
-    }
-
-    /// The move on whose score the result of `first` rests: `first` itself, unless a defence
-    /// along its line has a worse result.
-    pub fn back_up(&self, first: NodeId) -> NodeId {
-        let defences = self.line(first).step_by(2).flat_map(|node| &self[node].children);
-        let result = |node| Some((self.score(node).map(ResultClass::of)?, node));
-        let results = [first].into_iter().chain(defences.copied()).filter_map(result);
-        results.min_by_key(|&(result, _)| result).map_or(first, |(_, node)| node)
     }
 
     /// A move with its glyph. Black's has its number only if it begins a line.

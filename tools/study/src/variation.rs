@@ -73,20 +73,9 @@ pub(crate) fn steps(start: Position, moves: &[Move]) -> impl Iterator<Item = (Po
     })
 }
 
-/// Whether a line reaches a known position, or lets the opponent reach one in reply to one of its
-/// first `turns` moves. The search's defence is seldom the one that forces the way back.
-/// `is_known` gets a key, and the plies that it took to get there.
-pub(crate) fn joins(
-    start: Position,
-    moves: &[Move],
-    turns: usize,
-    is_known: impl Fn(u64, usize) -> bool,
-) -> bool {
-    steps(start, moves).map(|(at, mv)| at.play(mv)).enumerate().any(|(ply, at)| {
-        let can_reply =
-            || at.legal_moves().into_iter().any(|mv| is_known(at.play(mv).key(), ply + 2));
-        is_known(at.key(), ply + 1) || ply < 2 * turns && ply % 2 == 0 && can_reply()
-    })
+/// The position after each of `moves`.
+pub(crate) fn positions(start: Position, moves: &[Move]) -> impl Iterator<Item = Position> {
+    steps(start, moves).map(|(at, mv)| at.play(mv))
 }
 
 /// Whether two moves differ at most in the piece that they promote to.

@@ -18,10 +18,12 @@ const COMMAND: &str = "[%trebuchet";
 pub const VERDICT_TAG: &str = "Verdict";
 
 /// What a [`comment`] may say of a move. Any other words in a command are the user's.
-const FINDINGS: [&str; 14] = [
+const FINDINGS: [&str; 16] = [
     "cook",
     "dual",
     "minor dual",
+    "suspected cook",
+    "suspected dual",
     "refuted",
     "refutation",
     "not confirmed",

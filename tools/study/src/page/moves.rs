@@ -117,8 +117,12 @@ pub(super) fn main_line(tree: &Tree) -> Markup {
 pub(super) fn severity(finding: Finding) -> Option<&'static str> {
     Some(match finding {
         Finding::Refuted | Finding::Cook | Finding::Blunder | Finding::MissedMate => "grave",
-        Finding::Dual | Finding::Mistake => "serious",
-        Finding::MinorDual | Finding::Doubtful | Finding::Inaccuracy | Finding::Try => "slight",
+        Finding::Dual | Finding::SuspectedCook | Finding::Mistake => "serious",
+        Finding::MinorDual
+        | Finding::SuspectedDual
+        | Finding::Doubtful
+        | Finding::Inaccuracy
+        | Finding::Try => "slight",
         _ => return None,
     })
 }

@@ -1,29 +1,25 @@
 //! The solution of a study or a problem: one long search for the key, and short ones around it.
 
-mod backward_analysis;
-mod candidates;
-mod checker;
-mod confirmation;
-mod defences;
 mod draws;
-mod fifty_moves;
 mod main_line;
 mod problem;
 mod report;
+mod side_lines;
 mod study;
 mod verdict;
 
 use trebuchet_movegen::Game;
+use trebuchet_search::solver::{GROWTH, MOST_EQUAL_NODES};
 use trebuchet_search::{Algorithm, Event, Limits, Line, Report, Request};
 
 use crate::finding::Finding;
+use crate::judge::Judge;
 use crate::score::ResultClass;
 use crate::session::Run;
 use crate::table::MoveTable;
 use crate::tree::{ROOT, Tree};
 use crate::{AnalysisRoot, Effort, Session};
-use candidates::Candidates;
-use checker::SolutionChecker;
+use study::Study;
 use verdict::Verdict;
 
 /// What to solve with.
@@ -75,32 +71,34 @@ impl Solution {
         let mut request = options.request(root.game.clone());
         request.all_keys = true;
         session.begin_proof();
-        let first = session.run_until("The key", &request, |event, history| {
+        session.task = "The key".into();
+        let first = session.run_until(&request, |event, history| {
             options.stops_when_settled
                 && matches!(event, Event::Iteration(_))
                 && is_settled(history)
         });
 
-        let (asked, mut tree, mut all) =
-            (options.limits.mate, Tree::new(root.game.clone()), first.clone());
-        let candidates = Candidates::new(root.position(), &first);
-        if let Some(candidates) = candidates.filter(|it| it.best().mv().is_some()) {
-            let (root, run) = (&root, first.clone());
-            let mut checker = SolutionChecker { session, root, request, run, candidates, tree };
-            match asked {
-                Some(moves) => checker.examine_problem(moves),
-                None => checker.examine_study(),
+        let (asked, mut judge) = (options.limits.mate, Judge::new(session, options));
+        let mut study = Study::new(root.game.clone(), first.clone());
+        // After an interruption the solution is what has been found so far.
+        _ = match asked {
+            _ if study.tree.next(ROOT).is_none() => Ok(()),
+            Some(moves) => problem::examine(&mut judge, &mut study.tree, &first, moves),
+            None => {
+                judge.options.limits = later_limits(options.limits, &first);
+                let given = root.tree();
+                study.examine(&mut judge, given.next(ROOT).and_then(|key| given[key].mv))
             }
-            (all, tree) = (checker.candidates.as_run(&first), checker.tree);
-        } else {
-            tree[ROOT].score = Some(first.result.score());
-        }
+        };
+        let Study { run: all, mut tree, result, .. } = study;
         let findings = &mut tree[ROOT].findings;
         findings.push(Finding::Exhausted(first.proof));
         findings.splice(..0, is_castling_assumed.then_some(Finding::CastlingAssumed));
         findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
 
-        let verdict = Verdict::new(&tree, asked);
+        let tables = session.searcher.tablebases_mut();
+        let verdict =
+            Verdict::new(&tree, result, asked, tables.largest().min(tables.probe_limit) > 2);
         let has_key = tree.next(ROOT).is_some() && verdict.result != ResultClass::NoMate;
         let key = all.result.lines.first().filter(|_| has_key);
         Self {
@@ -121,7 +119,16 @@ impl Solution {
     }
 }
 
-/// The work after which neither the key nor its prospect changed: all of it, if a later search
+/// The limits of the judge's searches. They are in nodes, so that a solution at a fixed depth repeats.
+fn later_limits(limits: Limits, first: &Run) -> Limits {
+    let nodes = first.result.stats.nodes;
+    let nodes = limits.nodes.filter(|&limit| limit <= MOST_EQUAL_NODES).unwrap_or(nodes);
+    let mut later = Limits::nodes(nodes.min(MOST_EQUAL_NODES).max(nodes / u64::from(GROWTH)));
+    later.depth = limits.depth;
+    later
+}
+
+/// The work after which neither the key nor its result changed: all of it, if a later search
 /// changed them. A move that led early for the wrong reason does not count from then.
 fn held_from(run: &Run, key: &Line) -> Effort {
     let agrees = |report: &&Report| {

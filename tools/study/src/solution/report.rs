@@ -91,15 +91,13 @@ impl Solution {
                 (true, _) => format!("{} keys in all mate within {asked}", cooks + 1),
             });
         }
-        self.tree[ROOT].findings.iter().find_map(|&finding| {
-            let Finding::OtherMovesSearched { depth, unconfirmed } = finding else { return None };
-            Some(match (cooks, unconfirmed) {
-                (0, 0) => format!("none found to depth {depth}"),
-                (0, _) => format!("none confirmed, of {unconfirmed} suspected at depth {depth}"),
-                (_, 0) => format!("{cooks} confirmed"),
-                _ => format!("{cooks} confirmed, of {} suspected", cooks + unconfirmed),
-            })
-        })
+        let others = self.tree[ROOT].children.iter().filter_map(|&node| {
+            let label = self.tree[node].findings.iter().find_map(|it| it.label())?;
+            Some(format!("{} ({label})", self.tree.name(node, true)?))
+        });
+        let others = Vec::from_iter(others).join(", ");
+        let is_searched = self.tree[ROOT].has(Finding::OtherMovesSearched);
+        is_searched.then(|| if others.is_empty() { "none found".into() } else { others })
     }
 
     fn marked(&self, parent: NodeId, finding: Finding) -> impl Iterator<Item = NodeId> {
@@ -190,6 +188,7 @@ struct Json<'a> {
     tries: Vec<Variation>,
     defences: Vec<Variation>,
     second_solutions: Vec<Variation>,
+    suspected_solutions: Vec<Variation>,
     all_keys_listed: bool,
     remarks: Vec<String>,
     table: &'a MoveTable,
@@ -216,7 +215,7 @@ impl Serialize for Solution {
             all_keys_listed: self.has_all_keys(),
             fortress: verdict.draw().is_some_and(DrawReason::is_fortress),
             draw: verdict.draw(),
-            fifty_move_rule: findings.iter().any(|it| matches!(it, Finding::FiftyMoveRule(_))),
+            fifty_move_rule: findings.iter().any(|it| matches!(it, Finding::FiftyMoveRule(..))),
             key: key.and_then(|line| Some(line.start.san(*line.moves.first()?))),
             held_from: self.held_from,
             effort: self.effort,
@@ -233,6 +232,7 @@ impl Serialize for Solution {
             tries: self.lines(self.tries()),
             defences: self.lines(self.defences()),
             second_solutions: self.lines(self.marked(ROOT, Finding::Cook)),
+            suspected_solutions: self.lines(self.marked(ROOT, Finding::SuspectedCook)),
             remarks: self.remarks(),
             table: &self.table,
         };

@@ -1,147 +1,191 @@
-//! Examining a study. Whatever a later search finds goes back into the candidates, and the tree is
-//! rebuilt whenever the best line changes.
+//! Examining a study. The key is the best first move, whichever search found it.
 
-use super::checker::SolutionChecker;
-use super::fifty_moves::FiftyMoves;
+use std::cmp::Reverse;
+
+use trebuchet_movegen::{Game, Move};
+use trebuchet_search::solver::*;
+
+use super::{draws, main_line, side_lines};
+use crate::duals::add_duals;
 use crate::finding::Finding;
-use crate::score::ResultClass;
-use crate::tree::ROOT;
+use crate::judge::{Choice, Judge, Judgement};
+use crate::knowledge::Knowledge;
+use crate::score::ResultClass::{self, Draw, Loss, Win, Worse};
+use crate::session::{Interrupted, Run};
+use crate::tree::{NodeId, ROOT, Tree};
 
-/// How many other first moves are scored.
-const RIVALS: usize = 3;
-/// How often a defence may send the key back to be searched again.
-const REVISIONS: usize = 2;
+pub(super) struct Study {
+    game: Game,
+    /// The search for the key, with the first moves and the iterations of the later ones added.
+    pub run: Run,
+    /// What the searches of all the moves have proved.
+    known: Knowledge,
+    /// The best first, each with whether the judge has settled it.
+    candidates: Vec<(Judgement, bool)>,
+    /// The solution so far, and its result.
+    pub tree: Tree,
+    pub result: ResultClass,
+}
 
-impl SolutionChecker<'_, '_> {
-    pub fn examine_study(&mut self) {
-        self.try_the_authors_key();
-        self.settle();
-        if self.resolve_doubt() {
-            self.settle();
+impl Study {
+    pub fn new(game: Game, run: Run) -> Self {
+        let (tree, result) = (Tree::new(game.clone()), ResultClass::of(run.result.score()));
+        let lines = run.result.lines.clone();
+        let known = lines.first().map_or(Knowledge::NOTHING, Knowledge::of_line);
+        let mut study = Self { game, run, known, candidates: Vec::new(), tree, result };
+        lines.into_iter().for_each(|line| study.add(Judgement::of(line), false));
+        study
+    }
+
+    /// The `authors_key` is a candidate like any other.
+    pub fn examine(
+        &mut self,
+        judge: &mut Judge<'_, '_>,
+        authors_key: Option<Move>,
+    ) -> Result<(), Interrupted> {
+        judge.session.task = "The result".into();
+        let all = Choice::any(self.game.clone());
+        let key = judge.settle(&all, self.key().line.clone(), Loss, 1)?;
+        self.known = self.known.and(key.known);
+        self.candidates.clear();
+        self.add(key, true);
+        let mut rivals =
+            Choice::without(self.game.clone(), self.key().line.moves.first().copied().as_slice());
+        let mut request = judge.request(&rivals, GROWTH);
+        request.lines = RIVALS;
+        let mut runs = vec![judge.run(&request, false)?];
+        rivals.moves.retain(|&mv| Some(mv) == authors_key);
+        runs.push(judge.run(&judge.request(&rivals, GROWTH), false)?);
+        for run in runs.into_iter().flatten() {
+            self.run.history.extend(run.history);
+            run.result.lines.into_iter().for_each(|line| self.add(Judgement::of(line), false));
         }
-        self.prove_the_draw();
-        match self.try_without_fifty_moves() {
-            Some(FiftyMoves::Denies(side)) => {
-                self.tree[ROOT].findings.push(Finding::FiftyMoveRule(side));
+        // A move that seems better than the key must stay so in a search of its own.
+        while let Some(&mv) = self.key().line.moves.first().filter(|_| !self.candidates[0].1) {
+            let choice = Choice::only(self.game.clone(), mv);
+            let line = judge.best(&choice, GROWTH)?.unwrap_or_else(|| self.key().line.clone());
+            let mut rival = Judgement::of(line);
+            let leader = self.candidates.iter().find(|it| it.1).map(|it| it.0.rank());
+            let are_level =
+                rival.result() == Draw && leader.is_some_and(|(result, _)| result == Draw);
+            if Some(rival.rank()) > leader && !are_level {
+                rival = judge.settle(&choice, rival.line, self.result, GROWTH)?;
             }
-            Some(FiftyMoves::Allows(run)) => {
-                self.candidates.restart(&run);
-                self.settle();
-            }
-            None => {}
+            self.add(rival, true);
         }
-        self.add_second_solutions();
-        self.choose_the_main_line();
-        self.explain_the_draw();
-    }
-
-    /// The first move of the record's own solution is a candidate like any other.
-    fn try_the_authors_key(&mut self) -> Option<()> {
-        let given = self.root.tree();
-        let mv =
-            given[given.next(ROOT)?].mv.filter(|&mv| Some(mv) != self.candidates.best().mv())?;
-        let run = self.search_move("The author's key", self.root.game.clone(), mv, 1)?;
-        self.candidates.update(run, true);
-        Some(())
-    }
-
-    /// Searches the defences and the other moves.
-    fn settle(&mut self) {
-        self.complete_the_line();
-        self.defend();
-        let best = self.candidates.best().line.clone();
-        self.score_rivals();
-        if self.candidates.best().line != best {
-            self.defend();
+        let is_ending = self.game.position().occupied().len() <= MOST_PIECES_OF_AN_ENDING;
+        if is_ending && self.result == Win && !self.key().known.is_proved() {
+            judge.session.task = "The proof".into();
+            let key = Choice::only(self.game.clone(), self.key().line.moves[0]);
+            judge.prove_win(&key)?.into_iter().for_each(|line| self.add(Judgement::of(line), true));
         }
-    }
-
-    /// Searches until the best move and its defences agree, and leaves those in the tree.
-    fn defend(&mut self) {
-        let mut revisions_left = REVISIONS;
-        loop {
-            self.test_challengers();
-            if self.candidates.best().line.score.is_loss() && !self.candidates.known.is_proved() {
-                self.start_over();
-            }
-            if ResultClass::of(self.candidates.best().line.score) < ResultClass::Draw {
-                self.reset_tree();
-                return;
-            }
-            if !self.add_defences() || revisions_left == 0 || !self.search_the_best_again() {
-                return;
-            }
-            revisions_left -= 1;
+        while let Some(better) = self.present(judge)? {
+            self.add(better, true);
         }
+        Ok(())
     }
 
-    /// A move that took the lead just before the limit has only a bound, and no line.
-    fn complete_the_line(&mut self) -> Option<()> {
-        let best = self.candidates.best().line.clone();
-        let &[mv] = &best.moves[..] else { return None };
-        if best.score.is_decisive() || self.game_after(mv).outcome().is_some() {
-            return None;
-        }
-        let run = self.search_move("The key", self.root.game.clone(), mv, 1)?;
-        // The bound comes from a deeper search, so it stands against an estimate that falls short.
-        let score = run.result.score();
-        let agrees = ResultClass::of(score) >= ResultClass::of(best.score) && !score.is_loss();
-        agrees.then(|| self.candidates.update(run, true))
+    fn key(&self) -> &Judgement {
+        &self.candidates[0].0
     }
 
-    fn score_rivals(&mut self) -> Option<()> {
-        let key = self.candidates.best().mv()?;
-        let request = self.request_without(self.root.game.clone(), key, RIVALS, 1)?;
-        let run = self.session.run("Other moves", &request)?;
-        self.candidates.update(run, false);
-        Some(())
-    }
-
-    /// A move that seems better than the key must stay so in a search of its own.
-    fn test_challengers(&mut self) {
-        loop {
-            let best = self.candidates.best();
-            if best.was_searched_alone
-                || best.line.score.is_decisive()
-                || !self.search_the_best_again()
-            {
-                return;
-            }
-        }
-    }
-
-    /// The hash table tells this search what the others have found. False if it was interrupted.
-    fn search_the_best_again(&mut self) -> bool {
-        let game = self.root.game.clone();
-        let run =
-            self.candidates.best().mv().and_then(|mv| self.search_move("The key", game, mv, 1));
-        run.map(|run| self.candidates.update(run, true)).is_some()
-    }
-
-    /// A loss is proved only by a search of every move, and not by those of the candidates.
-    fn start_over(&mut self) {
-        let request = self.short_request(self.root.game.clone(), 1);
-        let run = self.session.run("The key", &request);
-        self.candidates.restart(run.as_ref().unwrap_or(&self.run));
-    }
-
-    /// Only a win or a draw can have a second solution, and only one that is confirmed is named.
-    fn add_second_solutions(&mut self) {
-        let aim = ResultClass::of(self.candidates.best().line.score);
-        let others = self.candidates.others().to_vec();
-        let has_aim = matches!(aim, ResultClass::Draw | ResultClass::Win)
-            && self.tree.next(ROOT).is_some_and(|key| !self.tree[key].has(Finding::NoProgress));
-        let Some(depth) = others.iter().map(|other| other.depth).min().filter(|_| has_aim) else {
+    /// Ranks a first move, and starts the tree again.
+    fn add(&mut self, newer: Judgement, is_settled: bool) {
+        // A proved loss holds for every move, so a better score only means a shorter search.
+        let is_lost = self.known.is_below(Draw) && !self.candidates.is_empty();
+        if is_lost && newer.line.score > self.key().line.score {
             return;
-        };
-        let mut unconfirmed = 0;
-        for other in others.iter().filter(|other| ResultClass::of(other.line.score) == aim) {
-            if !other.makes_no_progress && self.confirms(&other.line) {
-                self.add_finding(ROOT, &other.line, Finding::Cook);
-            } else {
-                unconfirmed += 1;
-            }
         }
-        self.tree[ROOT].findings.push(Finding::OtherMovesSearched { depth, unconfirmed });
+        self.candidates.retain(|(older, _)| older.line.moves.first() != newer.line.moves.first());
+        self.candidates.push((newer, is_settled));
+        self.candidates.sort_by_key(|(it, _)| Reverse(it.rank()));
+        self.run.result.lines = self.candidates.iter().map(|(it, _)| it.line.clone()).collect();
+        let Judgement { line, known } = self.key().clone();
+        (self.tree, self.result) = (Tree::new(self.game.clone()), known.result());
+        self.tree[ROOT].score = Some(line.score);
+        self.tree.learn(ROOT, self.known);
+        self.tree.add_line(ROOT, &line, None);
+    }
+
+    /// Builds the solution around the key, unless that brings a better one to light.
+    fn present(&mut self, judge: &mut Judge<'_, '_>) -> Result<Option<Judgement>, Interrupted> {
+        let Some(key) = self.tree.next(ROOT) else { return Ok(None) };
+        judge.session.task = "The solution".into();
+        draws::prove(judge, &mut self.tree, &mut self.result)?;
+        let (result, score) = (self.result, self.key().line.score);
+        let rival = self.candidates.get(1).map(|(rival, _)| rival.clone());
+        let failing = rival.filter(|rival| rival.result() < result).map(|rival| rival.line);
+        // A slight minus where every other move loses is how a study's draw often scores.
+        let aim = if result == Worse && failing.is_some() { Draw } else { result };
+        if matches!(aim, Win | Draw) {
+            main_line::choose(judge, &mut self.tree, aim, failing)?;
+        } else if result >= Draw {
+            side_lines::add_defences(judge, &mut self.tree, 0)?;
+        }
+        if result == Draw {
+            draws::explain(judge, &mut self.tree, &self.candidates[0].0.line)?;
+        }
+        if let Some(better) = self.try_without_fifty_moves(judge)? {
+            return Ok(Some(better));
+        }
+        if !matches!(result, Win | Draw) {
+            return Ok(None);
+        }
+        judge.session.task = "Second solutions".into();
+        let solution = Vec::from_iter(self.tree.line(key).step_by(2));
+        let mut cooks = add_duals(judge, &mut self.tree, &solution, key, result)?.into_iter();
+        self.tree[ROOT].findings.push(Finding::OtherMovesSearched);
+        self.withdraw_the_tries_that_work(key);
+        Ok(cooks.find(|it| it.result() > result || it.line.score.is_win() && it.line.score > score))
+    }
+
+    /// The judge knows better than the short searches that marked the key and its tries.
+    fn withdraw_the_tries_that_work(&mut self, key: NodeId) {
+        let (firsts, tree) = (self.tree[ROOT].children.clone(), &mut self.tree);
+        let is_replaced =
+            |at: usize| firsts[at + 1..].iter().any(|&it| tree[it].mv == tree[firsts[at]].mv);
+        let kept =
+            Vec::from_iter((0..firsts.len()).filter(|&at| !is_replaced(at)).map(|at| firsts[at]));
+        if kept
+            .iter()
+            .any(|&it| tree[it].has(Finding::Cook) || tree[it].has(Finding::SuspectedCook))
+        {
+            tree[key].findings.retain(|&it| it != Finding::OnlyMove);
+        }
+        tree[ROOT].children = kept;
+    }
+
+    /// Names the rule if a position that is not won is won with the count of quiet moves reset.
+    /// Returns that win instead, if it is one under the rule too.
+    fn try_without_fifty_moves(
+        &mut self,
+        judge: &mut Judge<'_, '_>,
+    ) -> Result<Option<Judgement>, Interrupted> {
+        let (position, tables_hit) =
+            (self.game.position(), self.run.result.stats.tablebase_hits > 0);
+        let is_pressing = position.halfmove_clock() >= PRESSING_CLOCK;
+        if self.result.is_decided() || !is_pressing && !tables_hit {
+            return Ok(None);
+        }
+        let mut lawless = Judge::new(judge.session, &judge.options);
+        lawless.start_afresh();
+        let rule = std::mem::take(&mut lawless.session.searcher.tablebases_mut().fifty_move_rule);
+        let win = lawless.ask(&Choice::any(Game::new(position.with_fresh_clock())), Win, GROWTH);
+        judge.session.searcher.tablebases_mut().fifty_move_rule = rule;
+        // With a fresh count anyway, only a proof can know better than the longer search.
+        let is_won =
+            |it: &Judgement| it.result().is_decided() && (is_pressing || it.known.is_proved());
+        let Some(win) = win?.filter(is_won) else { return Ok(None) };
+        judge.start_afresh();
+        let lawful = judge.ask(&Choice::any(self.game.clone()), Win, GROWTH)?;
+        if let Some(lawful) = lawful.filter(|it| it.result() == win.result()) {
+            self.known = self.known.and(lawful.known);
+            self.candidates.clear();
+            return Ok(Some(lawful));
+        }
+        let side =
+            if win.result() == Win { position.side_to_move() } else { !position.side_to_move() };
+        self.tree[ROOT].findings.push(Finding::FiftyMoveRule(side, win.known.is_proved()));
+        Ok(None)
     }
 }

@@ -28,6 +28,7 @@ pub(crate) enum Basis {
     ShortestMate,
     Mate,
     Tables,
+    BasicMate,
     InsufficientMaterial,
     /// Neither side can win.
     Draw(Option<DrawReason>),
@@ -47,26 +48,24 @@ pub(crate) enum Basis {
 
 impl Verdict {
     /// For a study, or for a mate in `asked` moves.
-    pub(super) fn new(tree: &Tree, asked: Option<u32>) -> Self {
-        let node = tree.next(ROOT).map_or(ROOT, |key| tree.back_up(key));
-        let score = tree.score(node).unwrap_or(Score::DRAW);
-        let (mut proof, mut draw, mut makes_progress) = (Proof::default(), None, true);
-        for &finding in tree[ROOT].findings.iter().chain(&tree[node].findings) {
+    pub(super) fn new(
+        tree: &Tree,
+        estimate: ResultClass,
+        asked: Option<u32>,
+        has_tables: bool,
+    ) -> Self {
+        let (score, key) =
+            (tree[ROOT].score.unwrap_or(Score::DRAW), tree.next(ROOT).unwrap_or(ROOT));
+        let (mut proof, mut draw) = (Proof::default(), None);
+        for &finding in tree[ROOT].findings.iter().chain(&tree[key].findings) {
             match finding {
                 Finding::Exhausted(reached) => proof = reached,
                 Finding::Draw(reason) => draw = Some(reason),
-                Finding::NoProgress => makes_progress = false,
                 _ => {}
             }
         }
-        let estimate = match ResultClass::of(score) {
-            estimate if makes_progress => estimate,
-            ResultClass::Draw => ResultClass::Unclear,
-            estimate => estimate.clamp(ResultClass::Worse, ResultClass::Better),
-        };
-        let (position, known) =
-            (&tree[ROOT].position, tree[ROOT].known().estimated(Some(estimate)));
-        let (mover, result) = (position.side_to_move(), known.result().unwrap_or(estimate));
+        let (position, known) = (&tree[ROOT].position, tree[ROOT].known().estimated(estimate));
+        let (mover, result) = (position.side_to_move(), known.result());
         // Of the side that is ahead, it goes without saying.
         let safe = [(mover, known), (!mover, -known)].into_iter().find(|&(side, known)| {
             known.is_at_least(ResultClass::Draw) && position.material_lead(side) <= 0
@@ -90,8 +89,9 @@ impl Verdict {
             match result {
                 _ if position.has_insufficient_material() => Basis::InsufficientMaterial,
                 ResultClass::Draw => Basis::Draw(draw),
-                _ if score.is_decisive() && score.mate_in().is_none() => Basis::Tables,
-                _ => Basis::Mate,
+                _ if !score.is_decisive() || score.mate_in().is_some() => Basis::Mate,
+                _ if has_tables => Basis::Tables,
+                _ => Basis::BasicMate,
             }
         } else {
             match (result, safe, draw) {
@@ -100,7 +100,7 @@ impl Verdict {
                 }
                 (ResultClass::Unclear, ..) => Basis::Locked,
                 (.., Some(reason)) => Basis::EvaluatedDraw(reason),
-                _ => Basis::Evaluation { makes_progress },
+                _ => Basis::Evaluation { makes_progress: result == ResultClass::of(score) },
             }
         };
         let result = match basis {
@@ -170,6 +170,9 @@ impl fmt::Display for Basis {
             Self::Tables | Self::Draw(Some(DrawReason::Tables)) => {
                 "Proved with the endgame tables."
             }
+            Self::BasicMate => {
+                "Proved: every defence is mated, or leaves a bare king against a queen or a rook."
+            }
             Self::InsufficientMaterial => "Neither side has the material to mate.",
             Self::Draw(_) => "Proved: neither side can win.",
             Self::CannotLose(..) => {
@@ -187,7 +190,7 @@ impl fmt::Display for Basis {
                 return write!(f, "Not proved: the exhaustive search only reached {moves} moves.");
             }
             Self::Evaluation { makes_progress: true } => "Evaluated, not proved.",
-            Self::Evaluation { .. } => "Evaluated, not proved. The best line makes no progress.",
+            Self::Evaluation { .. } => "Evaluated, not proved. The plus was not converted in play.",
         };
         f.write_str(sentence)?;
         match self {

@@ -1,18 +1,22 @@
 //! Checking a study against its composer's solution.
 
-mod checker;
+mod verifier;
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 use trebuchet_movegen::Color;
+use trebuchet_movegen::notation::pgn::GameResult;
+use trebuchet_search::Score;
+use trebuchet_search::solver::MAIN_LINE_SHARE;
 
 use crate::finding::Finding;
-use crate::score::describe;
+use crate::judge::{Choice, Judge};
+use crate::score::{ResultClass, describe};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{Variation, wrap};
 use crate::{AnalysisRoot, Session, SolveOptions};
-use checker::Verifier;
+use verifier::Verifier;
 
 /// What a study asks of its solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,13 +45,65 @@ struct Task {
 }
 
 /// The findings that are listed, under their names in JSON.
-const KINDS: [(Finding, &str); 5] = [
+const KINDS: [(Finding, &str); 7] = [
     (Finding::Refuted, "refuted"),
     (Finding::Cook, "cook"),
     (Finding::Dual, "dual"),
     (Finding::MinorDual, "minor_dual"),
     (Finding::Doubtful, "doubt"),
+    (Finding::SuspectedCook, "suspected_cook"),
+    (Finding::SuspectedDual, "suspected_dual"),
 ];
+const FLAWS: [Finding; 3] = [Finding::Refuted, Finding::Cook, Finding::Dual];
+const DOUBTS: [Finding; 3] = [Finding::Doubtful, Finding::SuspectedCook, Finding::SuspectedDual];
+
+impl Task {
+    fn new(
+        judge: &mut Judge<'_, '_>,
+        tree: &Tree,
+        result: GameResult,
+        asked: Option<Stipulation>,
+    ) -> Self {
+        let mover = tree[ROOT].position.side_to_move();
+        let (winner, stipulation_from) = match (asked, result) {
+            (Some(Stipulation::Draw), _) => (None, "request"),
+            (Some(_), GameResult::Win(side)) => (Some(side), "request"),
+            (Some(_), _) => (winner_at_the_end(judge, tree).or(Some(mover)), "request"),
+            (None, GameResult::Win(side)) => (Some(side), "the result tag"),
+            (None, GameResult::Draw) => (None, "the result tag"),
+            (None, GameResult::Unknown) => {
+                (winner_at_the_end(judge, tree), "the end of the main line")
+            }
+        };
+        let stipulation = if winner.is_some() { Stipulation::Win } else { Stipulation::Draw };
+        Self { solver: winner.unwrap_or_else(|| defender(tree)), stipulation, stipulation_from }
+    }
+}
+
+/// Who must draw: White, unless Black begins and has less material. With as much, it is the side
+/// that is stalemated at the end, or else has the last word.
+fn defender(tree: &Tree) -> Color {
+    let (start, end) = (&tree[ROOT].position, &tree[tree.end(ROOT)].position);
+    match start.material_lead(Color::White) {
+        _ if start.side_to_move() == Color::White => Color::White,
+        ..0 => Color::White,
+        1.. => Color::Black,
+        0 if end.count_moves() == 0 => end.side_to_move(),
+        0 => !end.side_to_move(),
+    }
+}
+
+fn winner_at_the_end(judge: &mut Judge<'_, '_>, tree: &Tree) -> Option<Color> {
+    let end = Choice::any(tree.game_at(tree.end(ROOT)));
+    let (mover, line) =
+        (end.game.position().side_to_move(), judge.best(&end, MAIN_LINE_SHARE).ok()?);
+    let mated = end.game.position().is_checkmate().then_some(Score::mated_in(0));
+    let score = line.map(|line| line.score).or(mated)?;
+    let leader = if score > Score::DRAW { mover } else { !mover };
+    // Black's plus at the end of a study that White begins is a fortress, or an error.
+    let may_solve = leader == Color::White || tree[ROOT].position.side_to_move() == leader;
+    (ResultClass::of(score).is_decided() && may_solve).then_some(leader)
+}
 
 #[derive(Serialize)]
 struct Entry {
@@ -63,7 +119,7 @@ struct Entry {
 
 impl Verification {
     /// Checks the moves of the root's record, or returns `None` if it has none. The limits of
-    /// `options` apply to each search.
+    /// `options` are those of the longest searches.
     pub fn new(
         session: &mut Session<'_>,
         mut root: AnalysisRoot,
@@ -71,13 +127,18 @@ impl Verification {
         options: &SolveOptions,
     ) -> Option<Self> {
         let is_castling_assumed = root.assume_castling();
-        let mut tree = root.tree();
-        let given = tree.moves().count();
+        let (given, mut tree) = (&root.tree(), root.tree());
         tree.next(ROOT)?;
         tree[ROOT].findings.extend(is_castling_assumed.then_some(Finding::CastlingAssumed));
         session.begin_proof();
-        let (task, mut tree) =
-            Verifier::verify(session, options, tree, root.record.result, stipulation);
+        session.task = "Verifying".into();
+        let judge = &mut Judge::new(session, options);
+        let task = Task::new(judge, given, root.record.result, stipulation);
+        let aim =
+            if task.stipulation == Stipulation::Win { ResultClass::Win } else { ResultClass::Draw };
+        // After an interruption the report has what was found so far.
+        _ = Verifier { judge, given, tree: &mut tree, solver: task.solver, aim }.verify();
+        let given = given.moves().count();
         for node in tree.moves().skip(given) {
             let is_first = tree[node].parent <= given;
             tree[node].findings.extend(is_first.then_some(Finding::EngineLine));
@@ -88,9 +149,9 @@ impl Verification {
 
     pub(crate) fn status(&self) -> &'static str {
         let has = |finding| self.tree.moves().any(|node| self.tree[node].has(finding));
-        if has(Finding::Refuted) || has(Finding::Cook) || has(Finding::Dual) {
+        if FLAWS.into_iter().any(has) {
             "flawed"
-        } else if has(Finding::Doubtful)
+        } else if DOUBTS.into_iter().any(has)
             || self.tree[ROOT].has(Finding::Interrupted)
             || self.tree[ROOT].has(Finding::Unchecked)
         {
@@ -129,8 +190,9 @@ impl Verification {
         let (before, mv) =
             (&tree[tree[node].parent], tree[node].mv.filter(|_| tree[node].has(finding))?);
         let next = |&node: &NodeId| {
-            let is_refutation = |&child: &NodeId| tree[child].has(Finding::Refutation);
-            tree[node].children.iter().copied().find(is_refutation).or(tree.next(node))
+            let marked =
+                |finding| tree[node].children.iter().copied().find(|&it| tree[it].has(finding));
+            marked(Finding::Refutation).or(marked(Finding::Objection)).or(tree.next(node))
         };
         let moves = std::iter::successors(Some(node), next).map_while(|node| tree[node].mv);
         let line = Variation::new(
@@ -175,7 +237,7 @@ impl Serialize for Verification {
             remarks: Vec<String>,
         }
         let (doubts, findings) =
-            self.entries().into_iter().partition(|it| it.finding == Finding::Doubtful);
+            self.entries().into_iter().partition(|it| DOUBTS.contains(&it.finding));
         let (root, status, task, remarks) = (&self.root, self.status(), self.task, self.remarks());
         let solver = task.solver.to_string().to_lowercase();
         Json { root, status, solver, task, findings, doubts, remarks }.serialize(serializer)

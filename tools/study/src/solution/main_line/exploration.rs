@@ -3,53 +3,58 @@
 use std::collections::HashSet;
 
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
-use trebuchet_search::{Algorithm, Line};
+use trebuchet_search::Line;
+use trebuchet_search::solver::*;
 
-use super::{Branch, Explorer, LONG_SEARCH, PLAIN, TAIL, is_open, loses_time, rivals};
+use crate::judge::{Choice, Judge};
 use crate::score::ResultClass;
-use crate::tree::NodeId;
-use crate::variation::same_squares;
+use crate::session::Interrupted;
+use crate::tree::{NodeId, Tree};
+use crate::variation::{positions, same_squares};
 
-/// The search that screens a defence gets this share of an ordinary one's nodes.
-const SCREEN_SHARE: u64 = 8;
-/// This many of the strongest defences in one position get more than a screening, and up to as many
-/// weaker ones that each need an answer of their own.
-const BREADTH: usize = 6;
-/// What a move must add to a line's merit for the line to stay as urgent to explore.
-const PAR: f64 = 0.5;
-/// What a defence loses in merit for each that is stronger.
-const RANK_COST: f64 = 0.05;
-/// What a line gains by ending in mate or stalemate.
-const FINISH: f64 = 2.0;
-const LONGEST_LINE: usize = 50;
+/// A line in which the solver has had few choices, up to one of the solver's moves.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub node: NodeId,
+    /// The only moves so far, each weighted by how hard it is to find.
+    pub merit: f64,
+    /// What it gains by ending here, which a longer line does not inherit.
+    pub finish: f64,
+}
+
+pub(super) struct Explorer<'j, 's, 'a> {
+    pub judge: &'j mut Judge<'s, 'a>,
+    /// The solution's tree, and all that is explored.
+    pub tree: Tree,
+    pub aim: ResultClass,
+}
 
 impl Explorer<'_, '_, '_> {
     /// Every line that was explored, the one with the most merit first.
-    pub fn explore(&mut self, key: NodeId, budget: u64) -> Vec<Branch> {
-        let mut open = vec![Branch { node: key, merit: 0.0, finish: 0.0, rank: 0 }];
+    pub fn explore(&mut self, key: NodeId) -> Result<Vec<Branch>, Interrupted> {
+        let nodes = self.judge.options.limits.nodes.unwrap_or_default();
+        let last_node = self.judge.spent.saturating_add(nodes.saturating_mul(MAIN_LINE_BUDGET));
+        let mut open = vec![Branch { node: key, merit: 0.0, finish: 0.0 }];
         let mut all = open.clone();
-        let worth = |branch: &Branch| branch.merit - RANK_COST * branch.rank as f64;
-        while self.spent < budget && !self.checker.session.is_interrupted() {
-            let urgency = |it: &Branch| worth(it) - PAR * (self.tree[it.node].ply / 2) as f64;
+        while self.judge.spent < last_node {
+            let urgency =
+                |it: &Branch| it.merit - MERIT_PER_MOVE * (self.tree[it.node].ply / 2) as f64;
             open.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
             let Some(branch) = open.pop() else { break };
-            for (place, defence) in self.testing_defences(branch.node).into_iter().enumerate() {
-                let Some((node, merit)) = self.answer(defence) else { continue };
-                let merit = branch.merit + merit + self.capture_bonus(defence);
-                let longer =
-                    Branch { node, merit, finish: self.finish(node), rank: branch.rank + place };
+            for (place, defence) in self.testing_defences(branch.node)?.into_iter().enumerate() {
+                let Some((node, merit)) = self.answer(defence)? else { continue };
+                // Composers show the defence that takes what is offered, or queens.
+                let mv = self.tree[defence].mv;
+                let takes = mv.is_some_and(Move::is_noisy) && !is_underpromotion(mv);
+                let merit = branch.merit + merit + MERIT_PER_MOVE * f64::from(takes)
+                    - RANK_COST * place as f64;
+                let longer = Branch { node, merit, finish: self.finish(node) };
                 all.push(longer);
-                open.extend((self.tree[node].ply < LONGEST_LINE).then_some(longer));
+                open.extend((self.tree[node].ply < LONGEST_MAIN_LINE).then_some(longer));
             }
         }
-        all.sort_by(|a, b| (worth(b) + b.finish).total_cmp(&(worth(a) + a.finish)));
-        all
-    }
-
-    /// Composers show the defence that takes what is offered, or queens.
-    fn capture_bonus(&self, defence: NodeId) -> f64 {
-        let mv = self.tree[defence].mv;
-        if mv.is_some_and(Move::is_noisy) && !is_underpromotion(mv) { PAR } else { 0.0 }
+        all.sort_by(|a, b| (b.merit + b.finish).total_cmp(&(a.merit + a.finish)));
+        Ok(all)
     }
 
     /// The worth of a mate by a small force, or of a stalemate that the search expects or that a
@@ -66,26 +71,29 @@ impl Explorer<'_, '_, '_> {
         }
         let is_mate =
             position.is_checkmate() && !is_a_piece_up(&position, !position.side_to_move());
-        if reply.is_some() || is_mate || position.is_stalemate() { FINISH } else { 0.0 }
+        MERIT_OF_A_POINT * f64::from(reply.is_some() || is_mate || position.is_stalemate())
     }
 
     /// The defences after which the result is not plain, strongest first.
-    fn testing_defences(&mut self, node: NodeId) -> Vec<NodeId> {
+    fn testing_defences(&mut self, node: NodeId) -> Result<Vec<NodeId>, Interrupted> {
         let (game, expected, mut defences) =
             (self.tree.game_at(node), self.tree.next(node), Vec::new());
         for mv in game.position().legal_moves().into_iter().filter(|_| is_open(&game)) {
             let defence = self.tree.add(node, Some(mv));
-            let game = self.tree.game_at(defence);
-            if !is_open(&game) {
+            let choice = Choice::any(self.tree.game_at(defence));
+            if !is_open(&choice.game) {
                 continue;
             }
-            let mut request = self.checker.request_for(game.clone(), self.nodes / SCREEN_SHARE);
-            (request.algorithm, request.lines) = (Algorithm::default(), PLAIN);
-            let lines = self.run(&request);
+            let mut request = self.judge.plain_request(&choice, SCREEN_SHARE);
+            request.lines = MAX_SOLUTIONS;
+            let lines =
+                self.judge.run(&request, false)?.map(|it| it.result.lines).unwrap_or_default();
             let Some(best) = lines.first() else { continue };
             let is_blunder = ResultClass::of(best.score) > self.aim.max(ResultClass::Better);
             let is_plain =
-                self.count_ways(&game, &lines) == PLAIN && !hints_at_underpromotion(&lines);
+                lines.iter().filter(|it| self.meets_stipulation(&choice.game, it)).count()
+                    == MAX_SOLUTIONS
+                    && !hints_at_underpromotion(&lines);
             if !is_blunder && !is_plain {
                 defences.push((
                     Some(defence) != expected,
@@ -100,65 +108,85 @@ impl Explorer<'_, '_, '_> {
         let defences = defences.into_iter().enumerate();
         let shown =
             defences.filter(|&(place, (.., answer))| answers.insert(answer) || place < BREADTH);
-        shown.take(2 * BREADTH).map(|(_, (.., defence, _))| defence).collect()
+        Ok(shown.take(2 * BREADTH).map(|(_, (.., defence, _))| defence).collect())
     }
 
     /// The solver's answer and its merit, if it is known and has few rivals.
-    fn answer(&mut self, defence: NodeId) -> Option<(NodeId, f64)> {
-        let game = self.tree.game_at(defence);
-        let mut moves = game.position().legal_moves().to_vec();
-        moves.retain(|&mv| self.aim != ResultClass::Win || !loses_time(&game, &[mv], 1));
+    fn answer(&mut self, defence: NodeId) -> Result<Option<(NodeId, f64)>, Interrupted> {
+        let mut choice = Choice::any(self.tree.game_at(defence));
+        choice
+            .moves
+            .retain(|&mv| self.aim != ResultClass::Win || !loses_time(&choice.game, &[mv], 1));
         // The defences that matter most are those whose answer is hard to find.
-        let best = [1, LONG_SEARCH, LONG_SEARCH * LONG_SEARCH].into_iter().find_map(|times| {
-            let line = self.search(game.clone(), Some(moves.clone()), 1, times * self.nodes).pop();
-            line.filter(|it| self.meets(it))
-        });
-        let answer = match best.map(|line| self.queening_instead(&game, &line).unwrap_or(line)) {
-            Some(line)
-                if line.score.is_win()
-                    || self.tree.next(defence).is_none_or(|it| {
-                        is_underpromotion(self.tree[it].mv)
-                            || !self.tree[it].mv.is_some_and(|mv| moves.contains(&mv))
-                    }) =>
-            {
-                let answer = self.tree.add(defence, Some(*line.moves.first()?));
-                self.tree[answer].children.clear();
-                self.tree.add_line(defence, &line)?
+        let mut best = None;
+        for share in [MOVE_SHARE, MOVE_SHARE / GROWTH] {
+            if best.is_none() {
+                best = self.judge.best(&choice, share)?.filter(|it| is_near(it, self.aim));
             }
-            // The longer searches know better, at least where their lines are not yet guesses.
-            Some(_) => self.tree.next(defence)?,
-            None => self.tree.next(defence).filter(|&next| self.tree.line(next).count() > TAIL)?,
-        };
-        self.tree.promote(answer);
-        let (position, mv) = (game.position(), self.tree[answer].mv?);
-        if self.tree[answer].position.is_checkmate() {
-            return Some((answer, PAR));
         }
-        let others = self.search(game.clone(), Some(rivals(&game, mv)), PLAIN - 1, self.nodes);
-        let ways = 1 + self.count_ways(&game, &others);
-        (ways < PLAIN || is_underpromotion(Some(mv)))
-            .then(|| (answer, difficulty(position, mv) / (ways * ways) as f64))
+        let Some((line, mv)) = best.and_then(|it| it.moves.first().copied().map(|mv| (it, mv)))
+        else {
+            return Ok(None);
+        };
+        self.tree[defence].children.clear();
+        let Some(answer) = self.tree.add_line(defence, &line, None) else { return Ok(None) };
+        if self.tree[answer].position.is_checkmate() {
+            return Ok(Some((answer, MERIT_PER_MOVE)));
+        }
+        let merit = merit_of(choice.game.position(), mv);
+        let ways = 1 + self.count_solutions(&rivals(choice.game, mv), MOVE_SHARE)?;
+        Ok((ways < MAX_SOLUTIONS).then(|| (answer, merit / (ways * ways) as f64)))
     }
 
-    /// An underpromotion is shown only where a queen would not do.
-    fn queening_instead(&mut self, game: &Game, line: &Line) -> Option<Line> {
-        let lesser = line.moves.first().copied().filter(|&mv| is_underpromotion(Some(mv)))?;
-        let mut moves = game.position().legal_moves().to_vec();
-        moves.retain(|&mv| mv.promotion() == Some(Role::Queen) && same_squares(mv, lesser));
-        self.search(game.clone(), Some(moves), 1, LONG_SEARCH * self.nodes)
-            .pop()
-            .filter(|it| self.meets(it))
+    /// Counts up to one less than makes the result plain.
+    pub fn count_solutions(&mut self, choice: &Choice, share: u32) -> Result<usize, Interrupted> {
+        let lines = self.judge.look(choice, MAX_SOLUTIONS - 1, share)?;
+        Ok(lines.iter().filter(|line| self.meets_stipulation(&choice.game, line)).count())
+    }
+
+    /// Whether a line reaches the aim, and not by a mere loss of time.
+    fn meets_stipulation(&self, game: &Game, line: &Line) -> bool {
+        is_near(line, self.aim)
+            && !(self.aim == ResultClass::Win && loses_time(game, &line.moves, 2))
     }
 }
 
-/// How much an only move adds to a study: little if anyone would play it, or if the solver is
-/// already a piece up.
-fn difficulty(position: &Position, mv: Move) -> f64 {
+/// A short search often sees a slight minus in a position that is held.
+pub(super) fn is_near(line: &Line, aim: ResultClass) -> bool {
+    ResultClass::of(line.score) >= if aim == ResultClass::Win { aim } else { ResultClass::Worse }
+}
+
+/// The other moves, apart from those that repeat and lesser promotions in place of a queen.
+pub(super) fn rivals(game: Game, mv: Move) -> Choice {
+    let (mut choice, is_queening) =
+        (Choice::without(game, &[mv]), mv.promotion() == Some(Role::Queen));
+    choice
+        .moves
+        .retain(|&it| !(is_queening && same_squares(it, mv) || loses_time(&choice.game, &[it], 0)));
+    choice
+}
+
+/// Whether play goes on, in a position that is new.
+fn is_open(game: &Game) -> bool {
+    game.outcome().is_none() && !game.earlier_keys().contains(&game.position().key())
+}
+
+/// Whether `moves` lead back to a position of the game, or let the opponent do so in reply to one of
+/// the first `turns`. The search's defence is seldom the one that forces the way back.
+fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
+    let is_old =
+        |at: Position| at.key() == game.position().key() || game.earlier_keys().contains(&at.key());
+    positions(*game.position(), moves).enumerate().any(|(ply, at)| {
+        let can_return = || at.legal_moves().into_iter().any(|mv| is_old(at.play(mv)));
+        is_old(at) || ply < 2 * turns && ply % 2 == 0 && can_return()
+    })
+}
+
+/// What an only move adds to a study.
+fn merit_of(position: &Position, mv: Move) -> f64 {
     match mv {
-        _ if is_a_piece_up(position, position.side_to_move()) => 0.1,
-        _ if position.count_moves() == 1 => 0.3,
-        _ if is_underpromotion(Some(mv)) => 2.0,
-        _ if mv.is_noisy() => 0.25,
+        _ if is_a_piece_up(position, position.side_to_move()) => MERIT_WHEN_AHEAD,
+        _ if is_underpromotion(Some(mv)) => MERIT_OF_A_POINT,
         _ => 1.0,
     }
 }

@@ -4,138 +4,110 @@
 //! longest run of only moves. Most defences leave many ways to win, which a tiny search shows, so
 //! the tree of the others is small enough to explore best first.
 
-mod adoption;
 mod exploration;
 
-use trebuchet_movegen::{Game, Move, Role};
-use trebuchet_search::{Line, Request};
+use trebuchet_search::Line;
+use trebuchet_search::solver::*;
 
-use super::checker::SolutionChecker;
+use super::side_lines::{add_defences, add_try, bears_out};
 use crate::finding::Finding;
-use crate::score::ResultClass;
+use crate::judge::{Choice, Judge};
+use crate::score::{ResultClass, seen_after, seen_from};
+use crate::session::Interrupted;
 use crate::tree::{NodeId, ROOT, Tree};
-use crate::variation::{joins, same_squares};
+use exploration::{Branch, Explorer, is_near, rivals};
 
-/// The exploration gets the key's nodes this many times, and a search in it this share of them.
-const BUDGET: u64 = 2;
-const SEARCH_SHARE: u64 = 100;
-/// A search that settles a doubt gets this many times an ordinary one's nodes.
-const LONG_SEARCH: u64 = 4;
-/// The result is plain once there are this many ways to it.
-const PLAIN: usize = 3;
-/// The plies shown after the last only move, unless they lead to mate.
-const TAIL: usize = 4;
-
-/// A line in which the solver has had few choices, up to one of the solver's moves.
-#[derive(Clone, Copy)]
-struct Branch {
-    node: NodeId,
-    /// The only moves so far, each weighted by how hard it is to find.
-    merit: f64,
-    /// What it gains by ending here, which a longer line does not inherit.
-    finish: f64,
-    /// The sum of its defences' places in the order of strength.
-    rank: usize,
-}
-
-struct Explorer<'a, 'b, 'c> {
-    checker: &'a mut SolutionChecker<'b, 'c>,
-    /// The solution's tree, and all that is explored.
-    tree: Tree,
+/// Rearranges the tree of a win or a draw. `failing` is the next best first move, if it fails.
+pub(super) fn choose(
+    judge: &mut Judge<'_, '_>,
+    tree: &mut Tree,
     aim: ResultClass,
-    nodes: u64,
-    spent: u64,
-}
-
-impl SolutionChecker<'_, '_> {
-    /// Rearranges the tree of a win or a draw. The key and its score stay.
-    pub fn choose_the_main_line(&mut self) -> Option<()> {
-        let (key, best) = (self.tree.next(ROOT)?, self.candidates.best());
-        let (score, result) = (best.line.score, ResultClass::of(best.line.score));
-        let rival = self.candidates.others().first().map(|other| other.line.clone());
-        let is_only_key = rival.as_ref().is_some_and(|line| ResultClass::of(line.score) < result);
-        // A slight minus where every other move loses is how a study's draw often scores.
-        let aim =
-            if result == ResultClass::Worse && is_only_key { ResultClass::Draw } else { result };
-        if !matches!(aim, ResultClass::Win | ResultClass::Draw) || best.makes_no_progress {
-            return None;
-        }
-        let key_nodes = self.run.result.stats.nodes;
-        let (tree, nodes) = (self.tree.clone(), key_nodes / SEARCH_SHARE);
-        let mut explorer = Explorer { checker: self, tree, aim, nodes, spent: 0 };
-        if is_only_key {
-            explorer.checker.tree[key].findings.push(Finding::OnlyMove);
-            if explorer.add_try(key).is_none() {
-                explorer.checker.add_finding(ROOT, &rival?, Finding::Try);
-            }
-        }
-        let branches = explorer.explore(key, BUDGET * key_nodes);
-        let last = branches.first().map(|best| best.node).filter(|&last| last != key)?;
-        explorer.adopt(last, score);
-        explorer.add_variations(&branches, score);
-        Some(())
+    mut failing: Option<Line>,
+) -> Result<(), Interrupted> {
+    let Some(key) = tree.next(ROOT) else { return Ok(()) };
+    let mut explorer = Explorer { judge, tree: tree.clone(), aim };
+    let branches = explorer.explore(key)?;
+    let last = branches.first().map_or(key, |best| best.node);
+    if last != key {
+        adopt(tree, ROOT, &explorer.tree, last);
     }
-}
-
-impl Explorer<'_, '_, '_> {
-    fn count_ways(&self, game: &Game, lines: &[Line]) -> usize {
-        lines.iter().filter(|line| self.is_way(game, line)).count()
-    }
-
-    /// Whether a line reaches the aim, and not by a mere loss of time.
-    fn is_way(&self, game: &Game, line: &Line) -> bool {
-        self.meets(line) && !(self.aim == ResultClass::Win && loses_time(game, &line.moves, 2))
-    }
-
-    fn meets(&self, line: &Line) -> bool {
-        // A short search often sees a slight minus in a position that is held.
-        ResultClass::of(line.score)
-            >= if self.aim == ResultClass::Win { self.aim } else { ResultClass::Worse }
-    }
-
-    fn search(
-        &mut self,
-        game: Game,
-        moves: Option<Vec<Move>>,
-        lines: usize,
-        nodes: u64,
-    ) -> Vec<Line> {
-        if moves.as_ref().is_some_and(Vec::is_empty) {
-            return Vec::new();
-        }
-        let mut request = self.checker.request_for(game, nodes);
-        (request.root_moves, request.lines) = (moves, lines);
-        self.run(&request)
-    }
-
-    fn run(&mut self, request: &Request) -> Vec<Line> {
-        let Some(run) = self.checker.session.run("The main line", request) else {
-            return Vec::new();
+    let plies = explorer.tree[last].ply;
+    for node in Vec::from_iter(tree.line(key).take(plies).step_by(2)) {
+        let Some(mv) = tree[node].mv else { break };
+        let rivals = rivals(tree.game_at(tree[node].parent), mv);
+        let is_only = if node == key {
+            failing.is_some()
+        } else {
+            !rivals.moves.is_empty()
+                && !tree[node].position.is_checkmate()
+                && explorer.count_solutions(&rivals, MOVE_SHARE / GROWTH)? == 0
         };
-        self.spent += run.result.stats.nodes.max(1);
-        run.result.lines
+        tree[node].findings.extend(is_only.then_some(Finding::OnlyMove));
+        add_try(explorer.judge, tree, node, rivals, failing.take(), |line| !is_near(line, aim))?;
     }
+    add_variations(&mut explorer, tree, &branches)?;
+    add_defences(explorer.judge, tree, plies)
 }
 
-/// Whether play goes on, in a position that is new.
-fn is_open(game: &Game) -> bool {
-    game.outcome().is_none() && !game.earlier_keys().contains(&game.position().key())
+/// Adds the other defences to the main line that force only moves, each with its best branch.
+fn add_variations(
+    explorer: &mut Explorer<'_, '_, '_>,
+    tree: &mut Tree,
+    branches: &[Branch],
+) -> Result<(), Interrupted> {
+    let Some((best, others)) = branches.split_first() else { return Ok(()) };
+    let (explored, mut shown) = (&explorer.tree, Vec::new());
+    let trunk = explored.path(best.node);
+    let is_mate = |branch: &Branch| explored[branch.node].position.is_checkmate();
+    for branch in others {
+        let path = explored.path(branch.node);
+        let Some(ply) = path.iter().zip(&trunk).position(|(a, b)| a != b) else { continue };
+        let (defence, fork) =
+            (path[ply], branches.iter().find(|it| it.node == explored[path[ply]].parent));
+        let gain = fork.map_or(0.0, |fork| branch.merit + branch.finish - fork.merit);
+        // Defences that get the same answer are one variation.
+        let answer = |line: &[NodeId]| line.get(ply + 1).and_then(|&it| explored[it].mv);
+        let is_known = |&(other, mv)| {
+            other == defence || explored[other].ply == ply + 1 && mv == answer(&path)
+        };
+        if gain < MERIT_PER_MOVE
+            || shown.len() == BREADTH
+            || shown.iter().any(is_known)
+            || is_mate(branch) && answer(&path) == answer(&trunk)
+        {
+            continue;
+        }
+        shown.push((defence, answer(&path)));
+        let answer =
+            explorer.judge.best(&Choice::any(explored.game_at(defence)), MOVE_SHARE / GROWTH)?;
+        let parent = tree.line(ROOT).nth(ply);
+        let answer = answer.filter(|it| bears_out(tree, seen_from(it.score, ply + 1)));
+        if let Some((parent, answer)) = parent.zip(answer) {
+            let node = tree.add(parent, explored[defence].mv);
+            tree[node].score.get_or_insert(seen_from(answer.score, 1));
+            tree[node].children.clear();
+            adopt(tree, node, explored, branch.node);
+        }
+    }
+    Ok(())
 }
 
-/// Whether `moves` lead back to a position of the game, or can be made to within this many turns.
-fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
-    let start = *game.position();
-    joins(start, moves, turns, |key, _| key == start.key() || game.earlier_keys().contains(&key))
-}
-
-/// The other moves, apart from those that repeat and lesser promotions in place of a queen.
-fn rivals(game: &Game, mv: Move) -> Vec<Move> {
-    let position = game.position();
-    let is_queening = mv.promotion() == Some(Role::Queen);
-    let is_same = |&other: &Move| other == mv || is_queening && same_squares(other, mv);
-    position
-        .legal_moves()
-        .into_iter()
-        .filter(|other| !is_same(other) && !loses_time(game, &[*other], 0))
-        .collect()
+/// Makes the `explored` line to `last` the main one after `parent`, and goes on until the result is
+/// plain. Of the line that it replaces, the defence stays.
+fn adopt(tree: &mut Tree, mut parent: NodeId, explored: &Tree, last: NodeId) {
+    let is_mate = explored.line(last).any(|node| explored[node].position.is_checkmate());
+    let tail = explored.line(last).skip(1).take(if is_mate { usize::MAX } else { TAIL });
+    for step in explored.path(last).into_iter().chain(tail).skip(tree[parent].ply) {
+        let (old, node, ply) =
+            (tree.next(parent), tree.add(parent, explored[step].mv), tree[parent].ply);
+        tree.promote(node);
+        if ply % 2 == 0 {
+            tree[parent].children.truncate(1);
+        } else if let Some((old, score)) = old.filter(|&old| old != node).zip(tree[ROOT].score) {
+            tree[old].score = Some(seen_after(score, ply));
+            tree.truncate(old, score.mate_in().map_or(SIDE_LINE, |_| usize::MAX));
+        }
+        parent = node;
+    }
+    tree[parent].children.clear();
 }

@@ -37,7 +37,7 @@ impl Engine for InProcess<'_> {
         let mut request = Request::new(Game::new(*start), self.limits);
         moves.iter().for_each(|&mv| request.game.play(mv));
         request.algorithm = self.algorithm;
-        let run = self.session.run_until("", &request, |event, _| {
+        let run = self.session.run_until(&request, |event, _| {
             match event {
                 Event::Iteration(report) => grade(grader, report),
                 Event::Surprise { depth, line, stats, .. } => {

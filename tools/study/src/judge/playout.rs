@@ -1,0 +1,161 @@
+//! Playing a line on until its result is plain, and searching it again from its end to its start.
+
+use trebuchet_movegen::{Color, Game, Move, Position, Role};
+use trebuchet_search::solver::*;
+use trebuchet_search::{Algorithm, Line, Score};
+
+use super::{Choice, Judge};
+use crate::draw::DrawReason;
+use crate::knowledge::Knowledge;
+use crate::score::{ResultClass, seen_from};
+use crate::session::Interrupted;
+use crate::variation::{after, positions};
+
+/// From the view of the side that begins it.
+pub(super) struct Playout {
+    pub moves: Vec<Move>,
+    /// After each move.
+    scores: Vec<Score>,
+    pub result: ResultClass,
+}
+
+impl Playout {
+    /// The estimate with which it came to its result for good.
+    pub fn settled_score(&self) -> Option<Score> {
+        let scores = self.scores.iter().copied().rev();
+        let settled = scores.take_while(|&score| ResultClass::of(score) == self.result);
+        settled.last().filter(|score| !score.is_decisive())
+    }
+}
+
+impl Judge<'_, '_> {
+    /// Plays from `game` with searches of this share, until the result is plain or one of the `stops`
+    /// is reached. The longer search knows better, so the first half of its `line` is followed.
+    pub(super) fn play_out(
+        &mut self,
+        game: &Game,
+        line: &Line,
+        share: u32,
+        stops: &[Position],
+    ) -> Result<Playout, Interrupted> {
+        let (mut game, mut moves, mut scores) = (game.clone(), Vec::new(), Vec::new());
+        let (trusted, mut next) =
+            (&line.moves[..line.moves.len().div_ceil(2)], line.moves.first().copied());
+        let has_grown =
+            |score: Score| score.centipawns().abs() >= line.score.centipawns().abs() + PROGRESS;
+        while let Some(mv) = next.take().filter(|_| moves.len() < LONGEST_PLAYOUT) {
+            game.play(mv);
+            moves.push(mv);
+            let position = game.position();
+            if game.outcome().is_some() || contains(stops, position) {
+                let score = if position.is_checkmate() { Score::mated_in(0) } else { Score::DRAW };
+                scores.push(seen_from(score, moves.len()));
+                break;
+            }
+            let request = self.plain_request(&Choice::any(game.clone()), share);
+            let Some(reply) = self.best_of(&request)? else { break };
+            scores.push(seen_from(reply.score, moves.len()));
+            let is_plain = match reply.score.centipawns().abs() {
+                LOPSIDED.. if position.halfmove_clock() == 0 && has_grown(reply.score) => true,
+                plus if position.halfmove_clock() >= STANDSTILL && is_book_win(position) => {
+                    plus > WINNING
+                }
+                _ => scores
+                    .last_chunk::<LEVEL_PLIES>()
+                    .is_some_and(|last| last.iter().all(|it| it.centipawns().abs() <= LEVEL)),
+            };
+            if !Knowledge::of_line(&reply).is_proved() && (!is_plain || moves.len() < trusted.len())
+            {
+                next = trusted.get(moves.len()).or(reply.moves.first()).copied();
+            }
+        }
+        let score =
+            scores.last().copied().filter(|&it| moves.len() < LONGEST_PLAYOUT || has_grown(it));
+        Ok(Playout { moves, scores, result: ResultClass::of(score.unwrap_or(Score::DRAW)) })
+    }
+
+    /// Leaves in the hash table what each position of the playout is worth, given the later ones.
+    pub(super) fn search_backward(
+        &mut self,
+        game: &Game,
+        playout: &Playout,
+        share: u32,
+    ) -> Result<(), Interrupted> {
+        let games = playout.moves.iter().scan(game.clone(), |game, &mv| {
+            game.play(mv);
+            Some(Choice::any(game.clone()))
+        });
+        Vec::from_iter(games)
+            .iter()
+            .rev()
+            .try_for_each(|it| self.best_of(&self.plain_request(it, share)).map(drop))
+    }
+
+    /// Whether the mover, having begun `line`, reaches `aim` only by way of one of the `solution`'s
+    /// positions. To find out, those are made to fall just short of it.
+    pub fn must_return(
+        &mut self,
+        game: &Game,
+        line: &Line,
+        solution: &[Position],
+        aim: ResultClass,
+    ) -> Result<bool, Interrupted> {
+        let Some(&mv) = line.moves.first() else { return Ok(false) };
+        let mut judge = Judge::new(self.session, &self.options);
+        judge.options.algorithm = Algorithm::AlphaBeta;
+        judge.start_afresh();
+        let just_short =
+            Score::from_centipawns(2 * if aim == ResultClass::Win { DRAWISH } else { -DRAWISH });
+        solution.iter().for_each(|at| judge.session.searcher.fix_score(at, just_short));
+        // The tables would look beyond those positions.
+        let limit = std::mem::take(&mut judge.session.searcher.tablebases_mut().probe_limit);
+        let later = after(game, mv);
+        let playout = judge.best(&Choice::any(later.clone()), GROWTH).and_then(|reply| {
+            reply.map(|reply| judge.play_out(&later, &reply, MOVE_SHARE, solution)).transpose()
+        });
+        judge.session.searcher.tablebases_mut().probe_limit = limit;
+        let joins = |from: &Game, moves: &[Move]| {
+            positions(*from.position(), moves).any(|at| contains(solution, &at))
+        };
+        Ok(playout?.is_some_and(|it| {
+            joins(&later, &it.moves) || -it.result < aim && joins(game, &line.moves)
+        }))
+    }
+
+    /// In a locked position a level score may only mean that no way through was found: a search is
+    /// content to repeat moves there until it sees the end of a long manoeuvre.
+    pub(super) fn is_unexplained_lock(&self, game: &Game, line: &Line) -> bool {
+        let start = *game.position();
+        let line = Vec::from_iter([start].into_iter().chain(positions(start, &line.moves)));
+        let holds = |at: &Position| {
+            at.halfmove_clock() >= Position::FIFTY_MOVES
+                || is_locked(at) && self.session.searcher.is_held(at)
+        };
+        let end = DrawReason::at_the_end_of(&line);
+        is_locked(&start)
+            && !matches!(end, Some(DrawReason::Stalemate | DrawReason::PerpetualCheck))
+            && !line.iter().any(holds)
+    }
+}
+
+fn contains(positions: &[Position], position: &Position) -> bool {
+    positions.iter().any(|it| it.key() == position.key())
+}
+
+/// Whether most pawns stand behind other pawns, with few pieces beside them.
+fn is_locked(position: &Position) -> bool {
+    let pawns = position.by_role(Role::Pawn);
+    let blocked = |side| (position.pieces(side, Role::Pawn).forward(side) & pawns).len();
+    let blocked = blocked(Color::White) + blocked(Color::Black);
+    let pieces = position.officers(Color::White) | position.officers(Color::Black);
+    blocked >= LOCK.0 && 2 * blocked > pawns.len() && pieces.len() <= LOCK.1
+}
+
+/// Without pawns there is no wall, and a lead of more than a minor piece wins by manoeuvres that
+/// are too long for a playout's searches. A queen beats two minor pieces.
+fn is_book_win(position: &Position) -> bool {
+    let queens = |side| position.pieces(side, Role::Queen).len().cast_signed();
+    let for_queens = (queens(Color::White) - queens(Color::Black)) * Role::Pawn.value();
+    position.by_role(Role::Pawn).is_empty()
+        && (position.material_lead(Color::White) + for_queens).abs() > Role::Bishop.value()
+}
