@@ -127,6 +127,9 @@ impl Searcher {
     /// Until the next clearing, [`Algorithm::AlphaBeta`] takes `position` to be worth `score` to
     /// its mover, and does not look beyond it.
     pub fn fix_score(&mut self, position: &Position, score: Score) {
+        if self.hash.algorithm == Algorithm::Mcts {
+            let _ = self.prepare_for(Algorithm::AlphaBeta);
+        }
         self.hash.table.fix(position, score);
         self.is_blank = false;
     }

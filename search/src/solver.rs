@@ -47,6 +47,8 @@ pub const PRESSING_CLOCK: u8 = 30;
 pub const FIRST_PROOF_NODES: u64 = 10_000;
 /// How many other moves are scored or named beside a move of the solution.
 pub const RIVALS: usize = 3;
+/// How many are tried at most, since a minor dual may hide a real one.
+pub const MOST_DUALS: usize = 8;
 
 // The main line. An only move has a merit of 1.
 

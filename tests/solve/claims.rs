@@ -80,6 +80,7 @@ fn a_book_win_is_a_win_however_quiet_its_line() {
     for fen in ["8/8/8/4k3/8/8/8/KBN5 w", "8/8/8/4k3/8/8/8/KR6 w"] {
         assert_eq!(checked(fen, "--nodes 20000")["result"], "win", "{fen}");
     }
+    assert_ne!(checked("8/8/8/3k4/8/8/8/KBN5 w - - 80 100", "--nodes 20000")["result"], "win");
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn a_stalemate_is_blamed_on_the_move_that_allowed_it() {
     let study = verify("8/2P5/8/8/3r4/8/2K5/k7 w", "1. c8=Q Rc4+ 2. Qxc4 1-0");
     assert_eq!((moves(&study, "refuted"), &study["status"]), (vec!["c7c8q"], &"flawed".into()));
     assert_eq!(study["findings"][0]["line"]["san"], "1.c8=Q Rc4+ 2.Qxc4");
+    assert_eq!(study["findings"][0]["line"]["cp"], 0);
 }
 
 #[test]
@@ -238,4 +239,17 @@ fn solve_and_verify_name_the_same_second_solutions() {
         cooks += moves(&study, "cook").len();
     }
     assert!(cooks > 3);
+}
+
+#[test]
+fn a_defence_that_ends_the_game_refutes_whatever_follows_it() {
+    let study = verify("7k/8/5K2/8/8/8/8/R7 w - - 98 100", "100. Kg6 Kg8 101. Ra8# 1-0");
+    assert_eq!(moves(&study, "refuted"), ["f6g6"], "{study}");
+}
+
+#[test]
+fn a_queen_that_also_wins_cooks_an_underpromotion_but_not_the_reverse() {
+    let fen = "8/1P6/1k6/8/8/8/8/7K w";
+    assert_eq!(moves(&verify(fen, "1. b8=R+ 1-0"), "cook"), ["b7b8q"]);
+    assert_eq!(moves(&verify(fen, "1. b8=Q+ 1-0"), "minor_dual"), ["b7b8r"]);
 }

@@ -4,12 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 use trebuchet_movegen::Color;
-use trebuchet_search::Score;
 
 use crate::finding::Finding;
 use crate::grading::{Comparison, ERRORS};
 use crate::judge::{Choice, Judge};
-use crate::score::{describe, seen_from, view};
+use crate::score::{describe, final_score, seen_from, view};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::wrap;
 use crate::{AnalysisRoot, Session, SolveOptions};
@@ -52,7 +51,7 @@ impl Annotation {
         let mut tree = root.tree();
         tree.next(ROOT)?;
         root.scores_for = "white".into();
-        session.begin_report();
+        session.searcher.clear();
         let (mut moves, mut score_after, mut judge) =
             (Vec::new(), None, Judge::new(session, options));
         // From the end, so that the hash table knows how the game went on.
@@ -60,13 +59,8 @@ impl Annotation {
             judge.session.task = format!("Ply {}", tree[node].ply);
             let choice = Choice::any(tree.game_at(node));
             let Ok(best) = judge.best(&choice, 1) else { break };
-            // A draw that can be claimed is one, whatever a search makes of playing on.
-            let end = choice
-                .game
-                .outcome()
-                .map(|it| it.winner().map_or(Score::DRAW, |_| Score::mated_in(0)));
-            let after =
-                std::mem::replace(&mut score_after, end.or(best.as_ref().map(|it| it.score)));
+            let score = final_score(&choice.game).or(best.as_ref().map(|it| it.score));
+            let after = std::mem::replace(&mut score_after, score);
             let (Some(next), Some(after), Some(best)) = (tree.next(node), after, best) else {
                 continue;
             };

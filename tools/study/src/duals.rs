@@ -1,7 +1,7 @@
 //! The other ways to meet a stipulation, which `solve` and `verify` seek alike.
 
 use trebuchet_movegen::{Move, Position};
-use trebuchet_search::solver::{KEY_SHARE, MAIN_LINE_SHARE, RIVALS};
+use trebuchet_search::solver::{KEY_SHARE, MAIN_LINE_SHARE, MOST_DUALS, RIVALS};
 
 use crate::finding::Finding;
 use crate::judge::{Choice, Judge, Judgement};
@@ -27,15 +27,16 @@ pub(crate) fn add_duals(
     let (mut choice, mut duals) = (Choice::without(tree.game_at(parent), &[mv]), Vec::new());
     // A slower mate is no dual of a mating move.
     choice.moves.retain(|&it| !tree[node].position.is_checkmate() || start.play(it).is_checkmate());
-    // A minor dual may hide a real one.
-    for _ in 0..RIVALS {
+    let mut listed = Vec::new();
+    for _ in 0..MOST_DUALS {
         judge.start_afresh();
         let other = judge.ask(&choice, aim, if is_key { KEY_SHARE } else { MAIN_LINE_SHARE })?;
         let Some(other) = other.filter(|it| it.reaches(aim) != Some(false)) else { break };
         let Some(&first) = other.line.moves.first() else { break };
         choice.moves.retain(|&it| it != first && !is_lesser_promotion(it, first));
         let turn = solution.iter().position(|&it| it == node).unwrap_or_default();
-        let is_minor = same_squares(first, mv)
+        let is_minor = is_lesser_promotion(first, mv)
+            || same_squares(first, mv) && tree[node].position.is_checkmate()
             || !is_short_cut(start, &other.line.moves, &turns[turn..])
                 && judge.must_return(&choice.game, &other.line, &turns, aim)?;
         let finding = match (other.reaches(aim), is_key) {
@@ -46,10 +47,14 @@ pub(crate) fn add_duals(
             (_, true) => Finding::Cook,
             (_, false) => Finding::Dual,
         };
-        let proved = other.known.is_at_least(aim).then_some(Finding::Proved);
-        tree.add_line(parent, &other.line, [finding].into_iter().chain(proved));
+        listed.push(finding == Finding::MinorDual);
+        let of_its_kind = listed.iter().filter(|&it| Some(it) == listed.last()).count();
+        if of_its_kind <= RIVALS {
+            let proved = other.known.is_at_least(aim).then_some(Finding::Proved);
+            tree.add_line(parent, &other.line, [finding].into_iter().chain(proved));
+        }
         duals.extend(matches!(finding, Finding::Cook | Finding::Dual).then_some(other));
-        if finding == Finding::Dual {
+        if finding == Finding::Dual || !is_minor && of_its_kind == RIVALS {
             break;
         }
     }

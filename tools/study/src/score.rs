@@ -3,7 +3,7 @@
 use std::ops::Neg;
 
 use serde::Serialize;
-use trebuchet_movegen::Color;
+use trebuchet_movegen::{Color, Game};
 use trebuchet_search::Score;
 use trebuchet_search::solver::{DRAWISH, WINNING};
 
@@ -49,6 +49,11 @@ impl Neg for ResultClass {
             other => other,
         }
     }
+}
+
+/// For the side to move, if the game is over. A draw that can be claimed is taken as claimed.
+pub(crate) fn final_score(game: &Game) -> Option<Score> {
+    game.outcome().map(|it| it.winner().map_or(Score::DRAW, |_| Score::mated_in(0)))
 }
 
 /// In pawns or moves to mate, or as the endgame tables have it.

@@ -61,14 +61,9 @@ impl<'a> Session<'a> {
         self.interrupt.load(Ordering::Relaxed)
     }
 
-    /// Empties the hash table.
-    pub(crate) fn begin_report(&mut self) {
-        self.searcher.clear();
-    }
-
-    /// The same for a report that claims proofs, which may rest only on checked endgame tables.
+    /// Empties the hash table for a report whose proofs may rest only on checked endgame tables.
     pub(crate) fn begin_proof(&mut self) {
-        self.begin_report();
+        self.searcher.clear();
         self.searcher.tablebases_mut().insist_on_proof();
     }
 

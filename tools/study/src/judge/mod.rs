@@ -10,6 +10,7 @@ mod proofs;
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use trebuchet_movegen::{Game, Move};
 use trebuchet_search::solver::{GROWTH, MOST_PIECES_OF_AN_ENDING, MOVE_SHARE};
 use trebuchet_search::{Algorithm, Line, Request, Score};
@@ -76,8 +77,8 @@ pub(crate) struct Judge<'s, 'a> {
     pub session: &'s mut Session<'a>,
     /// With the limits of a full search.
     pub options: SolveOptions,
-    /// By the position's key, its fifty-move count, and the moves.
-    memory: HashMap<(u64, u8, Vec<Move>), Judgement>,
+    /// By the position's key, its fifty-move count, the positions that have stood twice, and the moves.
+    memory: HashMap<(u64, u8, Vec<u64>, Vec<Move>), Judgement>,
     /// The nodes of all searches so far.
     pub spent: u64,
 }
@@ -102,7 +103,8 @@ impl<'s, 'a> Judge<'s, 'a> {
         share: u32,
     ) -> Result<Option<Judgement>, Interrupted> {
         let position = choice.game.position();
-        let question = (position.key(), position.halfmove_clock(), choice.moves.clone());
+        let repeated = choice.game.earlier_keys().iter().copied().duplicates().collect();
+        let question = (position.key(), position.halfmove_clock(), repeated, choice.moves.clone());
         if let Some(judgement) = self.memory.get(&question) {
             return Ok(Some(judgement.clone()));
         }
@@ -124,7 +126,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let mut earlier = None;
         loop {
             let (searched, known) = (ResultClass::of(line.score), Knowledge::of_line(&line));
-            if known.is_proved() || matches!(searched, Better | Worse) && !is_ending {
+            if known.is_proved() || matches!(searched, Better | Worse) && !is_ending && share == 1 {
                 return Ok(Judgement { line, known });
             }
             let move_share = match earlier {
@@ -146,6 +148,7 @@ impl<'s, 'a> Judge<'s, 'a> {
                     playout.settled_score().filter(|_| earlier == playout.result && !is_locked);
                 let result = match (searched, playout.result, score) {
                     (Draw, ..) if is_locked => Unclear,
+                    (Draw, Loss, Some(_)) if aim == Draw => Unclear,
                     // Two playouts decide what a search leaves open.
                     (Better, Win | Draw, Some(score)) | (Worse, Draw | Loss, Some(score)) => {
                         (line.score, line.moves) = (score, playout.moves);

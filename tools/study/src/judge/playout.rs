@@ -7,7 +7,7 @@ use trebuchet_search::{Algorithm, Line, Score};
 use super::{Choice, Judge};
 use crate::draw::DrawReason;
 use crate::knowledge::Knowledge;
-use crate::score::{ResultClass, seen_from};
+use crate::score::{ResultClass, final_score, seen_from};
 use crate::session::Interrupted;
 use crate::variation::{after, positions};
 
@@ -47,8 +47,9 @@ impl Judge<'_, '_> {
             game.play(mv);
             moves.push(mv);
             let position = game.position();
-            if game.outcome().is_some() || contains(stops, position) {
-                let score = if position.is_checkmate() { Score::mated_in(0) } else { Score::DRAW };
+            if let Some(score) =
+                final_score(&game).or(contains(stops, position).then_some(Score::DRAW))
+            {
                 scores.push(seen_from(score, moves.len()));
                 break;
             }
@@ -57,7 +58,9 @@ impl Judge<'_, '_> {
             scores.push(seen_from(reply.score, moves.len()));
             let is_plain = match reply.score.centipawns().abs() {
                 LOPSIDED.. if position.halfmove_clock() == 0 && has_grown(reply.score) => true,
-                plus if position.halfmove_clock() >= STANDSTILL && is_book_win(position) => {
+                plus if (STANDSTILL..PRESSING_CLOCK).contains(&position.halfmove_clock())
+                    && is_book_win(position) =>
+                {
                     plus > WINNING
                 }
                 _ => scores
@@ -101,9 +104,9 @@ impl Judge<'_, '_> {
         aim: ResultClass,
     ) -> Result<bool, Interrupted> {
         let Some(&mv) = line.moves.first() else { return Ok(false) };
+        self.start_afresh();
         let mut judge = Judge::new(self.session, &self.options);
         judge.options.algorithm = Algorithm::AlphaBeta;
-        judge.start_afresh();
         let just_short =
             Score::from_centipawns(2 * if aim == ResultClass::Win { DRAWISH } else { -DRAWISH });
         solution.iter().for_each(|at| judge.session.searcher.fix_score(at, just_short));
@@ -114,6 +117,7 @@ impl Judge<'_, '_> {
             reply.map(|reply| judge.play_out(&later, &reply, MOVE_SHARE, solution)).transpose()
         });
         judge.session.searcher.tablebases_mut().probe_limit = limit;
+        self.start_afresh();
         let joins = |from: &Game, moves: &[Move]| {
             positions(*from.position(), moves).any(|at| contains(solution, &at))
         };

@@ -55,7 +55,7 @@ impl Judge<'_, '_> {
                 _ if is_on_course && line.score.is_decisive() => _ = path.pop(),
                 Some(&mv) if is_on_course => path.push(Choice::any(after(&here.game, mv))),
                 // The winner has lost the thread.
-                _ => (path, nodes) = (Vec::new(), nodes * u64::from(GROWTH)),
+                _ => (path, nodes) = (Vec::new(), nodes.saturating_mul(GROWTH.into())),
             }
         }
         Ok(None)

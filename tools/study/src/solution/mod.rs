@@ -122,7 +122,11 @@ impl Solution {
 /// The limits of the judge's searches. They are in nodes, so that a solution at a fixed depth repeats.
 fn later_limits(limits: Limits, first: &Run) -> Limits {
     let nodes = first.result.stats.nodes;
-    let nodes = limits.nodes.filter(|&limit| limit <= MOST_EQUAL_NODES).unwrap_or(nodes);
+    // Where nodes are the only limit, a search that ended early must not make `verify` differ.
+    let nodes = limits
+        .nodes
+        .filter(|&it| limits == Limits::nodes(it.min(MOST_EQUAL_NODES)))
+        .unwrap_or(nodes);
     let mut later = Limits::nodes(nodes.min(MOST_EQUAL_NODES).max(nodes / u64::from(GROWTH)));
     later.depth = limits.depth;
     later

@@ -12,7 +12,7 @@ use trebuchet_search::solver::MAIN_LINE_SHARE;
 
 use crate::finding::Finding;
 use crate::judge::{Choice, Judge};
-use crate::score::{ResultClass, describe};
+use crate::score::{ResultClass, describe, final_score};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::{Variation, wrap};
 use crate::{AnalysisRoot, Session, SolveOptions};
@@ -95,10 +95,9 @@ fn defender(tree: &Tree) -> Color {
 
 fn winner_at_the_end(judge: &mut Judge<'_, '_>, tree: &Tree) -> Option<Color> {
     let end = Choice::any(tree.game_at(tree.end(ROOT)));
-    let (mover, line) =
-        (end.game.position().side_to_move(), judge.best(&end, MAIN_LINE_SHARE).ok()?);
-    let mated = end.game.position().is_checkmate().then_some(Score::mated_in(0));
-    let score = line.map(|line| line.score).or(mated)?;
+    let score =
+        final_score(&end.game).or_else(|| Some(judge.best(&end, MAIN_LINE_SHARE).ok()??.score))?;
+    let mover = end.game.position().side_to_move();
     let leader = if score > Score::DRAW { mover } else { !mover };
     // Black's plus at the end of a study that White begins is a fortress, or an error.
     let may_solve = leader == Color::White || tree[ROOT].position.side_to_move() == leader;

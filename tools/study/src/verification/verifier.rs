@@ -11,9 +11,10 @@ use crate::export::begins_added_line;
 use crate::finding::Finding;
 use crate::judge::{Choice, Judge, Judgement};
 use crate::knowledge::Knowledge;
-use crate::score::{ResultClass, seen_from};
+use crate::score::{ResultClass, final_score, seen_from};
 use crate::session::Interrupted;
 use crate::tree::{NodeId, ROOT, Tree};
+use crate::variation::after;
 
 pub(super) struct Verifier<'j, 's, 'a> {
     pub judge: &'j mut Judge<'s, 'a>,
@@ -92,6 +93,7 @@ impl Verifier<'_, '_, '_> {
             self.judge.start_afresh();
             let others = Choice::without(self.tree.game_at(parent), mv.as_slice());
             let other = self.judge.ask(&others, self.aim, share)?;
+            self.tree[node].findings.retain(|&it| it != Finding::Doubtful);
             let known = other.as_ref().map_or(Knowledge::LOST, |it| it.known);
             self.tree.learn(parent, known.or(-self.tree[node].known()));
             if let Some(better) = other.as_ref().filter(|it| it.reaches(self.aim) == Some(true)) {
@@ -122,11 +124,13 @@ impl Verifier<'_, '_, '_> {
         share: u32,
     ) -> Result<bool, Interrupted> {
         let game = self.tree.game_at(node);
-        if game.outcome().is_some() {
-            let known = Knowledge::of_game(&game);
-            self.tree.learn(node, known);
-            return Ok((-known).is_below(self.aim));
+        if let Some(score) = final_score(&game) {
+            self.tree[node].score = Some(seen_from(score, 1));
+            self.tree.learn(node, Knowledge::of_game(&game));
+            return Ok(ResultClass::of(-score) < self.aim);
         }
+        // No answer comes in time for a defence that ends the game.
+        let answered = answered.filter(|&mv| after(&game, mv).outcome().is_none());
         let aim = if self.aim == ResultClass::Win { ResultClass::Draw } else { ResultClass::Win };
         let defence = self.judge.ask(&Choice::without(game, answered.as_slice()), aim, share)?;
         let Some(defence) = defence.filter(|it| it.reaches(aim) != Some(false)) else {
@@ -134,9 +138,12 @@ impl Verifier<'_, '_, '_> {
         };
         let refutes = defence.reaches(aim) == Some(true);
         self.tree[node].score = Some(seen_from(defence.line.score, 1));
-        self.tree[node].findings.extend((!refutes).then_some(Finding::Doubtful));
+        // Which move is to blame is not known yet.
+        self.tree[node].findings.push(Finding::Doubtful);
         let finding = if refutes { Finding::Refutation } else { Finding::Objection };
-        self.tree.add_line(node, &defence.line, [finding]);
+        if let Some(first) = self.tree.add_line(node, &defence.line, [finding]) {
+            self.tree.learn(first, Knowledge::of_game(&self.tree.game_at(first)));
+        }
         Ok(refutes)
     }
 
@@ -147,7 +154,7 @@ impl Verifier<'_, '_, '_> {
         let score = self.tree[answer].score.max(other.map(|it| it.line.score));
         let earlier = self.tree[defence].parent;
         self.tree[earlier].score = score.map(|score| seen_from(score, 2));
-        self.tree[earlier].findings.retain(|&it| it != Finding::Doubtful);
+        self.tree[earlier].findings.push(Finding::Doubtful);
         self.tree[defence].findings.push(Finding::Refutation);
     }
 }

@@ -84,9 +84,16 @@ fn add_variations(
         let answer = answer.filter(|it| bears_out(tree, seen_from(it.score, ply + 1)));
         if let Some((parent, answer)) = parent.zip(answer) {
             let node = tree.add(parent, explored[defence].mv);
-            tree[node].score.get_or_insert(seen_from(answer.score, 1));
+            tree[node].score = Some(seen_from(answer.score, 1));
             tree[node].children.clear();
-            adopt(tree, node, explored, branch.node);
+            let plies = explored[explored.end(branch.node)].ply - explored[defence].ply;
+            match answer.score.plies_to_mate() {
+                // The explorer's short searches have missed the quickest mate.
+                Some(quickest) if plies > quickest as usize => {
+                    _ = tree.add_line(node, &answer, None)
+                }
+                _ => adopt(tree, node, explored, branch.node),
+            }
         }
     }
     Ok(())
