@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import chess
 Report = dict[str, Any]
 
 
-@dataclass
+@dataclass(eq=False)
 class Setting:
     program: str
     data: Path
@@ -45,6 +46,12 @@ class Setting:
     def records(self, suite: str) -> list[str]:
         text = (self.data / "suites" / suite).read_text(errors="replace")
         return [record for record in text.splitlines() if record.strip()]
+
+
+@cache
+def solved_studies(setting: Setting) -> list[Report]:
+    """Two comparisons need these, and they take a quarter of an hour."""
+    return setting.solve(list(map(diagram, setting.records("studies-2.epd"))), "--nodes=1000000")
 
 
 def diagram(record: str) -> chess.Board:

@@ -12,7 +12,7 @@ import chess.pgn
 from chess.engine import SimpleEngine
 
 from .flaws import Oracle, with_flaws
-from .setting import Comparison, Report, Setting, diagram
+from .setting import Comparison, Report, Setting, solved_studies
 
 
 def games(text: str) -> list[chess.pgn.Game]:
@@ -128,9 +128,7 @@ def side_lines(setting: Setting) -> None:
 
 
 def second_solutions(setting: Setting) -> None:
-    boards = list(map(diagram, setting.records("studies-2.epd")))
-    solutions = setting.solve(boards, "--nodes=1000000")
-    solutions = [it for it in solutions if it["result"] in ("win", "draw")]
+    solutions = [it for it in solved_studies(setting) if it["result"] in ("win", "draw")]
     composed = []
     for solution in solutions:
         board = chess.Board(solution["fen"])

@@ -1,11 +1,12 @@
 """Whether the study search and `solve` come to the right result."""
 
 from collections import Counter
+from itertools import product
 
 import chess
 from chess.engine import Cp, Limit, SimpleEngine
 
-from .setting import Comparison, Report, Setting, diagram
+from .setting import Comparison, Report, Setting, diagram, solved_studies
 
 PLASKETT = chess.Board("7n/3P3k/n2K3p/2p5/1b4N1/2p1p1P1/8/3B4 w")
 HARD_DRAWS = {
@@ -53,15 +54,16 @@ def kinds(solutions: list[Report]) -> dict[str, int]:
 def verdicts(setting: Setting) -> None:
     records = setting.records("studies-2.epd")
     studies: list[tuple[chess.Board, Report]] = list(map(chess.Board.from_epd, records))
-    solutions = setting.solve([board for board, _ in studies], "--nodes=1000000", "--hash=64")
-    for aim in ["win", "draw"]:
+    pairs = list(zip(studies, solved_studies(setting), strict=True))
+    for aim, (half, lines) in product(
+        ["win", "draw"], {"odd": pairs[::2], "even": pairs[1::2]}.items()
+    ):
         is_right = [
             solution["result"] == aim and board.parse_san(solution["key"]) in operations["bm"]
-            for (board, operations), solution in zip(studies, solutions, strict=True)
+            for (board, operations), solution in lines
             if operations["c0"] == aim
         ]
-        odd_and_even = sum(is_right[::2]), sum(is_right[1::2])
-        print(f"Key and {aim}: {sum(is_right)} of {len(is_right)}; by halves {odd_and_even}")
+        print(f"Key and {aim}, in the {half} lines: {sum(is_right)} of {len(is_right)}")
 
 
 def hard_draws(setting: Setting) -> None:
