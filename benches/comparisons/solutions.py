@@ -141,7 +141,10 @@ def second_solutions(setting: Setting) -> None:
             composed, solutions, verify(setting, composed), strict=True
         ):
             seconds = [it["uci"][0] for it in solution["second_solutions"]]
-            same += seconds == [it["move"] for it in report["findings"] if it["kind"] == "cook"]
+            if seconds == [it["move"] for it in report["findings"] if it["kind"] == "cook"]:
+                same += 1
+            else:
+                print("  They differ:", solution["fen"], seconds, report["findings"])
             cooks += len(seconds)
             claims += check_claims(engine, study, report)
     print(f"`solve` and `verify` agree in {same} of {len(composed)}, with {cooks} second solutions")
