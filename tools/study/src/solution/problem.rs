@@ -96,7 +96,10 @@ fn add_defence(tree: &mut Tree, parent: NodeId, mv: Move, mates: &[Line], moves:
 /// The mates that are ready if the defender moves first.
 fn add_set_play(judge: &mut Judge<'_, '_>, tree: &mut Tree, moves: u32) -> Result<(), Interrupted> {
     let mut game = tree.game_at(ROOT);
-    for mv in game.pass().then(|| game.position().legal_moves()).unwrap_or_default() {
+    if !game.pass() {
+        return Ok(());
+    }
+    for mv in game.position().legal_moves() {
         let Some(mates) = judge.mates(after(&game, mv), moves)? else { break };
         if !mates.is_empty() {
             let pass = tree.add(ROOT, None);
