@@ -139,7 +139,8 @@ impl<'s, 'a> Judge<'s, 'a> {
                 // The move took the lead just before the limit.
                 line.moves.clone_from(&playout.moves);
             }
-            let is_locked = playout.result == Draw && self.is_unexplained_lock(&choice.game, &line);
+            let is_locked = [searched, playout.result].contains(&Draw)
+                && self.is_unexplained_lock(&choice.game, &line);
             if playout.result == searched && !is_locked && (searched < aim || share == 1) {
                 return Ok(Judgement { line, known });
             }

@@ -113,8 +113,8 @@ impl Study {
         judge.session.task = "The solution".into();
         draws::prove(judge, &mut self.tree, &mut self.result)?;
         let (result, score) = (self.result, self.key().line.score);
-        let rival = self.candidates.get(1).map(|(rival, _)| rival.clone());
-        let failing = rival.filter(|rival| rival.result() < result).map(|rival| rival.line);
+        let rival = self.candidates.get(1).map(|(rival, _)| rival.line.clone());
+        let failing = rival.filter(|line| ResultClass::of(line.score) < result);
         // A slight minus where every other move loses is how a study's draw often scores.
         let aim = if result == Worse && failing.is_some() { Draw } else { result };
         if matches!(aim, Win | Draw) {
