@@ -56,6 +56,9 @@ impl Judge<'_, '_> {
             let request = self.plain_request(&Choice::any(game.clone()), share);
             let Some(reply) = self.best_of(&request)? else { break };
             scores.push(seen_from(reply.score, moves.len()));
+            // A middlegame seldom scores dead level, and playing it to its end would only be a game.
+            let level =
+                if position.occupied().len() > MOST_PIECES_OF_AN_ENDING { DRAWISH } else { LEVEL };
             let is_plain = match reply.score.centipawns().abs() {
                 LOPSIDED.. if position.halfmove_clock() == 0 && has_grown(reply.score) => true,
                 plus if (STANDSTILL..PRESSING_CLOCK).contains(&position.halfmove_clock())
@@ -65,7 +68,7 @@ impl Judge<'_, '_> {
                 }
                 _ => scores
                     .last_chunk::<LEVEL_PLIES>()
-                    .is_some_and(|last| last.iter().all(|it| it.centipawns().abs() <= LEVEL)),
+                    .is_some_and(|last| last.iter().all(|it| it.centipawns().abs() <= level)),
             };
             if !Knowledge::of_line(&reply).is_proved() && (!is_plain || moves.len() < trusted.len())
             {
@@ -104,6 +107,10 @@ impl Judge<'_, '_> {
         aim: ResultClass,
     ) -> Result<bool, Interrupted> {
         let Some(&mv) = line.moves.first() else { return Ok(false) };
+        let later = after(game, mv);
+        if later.position().halfmove_clock() == 0 && solution == [*game.position()] {
+            return Ok(false);
+        }
         self.start_afresh();
         let mut judge = Judge::new(self.session, &self.options);
         judge.options.algorithm = Algorithm::AlphaBeta;
@@ -112,7 +119,6 @@ impl Judge<'_, '_> {
         solution.iter().for_each(|at| judge.session.searcher.fix_score(at, just_short));
         // The tables would look beyond those positions.
         let limit = std::mem::take(&mut judge.session.searcher.tablebases_mut().probe_limit);
-        let later = after(game, mv);
         let playout = judge.best(&Choice::any(later.clone()), GROWTH).and_then(|reply| {
             reply.map(|reply| judge.play_out(&later, &reply, MOVE_SHARE, solution)).transpose()
         });
