@@ -71,7 +71,8 @@ impl<'a> Session<'a> {
     /// play. This replaces it, after the first move, with that play.
     pub(crate) fn follow_tables(&mut self, game: &Game, line: &mut Line) {
         let tables = self.searcher.tablebases_mut();
-        let Some(&first) = line.moves.first().filter(|_| line.score.mate_in().is_none()) else {
+        let is_by_tables = line.score.is_decisive() && line.score.mate_in().is_none();
+        let Some(&first) = line.moves.first().filter(|_| is_by_tables) else {
             return;
         };
         let start = game.position().play(first);

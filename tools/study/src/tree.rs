@@ -140,6 +140,10 @@ impl Tree {
         self[node].known = self[node].known.and(known);
         while self[node].mv.is_some() {
             node = self[node].parent;
+            // What happens after a draw can be claimed proves nothing before it.
+            if node != ROOT && self[node].position.halfmove_clock() >= Position::FIFTY_MOVES {
+                break;
+            }
             let of_move = |mv| {
                 let same = self[node].children.iter().filter(|&&child| self[child].mv == Some(mv));
                 same.fold(Knowledge::NOTHING, |known, &child| known.and(-self[child].known))
