@@ -2,14 +2,21 @@
 //!
 //! Scores are in centipawns. The shares of the side searches are among the [`Params`](crate::Params).
 
+use trebuchet_movegen::Position;
+
 use crate::Depth;
+
+/// Whether there are too many pieces for the rules that suit endings.
+pub fn is_middlegame(position: &Position) -> bool {
+    position.occupied().len() > MOST_PIECES_OF_AN_ENDING
+}
 
 /// A plus of no more than this does not win.
 pub const DRAWISH: i32 = 50;
 /// One of more than this does, if it can be converted.
 pub const WINNING: i32 = 150;
 /// With more pieces it is a middlegame.
-pub const MOST_PIECES_OF_AN_ENDING: u32 = 16;
+const MOST_PIECES_OF_AN_ENDING: u32 = 16;
 /// This many plies without a capture or a pawn move are a standstill.
 pub const STANDSTILL: u8 = 10;
 /// A search that settles a doubt has so many times the nodes of the last.

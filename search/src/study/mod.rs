@@ -16,7 +16,6 @@ use crate::alphabeta::{SideSearch, Turn};
 use crate::fortress::FortressSearch;
 use crate::job::Job;
 use crate::kept_proof::KeptProof;
-use crate::solver::MOST_PIECES_OF_AN_ENDING;
 use dfpn::DfPn;
 use failure_cache::FailureCache;
 use rivals::RivalSearch;
@@ -59,9 +58,4 @@ impl StudySearch {
 pub(crate) fn budget(job: &Job, turn: &Turn, share: i32) -> u64 {
     let later = turn.nodes.saturating_sub(job.params.study_head_start as u64);
     turn.nodes * job.params.study_early_share as u64 / 1024 + later * share as u64 / 1024
-}
-
-/// Endings are solved by depth and by forcing lines, and middlegames seldom are.
-fn is_middlegame(job: &Job) -> bool {
-    job.request.game.position().occupied().len() > MOST_PIECES_OF_AN_ENDING
 }

@@ -6,7 +6,6 @@
 
 use trebuchet_movegen::Move;
 
-use super::is_middlegame;
 use crate::alphabeta::{ForcedLines, Probe, SideSearch, Turn};
 use crate::job::Job;
 use crate::monitor::Stopped;
@@ -83,7 +82,7 @@ impl SideSearch for RivalSearch {
         let (job, bar) = (probe.job(), report.lines.last().map_or(Score::DRAW, |line| line.score));
         let later = nodes.saturating_sub(job.params.study_head_start as u64) / 2;
         let total = job.params.study_rival_share as u64
-            * if is_middlegame(job) { *nodes } else { later }
+            * if is_middlegame(job.request.game.position()) { *nodes } else { later }
             / 1024;
         let is_due = report.depth >= FIRST_DEPTH && !bar.is_decisive();
         while is_due && self.0.iter().map(|rival| rival.nodes).sum::<u64>() < total {

@@ -1,8 +1,8 @@
 //! Restarts the forcing search with a doubled node budget.
 
+use super::budget;
 use super::failure_cache::FailureCache;
 use super::forcing_search::{Attempt, ForcingSearch, NodeCost};
-use super::{budget, is_middlegame};
 use crate::Score;
 use crate::alphabeta::{ForcedLines, Probe, SideSearch, Turn};
 use crate::monitor::Stopped;
@@ -54,7 +54,9 @@ impl SideSearch for Scheduler<'_> {
         if self.goal.replace(goal) != Some(goal) {
             self.effort = FIRST_EFFORT;
         }
-        let share = job.params.study_forcing_share / if is_middlegame(job) { 4 } else { 1 };
+        // Endings are solved by depth and by forcing lines, and middlegames seldom are.
+        let share = job.params.study_forcing_share
+            / if is_middlegame(job.request.game.position()) { 4 } else { 1 };
         let (start, allowance) =
             (probe.nodes(), budget(job, turn, share).saturating_sub(self.nodes));
         let mut forcing = ForcingSearch::new(probe, self.failures, goal, depth, allowance);

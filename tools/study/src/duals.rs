@@ -27,14 +27,14 @@ pub(crate) fn add_duals(
     let (mut choice, mut duals) = (Choice::without(tree.game_at(parent), &[mv]), Vec::new());
     // A slower mate is no dual of a mating move.
     choice.moves.retain(|&it| !tree[node].position.is_checkmate() || start.play(it).is_checkmate());
-    let mut listed = Vec::new();
+    let turn = solution.iter().position(|&it| it == node).unwrap_or_default();
+    let (mut minor, mut major) = (0, 0);
     for _ in 0..MOST_DUALS {
         judge.start_afresh();
         let other = judge.ask(&choice, aim, if is_key { KEY_SHARE } else { MAIN_LINE_SHARE })?;
         let Some(other) = other.filter(|it| it.reaches(aim) != Some(false)) else { break };
         let Some(&first) = other.line.moves.first() else { break };
         choice.moves.retain(|&it| it != first && !is_lesser_promotion(it, first));
-        let turn = solution.iter().position(|&it| it == node).unwrap_or_default();
         let is_minor = is_lesser_promotion(first, mv)
             || same_squares(first, mv) && tree[node].position.is_checkmate()
             || !is_short_cut(start, &other.line.moves, &turns[turn..])
@@ -47,14 +47,14 @@ pub(crate) fn add_duals(
             (_, true) => Finding::Cook,
             (_, false) => Finding::Dual,
         };
-        listed.push(finding == Finding::MinorDual);
-        let of_its_kind = listed.iter().filter(|&it| Some(it) == listed.last()).count();
-        if of_its_kind <= RIVALS {
+        let of_its_kind = if is_minor { &mut minor } else { &mut major };
+        *of_its_kind += 1;
+        if *of_its_kind <= RIVALS {
             let proved = other.known.is_at_least(aim).then_some(Finding::Proved);
             tree.add_line(parent, &other.line, [finding].into_iter().chain(proved));
         }
         duals.extend(matches!(finding, Finding::Cook | Finding::Dual).then_some(other));
-        if finding == Finding::Dual || !is_minor && of_its_kind == RIVALS {
+        if finding == Finding::Dual || major == RIVALS {
             break;
         }
     }

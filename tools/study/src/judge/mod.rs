@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use trebuchet_movegen::{Game, Move};
-use trebuchet_search::solver::{GROWTH, MOST_PIECES_OF_AN_ENDING, MOVE_SHARE};
+use trebuchet_search::solver::{GROWTH, MOVE_SHARE, is_middlegame};
 use trebuchet_search::{Algorithm, Line, Request, Score};
 
 use crate::knowledge::Knowledge;
@@ -121,7 +121,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         aim: ResultClass,
         mut share: u32,
     ) -> Result<Judgement, Interrupted> {
-        let is_ending = choice.game.position().occupied().len() <= MOST_PIECES_OF_AN_ENDING;
+        let is_ending = !is_middlegame(choice.game.position());
         // Of the playout after the first full search.
         let mut earlier = None;
         loop {

@@ -57,8 +57,7 @@ impl Judge<'_, '_> {
             let Some(reply) = self.best_of(&request)? else { break };
             scores.push(seen_from(reply.score, moves.len()));
             // A middlegame seldom scores dead level, and playing it to its end would only be a game.
-            let level =
-                if position.occupied().len() > MOST_PIECES_OF_AN_ENDING { DRAWISH } else { LEVEL };
+            let level = if is_middlegame(position) { DRAWISH } else { LEVEL };
             let is_plain = match reply.score.centipawns().abs() {
                 LOPSIDED.. if position.halfmove_clock() == 0 && has_grown(reply.score) => true,
                 plus if (STANDSTILL..PRESSING_CLOCK).contains(&position.halfmove_clock())

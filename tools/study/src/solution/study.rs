@@ -73,7 +73,7 @@ impl Study {
             }
             self.add(rival, true);
         }
-        let is_ending = self.game.position().occupied().len() <= MOST_PIECES_OF_AN_ENDING;
+        let is_ending = !is_middlegame(self.game.position());
         if is_ending && self.result == Win && !self.key().known.is_proved() {
             judge.session.task = "The proof".into();
             let key = Choice::only(self.game.clone(), self.key().line.moves[0]);
