@@ -43,6 +43,21 @@ pub(crate) fn begins_added_line(comment: &str) -> bool {
     says(BETTER_LINE) || says(ENGINE_LINE)
 }
 
+/// The line from `first` as the text of a comment, with its alternatives in brackets.
+fn nested(tree: &Tree, first: NodeId) -> String {
+    let (mut words, mut has_number) = (Vec::new(), true);
+    for node in tree.line(first) {
+        words.extend(tree.name(node, has_number));
+        let labels = tree[node].findings.iter().filter_map(|it| it.label());
+        words.extend(labels.map(|label| format!("({label})")));
+        let others = if node == first { &[] } else { tree.alternatives(node) };
+        words.extend(others.iter().map(|&other| format!("({})", nested(tree, other))));
+        has_number = !others.is_empty();
+    }
+    // A pass has no name, so its label begins the line.
+    words.join(" ").replace("((threat) ", "(threat: ")
+}
+
 struct Export<'a> {
     tree: &'a Tree,
     /// False if the rights to castle were assumed, and the record's FEN lacks them.
@@ -169,7 +184,9 @@ impl Export<'_> {
             let Some(name) = self.aside(child) else { continue };
             let firsts =
                 if tree[child].mv.is_some() { &[child] } else { &tree[child].children[..] };
-            let lines = Vec::from_iter(firsts.iter().map(|&first| tree.text(first))).join(", ");
+            let text =
+                |&first| if firsts == [child] { tree.text(first) } else { nested(tree, first) };
+            let lines = Vec::from_iter(firsts.iter().map(text)).join(", ");
             ply.comment += &format!(" {}", marks::note(&format!("{name}: {lines}."), false));
         }
         ply

@@ -19,6 +19,10 @@ pub(crate) enum Finding {
     Exhausted(Proof),
     /// Of the root: the search for second solutions was finished.
     OtherMovesSearched,
+    /// Of the root: a problem's tree would have more than this many moves.
+    Cut(usize),
+    /// Of the root: a limit or an interruption ended the work on a problem's tree.
+    Unfinished,
     /// The move's line leads to this draw, which need not be forced.
     Draw(DrawReason),
     /// No other move was found to keep the result.
@@ -59,6 +63,8 @@ pub(crate) enum Finding {
     MissedMate,
     /// Of a null move: its children are the defences to which a mate is ready before the key.
     SetPlay,
+    /// A move of a problem has one line to the mate, in place of its threats and defences.
+    OneLine,
     /// The move mates sooner than the problem asks.
     ShortMate,
     /// Of a null move: its children are what the move before it threatens.
@@ -112,6 +118,8 @@ impl Finding {
                 forbids it."
                 .into(),
             Self::Unchecked => "The main line has a null move, or no move of the solver's, so it cannot be checked to its end.".into(),
+            Self::Cut(moves) => format!("The tree is cut at {moves} moves, so some variations are missing."),
+            Self::Unfinished => "The tree is unfinished, so variations or tries may be missing.".into(),
             Self::Interrupted => "Interrupted: this is the best so far.".into(),
             Self::FiftyMoveRule(side, true) => format!("{side} would win but for the fifty-move rule."),
             Self::FiftyMoveRule(side, _) => format!("By the evaluation, {side} would win but for the fifty-move rule."),

@@ -34,6 +34,7 @@ mod root;
 mod score;
 mod session;
 mod solution;
+mod stipulation;
 pub mod suite;
 mod table;
 mod tree;

@@ -5,12 +5,16 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use crate::export::game;
+use crate::finding::Finding;
 use crate::page::Section;
 use crate::tree::{ROOT, Tree};
 use crate::{Analysis, Annotation, Solution, Verification};
 
 /// A report on one position or game. `Display` writes it for people and `Serialize` for programs.
 pub trait Report: Display + Serialize {
+    /// Whether its text is an entry in a list, which needs no rule to set it apart.
+    const IS_BRIEF: bool = false;
+
     /// Its part of a [`Page`](crate::Page).
     fn section(&self) -> Section;
 
@@ -29,7 +33,13 @@ impl Report for Solution {
     }
 
     fn pgn(&self) -> String {
-        game(&self.root, &self.tree, &format!("{}. {}", self.headline(), self.verdict.basis))
+        let gap = self.gap().and_then(Finding::remark).unwrap_or_default();
+        let verdict = format!("{}. {} {gap}", self.headline(), self.verdict.basis);
+        game(&self.root, &self.tree, verdict.trim_end())
+    }
+
+    fn status(&self) -> Option<&'static str> {
+        self.status()
     }
 }
 
@@ -50,6 +60,8 @@ impl Report for Analysis {
 }
 
 impl Report for Verification {
+    const IS_BRIEF: bool = true;
+
     fn section(&self) -> Section {
         self.into()
     }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use serde::Serialize;
-use trebuchet_movegen::notation::pgn;
 use trebuchet_movegen::notation::starts::Start;
+use trebuchet_movegen::notation::{epd, pgn};
 use trebuchet_movegen::{Game, Outcome, Position};
 
 use crate::score::view;
@@ -38,6 +38,9 @@ pub struct AnalysisRoot {
     /// The text of the record, if it was read as PGN.
     #[serde(skip)]
     pub(crate) source: Option<pgn::Source>,
+    /// The record, if it was read as EPD.
+    #[serde(skip)]
+    pub(crate) epd: Option<epd::Record>,
 }
 
 impl AnalysisRoot {
@@ -56,6 +59,7 @@ impl AnalysisRoot {
             record: pgn::Game::new(*position),
             plies: 0,
             source: None,
+            epd: None,
             game,
         }
     }

@@ -22,6 +22,9 @@ pub(crate) struct Variation {
     /// The other moves that would do in place of its second.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub duals: Vec<String>,
+    /// Every defence that defeats its first move, if that is a problem's try.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refutations: Vec<String>,
     /// For the side to move at the root, with a mate counted from there.
     #[serde(skip)]
     pub score: Option<Score>,
@@ -46,6 +49,7 @@ impl Variation {
             cp: score.filter(|score| score.mate_in().is_none()).map(Score::centipawns),
             mate_in: score.and_then(Score::mate_in),
             duals: Vec::new(),
+            refutations: Vec::new(),
             score,
             start,
             moves,

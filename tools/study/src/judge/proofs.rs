@@ -16,7 +16,11 @@ impl Judge<'_, '_> {
         }
         let mut request = self.options.request(game);
         (request.limits.mate, request.all_keys) = (Some(moves), true);
+        // Only the proof is wanted, so the selective search need not look beyond the mate.
+        let plies = (2 * moves - 1).cast_signed();
+        request.limits.depth = Some(request.limits.depth.map_or(plies, |depth| depth.min(plies)));
         let Run { result, proof, .. } = self.session.run(&request, |_, _| false)?;
+        self.spent += result.stats.nodes;
         let is_known = proof.attack >= moves || result.score().is_loss();
         let is_mate = |line: &Line| line.score >= Score::mating_in(2 * moves as usize - 1);
         Ok(is_known.then(|| result.lines.into_iter().filter(is_mate).collect()))

@@ -2,6 +2,7 @@
 
 mod draws;
 mod main_line;
+mod play;
 mod problem;
 mod report;
 mod side_lines;
@@ -80,10 +81,16 @@ impl Solution {
 
         let (asked, mut judge) = (options.limits.mate, Judge::new(session, options));
         let mut study = Study::new(root.game.clone(), first.clone());
+        let authors_key = asked.map_or(Ok(None), |_| root.authors_key());
+        let fault =
+            authors_key.clone().err().map(|it| format!("The record's key is left out: {it}."));
+        let authors_key = authors_key.unwrap_or_default();
         // After an interruption the solution is what has been found so far.
         _ = match asked {
             _ if study.tree.next(ROOT).is_none() => Ok(()),
-            Some(moves) => problem::examine(&mut judge, &mut study.tree, &first, moves),
+            Some(moves) => {
+                problem::examine(&mut judge, &mut study.tree, &first, moves, authors_key)
+            }
             None => {
                 judge.options.limits = later_limits(options.limits, &first);
                 let given = root.tree();
@@ -105,7 +112,7 @@ impl Solution {
             held_from: key.map(|line| held_from(&first, line)),
             effort: first.effort(),
             table: MoveTable::new(&root, options.algorithm, &[all], usize::MAX),
-            callers_remarks: Vec::new(),
+            callers_remarks: Vec::from_iter(fault),
             root,
             tree,
             verdict,

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::Solution;
+use super::play::{Attack, outline};
 use super::verdict::Basis;
 use crate::draw::DrawReason;
 use crate::finding::Finding;
@@ -29,6 +31,8 @@ impl Solution {
             ("Held from", self.held_from.map(|effort| effort.to_string())),
             ("Searched to", Some(format!("{} by {}", self.effort, self.table.search))),
             ("Second solution", self.soundness().filter(|_| self.is_solved())),
+            ("Author's key", self.refuted_key().map(|key| self.failure(key))),
+            ("Status", self.status().map(String::from)),
         ];
         facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
     }
@@ -57,16 +61,57 @@ impl Solution {
             _ => {}
         }
         if let Some(key) = tree.next(ROOT) {
-            let threats = self.lines(self.after_a_pass(key));
-            let threats: Vec<_> =
-                threats.iter().map(|line| line.start.san_line(&line.moves)).collect();
+            let threats = self.after_a_pass(key).filter_map(|it| tree.name(it, true)).join(", ");
             if !threats.is_empty() {
-                remarks.push(format!("The key threatens {}.", threats.join(" and ")));
+                remarks.push(format!("The key threatens {threats}."));
             } else if tree[key].has(Finding::Zugzwang) {
                 remarks.push("The key threatens no mate in time: it is zugzwang.".into());
             }
         }
         [remarks, self.callers_remarks.clone()].concat()
+    }
+
+    /// A problem is cooked by any solution but the author's: a second key, or a shorter mate.
+    pub(crate) fn status(&self) -> Option<&'static str> {
+        let is_short = self.verdict.score.mate_in() != Some(self.asked?.cast_signed());
+        Some(match self.keys().len() {
+            0 => "unsolved",
+            keys if keys > 1 || is_short || self.refuted_key().is_some() => "cooked",
+            _ if self.has_all_keys() => "sound",
+            _ => "unclear",
+        })
+    }
+
+    /// Why a problem's tree is not whole.
+    pub(crate) fn gap(&self) -> Option<Finding> {
+        let mut findings = self.tree[ROOT].findings.iter().copied();
+        findings.find(|it| matches!(it, Finding::Cut(_) | Finding::Unfinished))
+    }
+
+    /// Of a problem.
+    fn keys(&self) -> Vec<NodeId> {
+        let is_key = |_: &NodeId| self.asked.is_some() && self.verdict.result == ResultClass::Win;
+        let cooks = self.marked(ROOT, Finding::Cook);
+        self.tree.next(ROOT).into_iter().chain(cooks).filter(is_key).collect()
+    }
+
+    fn play(&self) -> Vec<Attack> {
+        self.keys()
+            .into_iter()
+            .map(|key| Attack::new(&self.tree, key, self.root.chess960))
+            .collect()
+    }
+
+    fn refuted_key(&self) -> Option<NodeId> {
+        self.marked(ROOT, Finding::Refuted).next()
+    }
+
+    /// A first move of a problem with all that refutes it.
+    fn failure(&self, node: NodeId) -> String {
+        let replies = self.tree[node].children.iter().filter_map(|&it| self.tree.name(it, false));
+        let replies = Some(replies.format(" or ").to_string()).filter(|it| !it.is_empty());
+        let name = self.tree.name(node, true).unwrap_or_default();
+        format!("{name} {}", replies.as_deref().unwrap_or("stalemate"))
     }
 
     fn is_solved(&self) -> bool {
@@ -105,7 +150,15 @@ impl Solution {
     }
 
     fn lines(&self, firsts: impl IntoIterator<Item = NodeId>) -> Vec<Variation> {
-        firsts.into_iter().map(|node| self.tree.variation(node, self.root.chess960)).collect()
+        let chess960 = self.root.chess960;
+        let line = |node| {
+            let refutations =
+                self.marked(node, Finding::Refutation).filter_map(|it| self.tree[it].mv);
+            let mut line = self.tree.variation(node, chess960);
+            line.refutations = refutations.map(|mv| mv.to_uci(chess960)).collect();
+            line
+        };
+        firsts.into_iter().map(line).collect()
     }
 
     fn main_line(&self) -> Option<Variation> {
@@ -139,19 +192,36 @@ impl fmt::Display for Solution {
         for (label, text) in self.facts() {
             writeln!(f, "{label:<17}{text}")?;
         }
-        for (heading, lines) in [
-            (self.name_of_the_main_line(), Vec::from_iter(self.tree.next(ROOT))),
-            ("Set play", self.after_a_pass(ROOT).collect()),
-            ("Tries", self.tries().collect()),
-            ("Defences", self.defences().collect()),
-            ("Second solutions", self.marked(ROOT, Finding::Cook).collect()),
-        ] {
-            if !lines.is_empty() {
-                writeln!(f, "\n{heading}")?;
+        let (tree, play) = (&self.tree, self.play());
+        let list = |nodes: Vec<NodeId>| {
+            let is_failure =
+                |node| tree.next(node).is_some_and(|it| tree[it].has(Finding::Refutation));
+            let text = |node| if is_failure(node) { self.failure(node) } else { tree.text(node) };
+            nodes.into_iter().map(|node| wrap("  ", &text(node))).join("\n")
+        };
+        // A mate that was not followed into its variations is told as a study is.
+        let [solution, defences, cooks] = match play.split_at_checked(1) {
+            Some((key, cooks))
+                if tree.next(ROOT).is_some_and(|it| !tree[it].has(Finding::OneLine)) =>
+            {
+                [outline(tree, key), String::new(), outline(tree, cooks)]
             }
-            lines
-                .iter()
-                .try_for_each(|&line| writeln!(f, "{}", wrap("  ", &self.tree.text(line))))?;
+            _ => [
+                list(Vec::from_iter(tree.next(ROOT))),
+                list(self.defences().collect()),
+                list(self.marked(ROOT, Finding::Cook).collect()),
+            ],
+        };
+        for (heading, text) in [
+            (self.name_of_the_main_line(), solution),
+            ("Set play", list(self.after_a_pass(ROOT).collect())),
+            ("Tries", list(self.tries().collect())),
+            ("Defences", defences),
+            ("Second solutions", cooks),
+        ] {
+            if !text.is_empty() {
+                writeln!(f, "\n{heading}\n{text}")?;
+            }
         }
         if self.table.moves.len() > 1 {
             writeln!(f, "\n{}", self.table.text_lines().join("\n"))?;
@@ -181,6 +251,11 @@ struct Json<'a> {
     main_line: Option<Variation>,
     /// The plies of the main line that are only moves, from 0.
     only_moves: Vec<usize>,
+    status: Option<&'static str>,
+    stipulation: Option<String>,
+    tree: Vec<Attack>,
+    tree_complete: bool,
+    refuted_key: Option<Variation>,
     set_play: Vec<Variation>,
     threats: Vec<Variation>,
     /// In a problem, every real defence, the main one included.
@@ -221,6 +296,11 @@ impl Serialize for Solution {
             effort: self.effort,
             main_line,
             only_moves: only_moves.map(|node| self.tree[node].ply - 1).collect(),
+            status: self.status(),
+            stipulation: self.asked.map(|moves| format!("#{moves}")),
+            tree: self.play(),
+            tree_complete: self.has_all_keys() && self.gap().is_none(),
+            refuted_key: self.lines(self.refuted_key()).pop(),
             set_play: self.lines(self.after_a_pass(ROOT)),
             threats: self
                 .lines(self.tree.next(ROOT).into_iter().flat_map(|key| self.after_a_pass(key))),

@@ -105,7 +105,11 @@ fn words(record: &Record, opcode: &str) -> Vec<String> {
     text.split([' ', '\t', ',']).filter(|word| !is_stray(word)).map(String::from).collect()
 }
 
-fn moves(record: &Record, opcode: &str, dropped: &mut Vec<String>) -> Result<Vec<Move>, String> {
+pub(crate) fn moves(
+    record: &Record,
+    opcode: &str,
+    dropped: &mut Vec<String>,
+) -> Result<Vec<Move>, String> {
     let (mut moves, mut faults) = (Vec::new(), Vec::new());
     for word in words(record, opcode).iter().filter(|word| !word.starts_with('#')) {
         match record.position.parse_san(word) {
@@ -127,7 +131,7 @@ fn moves(record: &Record, opcode: &str, dropped: &mut Vec<String>) -> Result<Vec
     Ok(moves)
 }
 
-fn mate(record: &Record) -> Result<Option<i32>, String> {
+pub(crate) fn mate(record: &Record) -> Result<Option<i32>, String> {
     let marked = words(record, "bm").into_iter().find(|word| word.starts_with('#'));
     let Some(text) = marked.or_else(|| record.text("dm")) else { return Ok(None) };
     match signed(text.trim_start_matches('#')) {

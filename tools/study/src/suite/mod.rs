@@ -20,7 +20,7 @@
 //! ```
 
 mod attempt;
-mod goal;
+pub(crate) mod goal;
 mod grader;
 mod problem;
 mod puzzles;
