@@ -8,7 +8,7 @@ use trebuchet_eval::Explanation;
 use super::evaluator_args::EvaluatorArgs;
 use super::listing::Listing;
 use super::root_args::RootArgs;
-use super::terminal::{Format, warn};
+use super::terminal::Format;
 
 const EXAMPLES: &str = "The total is from White's side.
 
@@ -35,7 +35,7 @@ pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::
         ending = match start {
             Err(error) => roots.pass_over(error.into(), &mut listing),
             Ok(start) => {
-                start.warnings.iter().for_each(warn);
+                roots.warn_of(&start);
                 let root = roots.root(start);
                 let report = Evaluation {
                     title: root.title().map(str::to_owned),
@@ -46,7 +46,7 @@ pub(super) fn run(Arguments { roots, evaluator, format }: Arguments) -> anyhow::
                 if !roots.is_file() {
                     return format.print(&report);
                 }
-                listing.add(&report, None)
+                listing.add(&report, None, false)
             }
         };
         if ending.is_err() || Some(listing.count) == roots.count {

@@ -24,11 +24,12 @@ impl Listing {
         Self { format, count: 0, statuses: BTreeMap::new(), bad_records: 0, messages: Vec::new() }
     }
 
-    /// Reports with a `status` make a list with a tally. Others are set apart by a rule.
+    /// Reports with a `status` are tallied. All but brief ones are set apart by a rule.
     pub(super) fn add(
         &mut self,
         report: &(impl Display + Serialize),
         status: Option<&'static str>,
+        is_brief: bool,
     ) -> anyhow::Result<()> {
         self.count += 1;
         status.into_iter().for_each(|status| *self.statuses.entry(status).or_default() += 1);
@@ -38,7 +39,7 @@ impl Listing {
             write!(io::stdout(), "{before}\n    {}", nested(report, "\n    ")?)?;
             return Ok(io::stdout().flush()?);
         }
-        if !is_first && status.is_none() {
+        if !is_first && !is_brief {
             writeln!(io::stdout(), "\n{}\n", "-".repeat(60))?;
         }
         Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
@@ -64,12 +65,15 @@ impl Listing {
         let mut out = io::stdout();
         if self.format.json {
             let unusable = nested(&self.messages, "\n  ")?;
+            let totals = nested(&self.statuses, "\n  ")?;
             writeln!(
                 out,
-                "\n  ],\n  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}"
+                "\n  ],\n  \"totals\": {totals},\n  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}"
             )?;
         } else if !self.statuses.is_empty() && self.count + self.bad_records > 1 {
-            let counts = self.statuses.into_iter().chain([("unusable", self.bad_records)]);
+            let others = self.count - self.statuses.values().sum::<u64>();
+            let rest = [("without a stipulation", others), ("unusable", self.bad_records)];
+            let counts = self.statuses.into_iter().chain(rest);
             let counts = counts.filter(|&(_, count)| count > 0);
             let counts: Vec<_> =
                 counts.map(|(status, count)| format!("{count} {status}")).collect();

@@ -6,21 +6,25 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use trebuchet_movegen::notation::pgn::Source;
-use trebuchet_movegen::notation::starts::Start;
 use trebuchet_movegen::notation::text::ReadError;
 use trebuchet_search::Searcher;
 use trebuchet_study::{AnalysisRoot, Report, Session};
 
 use super::listing::Listing;
 use super::ordered;
+use super::records::Record;
 use super::report_files::FileArgs;
 use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
 use super::syzygy_args::show_checks;
 use super::terminal::{self, Format};
 
+/// The megabytes of the hash table, and of each if there are several.
+const HASH: usize = 256;
+const HASH_OF_EACH: usize = 64;
+
 #[derive(clap::Args)]
-#[command(mut_arg("hash", |hash| hash.default_value("256").help("The size of the hash table")))]
+#[command(mut_arg("hash", |hash| hash.help("The size of the hash table [default: 256]")))]
 pub(super) struct ReportArgs {
     #[command(flatten)]
     roots: RootArgs,
@@ -42,6 +46,8 @@ pub(super) enum Sharing {
     OneSearch,
     /// Each takes records of its own, and there is one for each core unless `--threads` is given.
     ByRecord,
+    /// By record if the first usable one stipulates a mate.
+    ByProblem,
 }
 
 /// The defaults of a command that goes through the moves of each record, by [`Sharing::ByRecord`].
@@ -75,14 +81,15 @@ impl ReportArgs {
             let (progress, study, has_report) = (&progress, &study, &has_report);
             let mut session =
                 Session::new(searcher, interrupt, |text| progress.set_message(text.to_owned()));
-            move |start: Result<Start, ReadError>| {
+            move |start: Result<Record, ReadError>| {
                 let start = Some(start).filter(|_| !is_stopped())?;
-                let report = start.map_err(anyhow::Error::from).and_then(|start| {
-                    progress.suspend(|| start.warnings.iter().for_each(terminal::warn));
+                let report = start.map_err(anyhow::Error::from).and_then(|record| {
+                    progress.suspend(|| self.roots.warn_of(&record));
+                    let start = &record.0;
                     let source = start.source.as_ref().filter(|_| self.roots.is_file());
                     let place = source.map(Source::range);
                     let line = start.line;
-                    let report = study(&mut session, self.roots.root(start));
+                    let report = study(&mut session, self.roots.root(record));
                     Ok((report.map_err(|cause| self.roots.locate(line, cause))?, place))
                 });
                 has_report.fetch_or(report.is_ok(), Ordering::Relaxed);
@@ -97,9 +104,11 @@ impl ReportArgs {
             ending = progress.suspend(|| {
                 problems.iter().for_each(terminal::warn);
                 match report {
-                    Ok((report, place)) => {
-                        files.add(&report, place).and(listing.add(&report, report.status()))
-                    }
+                    Ok((report, place)) => files.add(&report, place).and(listing.add(
+                        &report,
+                        report.status(),
+                        R::IS_BRIEF,
+                    )),
                     Err(error) => {
                         files.add_unusable(&error).and(self.roots.pass_over(error, &mut listing))
                     }
@@ -117,7 +126,7 @@ impl ReportArgs {
         ordered::map(starts, searchers.into_iter().map(worker).collect(), consume)?;
         progress.finish_and_clear();
 
-        let rest = reader.into_pgn_lines().filter(|_| self.roots.is_file());
+        let rest = reader.starts.into_pgn_lines().filter(|_| self.roots.is_file());
         let saved = if listing.count > 0 { files.save(rest) } else { Ok(()) };
         let is_complete =
             !is_cut_short && (Some(listing.count) == self.roots.count || !is_stopped());
@@ -125,20 +134,34 @@ impl ReportArgs {
     }
 
     /// One searcher for each record that is worked on at a time, and the records read to know that.
-    fn searchers<T>(
+    fn searchers(
         &self,
         sharing: Sharing,
-        starts: impl Iterator<Item = T>,
-    ) -> anyhow::Result<(Vec<Searcher>, Vec<T>)> {
+        mut starts: impl Iterator<Item = Result<Record, ReadError>>,
+    ) -> anyhow::Result<(Vec<Searcher>, Vec<Result<Record, ReadError>>)> {
         let (threads, mut first) = (self.search.threads, Vec::new());
-        if sharing == Sharing::ByRecord {
+        let mut is_by_record = sharing == Sharing::ByRecord;
+        if sharing == Sharing::ByProblem {
+            // A title or a header may come before the first record.
+            const MOST_UNUSABLE: usize = 100;
+            for record in starts.by_ref().take(MOST_UNUSABLE) {
+                if let Ok(record) = first.push_mut(record) {
+                    is_by_record = self.roots.root(record.clone()).stipulated_mate() != Ok(None);
+                    break;
+                }
+            }
+        }
+        let mut count = 1;
+        if is_by_record {
             let most = self.roots.count.map_or(usize::MAX, |count| count as usize);
-            first.extend(starts.take(threads.unwrap_or_else(terminal::cores).min(most)));
+            let most = threads.unwrap_or_else(terminal::cores).min(most);
+            first.extend(starts.take(most.saturating_sub(first.len())));
+            count = first.len().clamp(1, most);
         }
         // Threads that share a search do not repeat exactly, so that takes the flag.
-        let count = first.len().max(1);
+        let hash = if count > 1 { HASH_OF_EACH } else { HASH };
         let searchers =
-            (0..count).map(|_| self.search.searcher_with(threads.unwrap_or(count) / count));
+            (0..count).map(|_| self.search.searcher_with(threads.unwrap_or(count) / count, hash));
         Ok((searchers.collect::<Result<_, _>>()?, first))
     }
 

@@ -5,11 +5,12 @@ use std::io::{BufWriter, Cursor};
 use std::path::Path;
 
 use trebuchet_movegen::Position;
-use trebuchet_movegen::notation::starts::{Reader, Start};
+use trebuchet_movegen::notation::starts::Reader;
 use trebuchet_movegen::notation::text::{Lines, ReadError};
 use trebuchet_study::AnalysisRoot;
 
 use super::listing::Listing;
+use super::records::{Record, Records};
 use super::terminal::warn;
 use super::text_args::TextArgs;
 
@@ -54,7 +55,7 @@ impl RootArgs {
     }
 
     /// The text that is read also goes to `copy`.
-    pub(super) fn open(&self, copy: Option<File>) -> Result<Reader, ReadError> {
+    pub(super) fn open(&self, copy: Option<File>) -> Result<Records, ReadError> {
         let text = self.text();
         let lines = if self.is_file() {
             self.encoding.open(text)?
@@ -65,8 +66,7 @@ impl RootArgs {
         } else {
             Lines::new("FEN", Cursor::new(named(&text).map_or(text.clone(), str::to_owned)))?
         };
-        let lines = copy.into_iter().map(BufWriter::new).fold(lines, Lines::copy_to);
-        Ok(Reader::new(lines).chess960(self.chess960))
+        Ok(Records::new(lines, copy.map(BufWriter::new), self.chess960))
     }
 
     /// A second reading of a regular file, which warns of nothing.
@@ -93,24 +93,32 @@ impl RootArgs {
         Ok(())
     }
 
-    /// The moves of a game that is set up are taken to be its solution.
-    pub(super) fn root(&self, mut start: Start) -> AnalysisRoot {
-        let is_set_up = start.position.key() != Position::start().key() && !start.chess960;
-        let plies = self.ply.unwrap_or(if is_set_up { 0 } else { start.plies() });
-        if plies > start.plies() {
+    /// Warns of what is amiss with a record that can be used.
+    pub(super) fn warn_of(&self, (start, _): &Record) {
+        start.warnings.iter().for_each(warn);
+        if let Some(plies) = self.ply.filter(|&plies| plies > start.plies()) {
             let cause = format!(
                 "--ply {plies} is past the end: taking the last position, after {} plies",
                 start.plies()
             );
             warn(ReadError::new(&self.text(), start.line, cause));
         }
+    }
+
+    /// The moves of a game that is set up are taken to be its solution.
+    pub(super) fn root(&self, (mut start, epd): Record) -> AnalysisRoot {
+        let is_set_up = start.position.key() != Position::start().key() && !start.chess960;
+        let plies = self.ply.unwrap_or(if is_set_up { 0 } else { start.plies() });
         if self.is_file() {
             start.title.get_or_insert_with(|| format!("Line {}", start.line));
         } else {
             // Typed moves are written as a whole game, with its tags and result.
             start.source = None;
         }
-        AnalysisRoot::from_start(start, plies)
+        match epd {
+            Some(record) => AnalysisRoot::from_epd(start, record),
+            None => AnalysisRoot::from_start(start, plies),
+        }
     }
 }
 

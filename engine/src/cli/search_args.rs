@@ -72,14 +72,18 @@ impl SearchArgs {
     }
 
     pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {
-        self.searcher_with(self.threads.unwrap_or(1))
+        self.searcher_with(self.threads.unwrap_or(1), Searcher::DEFAULT_HASH)
     }
 
     /// Too little memory or too few threads is an error, as it would skew a measurement.
-    pub(super) fn searcher_with(&self, threads: usize) -> anyhow::Result<Searcher> {
+    pub(super) fn searcher_with(
+        &self,
+        threads: usize,
+        default_hash: usize,
+    ) -> anyhow::Result<Searcher> {
         let mut searcher = Searcher::new();
         searcher.set_evaluator(self.evaluator.load()?);
-        searcher.set_hash(self.hash.unwrap_or(Searcher::DEFAULT_HASH))?;
+        searcher.set_hash(self.hash.unwrap_or(default_hash))?;
         searcher.set_threads(threads)?;
         for (name, value) in &self.param {
             searcher.params_mut().set(name, *value)?;
