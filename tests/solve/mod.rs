@@ -2,12 +2,14 @@
 
 mod analyse;
 mod annotate;
+mod brute_force;
 mod claims;
 mod consistency;
 mod draws;
 mod mate;
 mod page;
 mod pgn;
+mod problems;
 mod round_trip;
 mod studies;
 mod tables;
@@ -19,6 +21,8 @@ use crate::support::{file_with, json, stdout};
 
 /// Morphy's problem: 1.Ra6 is zugzwang.
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w";
+/// Sam Loyd: 1.Qb8 mates in three, and offers the queen.
+const LOYD: &str = "r7/6p1/6pk/4Q1N1/6pK/5N2/8/1b6 w";
 /// Barbier and Saavedra, 1895: White wins by promoting to a rook.
 const SAAVEDRA: &str = "8/8/1KP5/3r4/8/8/8/k7 w";
 /// White is a bishop up, but no piece can pass the pawns.
