@@ -117,14 +117,19 @@ impl Outline<'_> {
         }
         // Defences that have the same answer share their lines.
         let mut groups: Vec<(String, Lines)> = Vec::new();
-        let is_forced = attack.threats.is_empty() && !attack.zugzwang && attack.defences.len() == 1;
+        let is_only_reply =
+            attack.threats.is_empty() && !attack.zugzwang && attack.defences.len() == 1;
         for defence in &attack.defences {
-            let answers = self.quickest(&defence.continuations, depth - 1);
+            let mut answers = self.quickest(&defence.continuations, depth - 1);
+            let name = |has_number| tree.name(defence.node, has_number).unwrap_or_default();
+            // Forced play runs on in one line.
+            if is_only_reply && answers.iter().filter(|line| line.0 == 0).count() == 1 {
+                answers[0].1.insert_str(0, &format!("{head} {} ", name(false)));
+                return answers;
+            }
             match groups.iter_mut().find(|group| group.1 == answers) {
                 Some((names, _)) => names.extend([", ", &defence.san]),
-                None => {
-                    groups.push((tree.name(defence.node, !is_forced).unwrap_or_default(), answers))
-                }
+                None => groups.push((name(true), answers)),
             }
         }
         let mut threats = self.quickest(&attack.threats, depth - 1);
@@ -137,12 +142,7 @@ impl Outline<'_> {
                     move |(level, text)| if level == 0 { format!("{reply} {text}") } else { text };
                 answers.into_iter().map(move |line| (line.0, lead(line)))
             });
-        let mut body = Vec::from_iter(body);
-        if is_forced && body.iter().filter(|line| line.0 == 0).count() == 1 {
-            body[0].1.insert_str(0, &(head + " "));
-            return body;
-        }
-        [(0, head)].into_iter().chain(body.into_iter().map(|it| (it.0 + 1, it.1))).collect()
+        [(0, head)].into_iter().chain(body.map(|it| (it.0 + 1, it.1))).collect()
     }
 
     /// The quickest of `attacks`. Mates on the move share a line.
