@@ -124,7 +124,7 @@ fn compare(records: &[&str]) -> usize {
 #[test]
 fn a_tree_has_what_brute_force_finds() {
     let (morphy, loyd) = (format!("{MORPHY} dm 2"), format!("{LOYD} dm 3"));
-    let (cooked, none) = ("7k/8/5K2/8/8/8/8/R7 w dm 3", "7k/8/8/5K2/8/8/8/R7 w dm 2");
+    let (cooked, none) = ("7k/8/5K2/8/8/8/8/R7 w dm 3", "7k/8/8/8/5K2/8/8/R7 w dm 2");
     assert!(compare(&[&morphy, &loyd, cooked, none]) > 100);
 }
 

@@ -56,10 +56,11 @@ fn a_pgn_stipulates_in_a_tag_or_an_opening_comment() {
 
 #[test]
 fn the_authors_key_is_refuted_or_else_the_closest_tries() {
-    // The king escapes to g7 or h7 after the check. 1.Kg6 and 1.Kf6 leave it a single good move.
-    let diagram = "7k/8/8/5K2/8/8/8/R7 w";
+    // White's king is too far away. The check leaves Black two moves, and 1.Ra7 only one.
+    let diagram = "7k/8/8/8/5K2/8/8/R7 w";
     let game = file_with(".pgn", format!("[FEN \"{diagram}\"]\n\n1. Ra8+ *"));
     let solution = report("solve", game.name(), "--mate 2");
+    assert_eq!((&solution["result"], &solution["tries"]), (&json!("no_mate"), &json!([])));
     assert_eq!(solution["refuted_key"]["refutations"], json!(["h8g7", "h8h7"]));
     let text = stdout(&["solve", game.name(), "--mate", "2", "--hash", "8"]);
     assert!(text.contains("1.Ra8+? Kg7! or Kh7!"), "{text}");

@@ -214,9 +214,10 @@ impl Problem<'_, '_, '_> {
         kind: Finding,
     ) -> Result<(), Finding> {
         let (game, mut refutations) = (after(&self.tree.game_at(ROOT), mv), Vec::new());
+        let is_over = moves == 0 || game.outcome().is_some();
         for defence in game.position().legal_moves() {
             let game = after(&game, defence);
-            if moves == 0 || !has_mate_in_one(&game) && self.mates(game, moves)?.is_empty() {
+            if is_over || !has_mate_in_one(&game) && self.mates(game, moves)?.is_empty() {
                 refutations.push(defence);
             }
             if refutations.len() > most {
