@@ -9,6 +9,7 @@ use trebuchet_movegen::notation::starts::{Reader, Start};
 use trebuchet_movegen::notation::text::{Lines, ReadError};
 
 pub(super) type Record = (Start, Option<epd::Record>);
+pub(super) type Reading = Result<Record, ReadError>;
 
 /// A [`Start`] has no operations, so its line is read a second time.
 pub(super) struct Records {
@@ -36,7 +37,7 @@ impl Records {
 }
 
 impl Iterator for Records {
-    type Item = Result<Record, ReadError>;
+    type Item = Reading;
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.starts.next()?.map(|start| {

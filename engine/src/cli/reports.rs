@@ -6,13 +6,12 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use trebuchet_movegen::notation::pgn::Source;
-use trebuchet_movegen::notation::text::ReadError;
 use trebuchet_search::Searcher;
 use trebuchet_study::{AnalysisRoot, Report, Session};
 
 use super::listing::Listing;
 use super::ordered;
-use super::records::Record;
+use super::records::Reading;
 use super::report_files::FileArgs;
 use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
@@ -81,7 +80,7 @@ impl ReportArgs {
             let (progress, study, has_report) = (&progress, &study, &has_report);
             let mut session =
                 Session::new(searcher, interrupt, |text| progress.set_message(text.to_owned()));
-            move |start: Result<Record, ReadError>| {
+            move |start: Reading| {
                 let start = Some(start).filter(|_| !is_stopped())?;
                 let report = start.map_err(anyhow::Error::from).and_then(|record| {
                     progress.suspend(|| self.roots.warn_of(&record));
@@ -137,8 +136,8 @@ impl ReportArgs {
     fn searchers(
         &self,
         sharing: Sharing,
-        mut starts: impl Iterator<Item = Result<Record, ReadError>>,
-    ) -> anyhow::Result<(Vec<Searcher>, Vec<Result<Record, ReadError>>)> {
+        mut starts: impl Iterator<Item = Reading>,
+    ) -> anyhow::Result<(Vec<Searcher>, Vec<Reading>)> {
         let (threads, mut first) = (self.search.threads, Vec::new());
         let mut is_by_record = sharing == Sharing::ByRecord;
         if sharing == Sharing::ByProblem {
