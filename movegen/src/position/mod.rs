@@ -1,5 +1,6 @@
 //! A legal position and what can be read off it.
 
+mod checks;
 mod exchange;
 mod generate;
 mod legality;

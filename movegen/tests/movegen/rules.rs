@@ -95,3 +95,20 @@ fn a_side_cannot_mate_where_python_chess_finds_its_material_insufficient() {
         assert_eq!(position(board).cannot_mate(Color::Black), is_insufficient, "{board}");
     }
 }
+
+#[test]
+fn the_checks_and_mates_are_those_among_all_moves() {
+    let mut mates = 0;
+    for position in crate::samples::mixed(20_000) {
+        let (mut checks, mut expected) = (Vec::new(), position.legal_moves().to_vec());
+        position.for_each_check(|mv| checks.push(mv));
+        expected.retain(|&mv| position.play(mv).in_check());
+        [&mut checks, &mut expected].iter_mut().for_each(|it| it.sort_by_key(|mv| mv.bits()));
+        assert_eq!(checks, expected, "{position}");
+        expected.retain(|&mv| position.play(mv).is_checkmate());
+        let mate = position.mate_in_one();
+        assert!(mate.map_or(expected.is_empty(), |mv| expected.contains(&mv)), "{position}");
+        mates += expected.len();
+    }
+    assert!(mates > 100, "{mates}");
+}
