@@ -16,7 +16,6 @@ mod pawns;
 mod perft;
 mod pgn_files;
 mod rate;
-mod records;
 mod report_files;
 mod reports;
 mod root_args;

@@ -6,17 +6,20 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use trebuchet_movegen::notation::pgn::Source;
+use trebuchet_movegen::notation::starts::Start;
+use trebuchet_movegen::notation::text::ReadError;
 use trebuchet_search::Searcher;
 use trebuchet_study::{AnalysisRoot, Report, Session};
 
 use super::listing::Listing;
 use super::ordered;
-use super::records::Reading;
 use super::report_files::FileArgs;
 use super::root_args::RootArgs;
 use super::search_args::SearchArgs;
 use super::syzygy_args::show_checks;
 use super::terminal::{self, Format};
+
+type Reading = Result<Start, ReadError>;
 
 /// The megabytes of the hash table, and of each if there are several.
 const HASH: usize = 256;
@@ -82,13 +85,12 @@ impl ReportArgs {
                 Session::new(searcher, interrupt, |text| progress.set_message(text.to_owned()));
             move |start: Reading| {
                 let start = Some(start).filter(|_| !is_stopped())?;
-                let report = start.map_err(anyhow::Error::from).and_then(|record| {
-                    progress.suspend(|| self.roots.warn_of(&record));
-                    let start = &record.0;
+                let report = start.map_err(anyhow::Error::from).and_then(|start| {
+                    progress.suspend(|| self.roots.warn_of(&start));
                     let source = start.source.as_ref().filter(|_| self.roots.is_file());
                     let place = source.map(Source::range);
                     let line = start.line;
-                    let report = study(&mut session, self.roots.root(record));
+                    let report = study(&mut session, self.roots.root(start));
                     Ok((report.map_err(|cause| self.roots.locate(line, cause))?, place))
                 });
                 has_report.fetch_or(report.is_ok(), Ordering::Relaxed);
@@ -125,7 +127,7 @@ impl ReportArgs {
         ordered::map(starts, searchers.into_iter().map(worker).collect(), consume)?;
         progress.finish_and_clear();
 
-        let rest = reader.starts.into_pgn_lines().filter(|_| self.roots.is_file());
+        let rest = reader.into_pgn_lines().filter(|_| self.roots.is_file());
         let saved = if listing.count > 0 { files.save(rest) } else { Ok(()) };
         let is_complete =
             !is_cut_short && (Some(listing.count) == self.roots.count || !is_stopped());

@@ -5,12 +5,11 @@ use std::io::{BufWriter, Cursor};
 use std::path::Path;
 
 use trebuchet_movegen::Position;
-use trebuchet_movegen::notation::starts::Reader;
+use trebuchet_movegen::notation::starts::{Reader, Start};
 use trebuchet_movegen::notation::text::{Lines, ReadError};
 use trebuchet_study::AnalysisRoot;
 
 use super::listing::Listing;
-use super::records::{Record, Records};
 use super::terminal::warn;
 use super::text_args::TextArgs;
 
@@ -55,7 +54,7 @@ impl RootArgs {
     }
 
     /// The text that is read also goes to `copy`.
-    pub(super) fn open(&self, copy: Option<File>) -> Result<Records, ReadError> {
+    pub(super) fn open(&self, copy: Option<File>) -> Result<Reader, ReadError> {
         let text = self.text();
         let lines = if self.is_file() {
             self.encoding.open(text)?
@@ -66,7 +65,8 @@ impl RootArgs {
         } else {
             Lines::new("FEN", Cursor::new(named(&text).map_or(text.clone(), str::to_owned)))?
         };
-        Ok(Records::new(lines, copy.map(BufWriter::new), self.chess960))
+        let lines = copy.into_iter().map(BufWriter::new).fold(lines, Lines::copy_to);
+        Ok(Reader::new(lines).chess960(self.chess960))
     }
 
     /// A second reading of a regular file, which warns of nothing.
@@ -94,7 +94,7 @@ impl RootArgs {
     }
 
     /// Warns of what is amiss with a record that can be used.
-    pub(super) fn warn_of(&self, (start, _): &Record) {
+    pub(super) fn warn_of(&self, start: &Start) {
         start.warnings.iter().for_each(warn);
         if let Some(plies) = self.ply.filter(|&plies| plies > start.plies()) {
             let cause = format!(
@@ -106,7 +106,7 @@ impl RootArgs {
     }
 
     /// The moves of a game that is set up are taken to be its solution.
-    pub(super) fn root(&self, (mut start, epd): Record) -> AnalysisRoot {
+    pub(super) fn root(&self, mut start: Start) -> AnalysisRoot {
         let is_set_up = start.position.key() != Position::start().key() && !start.chess960;
         let plies = self.ply.unwrap_or(if is_set_up { 0 } else { start.plies() });
         if self.is_file() {
@@ -115,8 +115,8 @@ impl RootArgs {
             // Typed moves are written as a whole game, with its tags and result.
             start.source = None;
         }
-        match epd {
-            Some(record) => AnalysisRoot::from_epd(start, record),
+        match start.epd.take() {
+            Some(record) => AnalysisRoot::from_epd(start, *record),
             None => AnalysisRoot::from_start(start, plies),
         }
     }

@@ -31,6 +31,8 @@ pub struct Start {
     pub pgn: Option<Box<pgn::Game>>,
     /// That game as it was written.
     pub source: Option<pgn::Source>,
+    /// The record with its operations, if the file is EPD.
+    pub epd: Option<Box<epd::Record>>,
     /// What was dropped to make the record usable.
     pub warnings: Vec<ReadError>,
 }
@@ -138,11 +140,10 @@ impl Iterator for Reader {
 }
 
 fn from_epd(record: epd::Record) -> Start {
-    let title = record.text("id");
-    let epd::Record { line, position, chess960, has_castling_field, warnings, .. } = record;
+    let epd::Record { line, position, chess960, has_castling_field, .. } = record;
     Start {
         line,
-        title,
+        title: record.text("id"),
         position,
         moves: Vec::new(),
         from_null_move: Vec::new(),
@@ -150,7 +151,8 @@ fn from_epd(record: epd::Record) -> Start {
         has_castling_field,
         pgn: None,
         source: None,
-        warnings,
+        warnings: record.warnings.clone(),
+        epd: Some(Box::new(record)),
     }
 }
 
@@ -166,6 +168,7 @@ fn from_pgn(record: pgn::Record) -> Start {
         from_null_move,
         chess960: game.chess960,
         has_castling_field: game.has_castling_field(),
+        epd: None,
         pgn: Some(Box::new(game)),
         source: Some(source),
         warnings,
