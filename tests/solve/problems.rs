@@ -46,11 +46,14 @@ fn a_pgn_stipulates_in_a_tag_or_an_opening_comment() {
         "\n{#2}",
         "[Event \"Problem #2\"]\n",
         "[Stipulation \"h#2\"]\n",
+        "[Stipulation \"White to play and mate in 2 (one solution)\"]\n",
+        "[Stipulation \"Draw by stalemate\"]\n",
+        "[Stipulation \"Self mate in 2\"]\n",
     ];
     let games = heads.map(|head| format!("[FEN \"{MORPHY}\"]\n{head}\n1. Ra6 *\n\n"));
     let file = file_with(".pgn", games.concat());
     let document = support::json(&["solve", file.name(), "--hash", "8", "--nodes", "20000"]);
-    assert_eq!(column(&document, "stipulation"), json!(["#2", "#2", "#2", null]));
+    assert_eq!(column(&document, "stipulation"), json!(["#2", "#2", "#2", null, "#2", null]));
     assert!(document["unusable"][0].as_str().unwrap().contains("`h#2` is not a direct mate"));
 }
 

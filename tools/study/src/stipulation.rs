@@ -55,15 +55,26 @@ impl AnalysisRoot {
 
 /// Elsewhere than in its own tag a stipulation must stand alone, since `Problem #3` is a number.
 fn of_game(game: &pgn::Game) -> Result<Option<u32>, String> {
-    if let Some(text) =
-        game.tag(TAG).filter(|text| text.to_lowercase().contains("mate") || text.contains('#'))
-    {
+    let names_a_mate = |text: &&str| {
+        text.contains('#') || text.to_lowercase().replace("stalemate", "").contains("mate")
+    };
+    if let Some(text) = game.tag(TAG).filter(names_a_mate) {
         let fault = || format!("the stipulation `{text}` is not a direct mate such as `#3`");
-        return direct_mate(text).map(Some).ok_or_else(fault);
+        return within_a_sentence(text).map(Some).ok_or_else(fault);
     }
     let tags = game.tags.iter().filter(|(name, _)| name != "Round").map(|(_, value)| value);
     let comment = without_command(&game.main_line.comment, "[%");
     Ok(tags.chain([&comment]).find_map(|text| direct_mate(text)))
+}
+
+/// As in `White to play and mate in 3` or `#3 (2 solutions)`, but not `h#2` or `Self mate in 2`.
+fn within_a_sentence(text: &str) -> Option<u32> {
+    let text = text.to_lowercase().replace("mates in", "mate in").replace("checkmate", "mate");
+    let text = text.split(['(', ',', ';']).next()?;
+    let (before, stipulation) = text.split_at(text.find('#').or(text.find("mate in"))?);
+    let is_plain =
+        |word| ["white", "black", "to", "play", "plays", "move", "moves", "and"].contains(&word);
+    direct_mate(stipulation).filter(|_| before.split_whitespace().all(is_plain))
 }
 
 /// `#3` or `Mate in 3`, with any signs for set play and tries.

@@ -65,7 +65,8 @@ impl Solution {
             if !threats.is_empty() {
                 remarks.push(format!("The key threatens {threats}."));
             } else if tree[key].has(Finding::Zugzwang) {
-                remarks.push("The key threatens no mate in time: it is zugzwang.".into());
+                remarks
+                    .push("The key threatens no mate as quick as its own: it is zugzwang.".into());
             }
         }
         [remarks, self.callers_remarks.clone()].concat()
