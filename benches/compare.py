@@ -6,12 +6,13 @@ Needs python-chess, `stockfish` on the PATH, and an otherwise idle machine.
 import argparse
 from pathlib import Path
 
-from comparisons import endings, matches, proofs, solutions, speed, suites, verdicts
+from comparisons import endings, matches, mates, proofs, solutions, speed, suites, verdicts
 from comparisons.setting import Setting
 
 COMPARISONS = (
     speed.COMPARISONS
     | endings.COMPARISONS
+    | mates.COMPARISONS
     | proofs.COMPARISONS
     | verdicts.COMPARISONS
     | solutions.COMPARISONS

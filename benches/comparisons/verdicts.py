@@ -32,8 +32,8 @@ def plaskett(setting: Setting) -> None:
 
 
 def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:
-    solved = None
-    with engine.analysis(board, Limit(nodes=50_000_000)) as analysis:
+    solved, mates = None, dict[int, str]()
+    with engine.analysis(board, Limit(nodes=20_000_000)) as analysis:
         for info in analysis:
             if "pv" not in info or info.get("lowerbound") or info.get("upperbound"):
                 continue
@@ -41,10 +41,11 @@ def solve_plaskett(engine: SimpleEngine, board: chess.Board) -> str:
             cost = f"depth {info['depth']}, {info['nodes'] / 1e6:.1f}M nodes, {info['time']:.0f} s"
             is_key = board.san(line[0])[0] == "N" and board.gives_check(line[0])
             solved = (solved or cost) if is_key and score > Cp(150) else None
-            if score.is_mate():
-                is_whole = board.variation_san(line).endswith("#")
-                return f"solved from {solved}; {score} at {cost}; whole line: {is_whole}"
-    return f"solved from {solved}; no mate"
+            if moves := score.mate():
+                assert board.variation_san(line).endswith("#") and len(line) == 2 * moves - 1
+                mates.setdefault(moves, cost)
+    ends = [f"#{moves} at {mates[moves]}" for moves in [max(mates), min(mates)]] if mates else []
+    return f"solved from {solved}; first and shortest mate: {ends}"
 
 
 def kinds(solutions: list[Report]) -> dict[str, int]:

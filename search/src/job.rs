@@ -7,6 +7,7 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use crate::alphabeta::ForcedLines;
+use crate::mate::Team;
 use crate::tablebase::Probing;
 use crate::transposition::TranspositionTable;
 use crate::{Control, Params, Request, Stats, Tablebases};
@@ -21,6 +22,7 @@ pub(crate) struct Job {
     pub control: Control,
     /// What the side searches want every thread to follow.
     pub forced_lines: Mutex<ForcedLines>,
+    pub team: Team,
     /// Raised when the main thread is done, or a limit is reached.
     finished: AtomicBool,
     nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
@@ -44,6 +46,7 @@ impl Job {
             fullness: Box::new(move || gauged.fullness()),
             control: control.clone(),
             forced_lines: Mutex::default(),
+            team: Team::new(threads),
             finished: AtomicBool::new(false),
             nodes_by_thread: (0..threads).map(|_| CachePadded::default()).collect(),
         }

@@ -22,7 +22,6 @@ mod fortress;
 mod hash_memory;
 mod history;
 mod job;
-mod kept_proof;
 mod mate;
 mod mcts;
 mod memory;

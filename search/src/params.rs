@@ -206,16 +206,18 @@ params! {
         standstill_cost = 0 in 0..=100,
         // Alpha-beta alone solves most studies within this many nodes.
         study_head_start = 500_000 in 0..=1_000_000_000,
-        // The nodes for df-pn, fortresses and forcing lines each, per 1,024 of alpha-beta's.
+        // The nodes for mates, fortresses and forcing lines each, per 1,024 of alpha-beta's.
         study_early_share = 128 in 0..=16_384,
         // Their further nodes after the head start, per 1,024 of alpha-beta's.
-        study_dfpn_share = 256 in 0..=16_384,
+        study_mate_share = 256 in 0..=16_384,
         study_fortress_share = 1024 in 0..=16_384,
         study_forcing_share = 2048 in 0..=16_384,
         // The same for the rival search, which in a middlegame does not wait for the head start.
         study_rival_share = 2048 in 0..=16_384,
+        // The mate finder's further nodes from the start, in what looks like a mate problem.
+        study_mate_rush_share = 8192 in 0..=65_536,
         // Enough for the short mates that a shallow search is expected to see.
-        study_dfpn_nodes_per_ply = 1000 in 0..=1_000_000,
+        study_mate_nodes_per_ply = 500 in 0..=1_000_000,
     }
 }
 

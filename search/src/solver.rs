@@ -118,14 +118,42 @@ pub(crate) const SACRIFICE: f32 = 250.0;
 /// The weight of one that never seemed behind, which alpha-beta searches well enough.
 pub(crate) const LEAST_WEIGHT: f32 = 0.15;
 
-// Df-pn
+// The mate finder. Budgets are in the units of `mate/costs.rs`.
 
-/// The search ends when it knows this many positions, which take about 13 MB.
-pub(crate) const MOST_POSITIONS: usize = 450_000;
-/// The fifty-move rule might forestall a longer mate.
-pub(crate) const LONGEST_MATE: usize = 100;
-/// Of this many replies to a threat of mate, about one parries it.
-pub(crate) const REPLIES_A_PARRY: u32 = 8;
+/// Each round has this much more budget, and takes about twice the nodes.
+pub(crate) const BUDGET_STEP: i32 = 28;
+/// The same inside the tree.
+pub(crate) const INNER_STEP: i32 = 50;
+/// The most that an attack gets back once it has beaten one defence.
+pub(crate) const MOST_REFUND: i32 = 80;
+/// The step grows up to the most while the rounds do not, once they have taken so many nodes.
+pub(crate) const MOST_BUDGET_STEP: i32 = 200;
+pub(crate) const LEAST_NARROW_NODES: u64 = 5000;
+/// So little more is not worth searching a position again.
+pub(crate) const NEGLIGIBLE_BUDGET: i32 = 15;
+/// A shorter mate is first sought with this much less, since most of its proof is known.
+pub(crate) const SHORTENING_SETBACK: i32 = 80;
+/// A threat is sought with this much less, and within so many moves.
+pub(crate) const THREAT_COST: i32 = 70;
+pub(crate) const LONGEST_THREAT: u32 = 3;
+/// A reply is screened with this much less, and never with more than the most.
+pub(crate) const SCREENING_COST: i32 = 100;
+pub(crate) const MOST_SCREENING_BUDGET: i32 = 60;
+/// Above this it pays to play the defences in order to sort them.
+pub(crate) const ORDERING_BUDGET: i32 = 60;
+/// Above this a move is worth marking for the other threads.
+pub(crate) const SHARING_BUDGET: i32 = 40;
+/// With so few replies the defender may be in zugzwang, so no threat is sought.
+pub(crate) const FEW_REPLIES: u32 = 6;
+/// What alpha-beta's move may cost for nothing: if it mates in time, mates too late, or wins so much.
+pub(crate) const CREDITS: [i32; 3] = [300, 100, 50];
+pub(crate) const ADVISING_SCORE: i32 = 500;
+/// With this many mates for each node, the study search rushes at a king without flights...
+pub(crate) const PROMISING_MATE_RATE: f32 = 0.1;
+/// ...and with none, it does so with this part of the nodes...
+pub(crate) const LEAST_PROMISE: f32 = 0.25;
+/// ...until alpha-beta has had so many.
+pub(crate) const MATE_RUSH: u64 = 200_000;
 
 // Closed sets
 
@@ -184,6 +212,15 @@ pub(crate) const EDGES_PER_NODE: usize = 128;
 
 // The mate prover
 
+/// From this many moves on, positions are dear enough to sort with care and to share among threads.
+pub(crate) const DEEP_PROOF: u32 = 3;
+/// Its nodes for each 4 of alpha-beta's: if every key is wanted and it should finish, if it should
+/// finish, and if not.
+pub(crate) const PROVER_SHARES: [u64; 3] = [512, 16, 2];
+/// The finder's.
+pub(crate) const FINDER_SHARE: u64 = 32;
+/// Both may spend as if alpha-beta had had this many more, which settles a short problem at once.
+pub(crate) const FIRST_MATE_NODES: u64 = 250;
 /// The most nodes for a proof that nobody insists on: some seconds.
 pub(crate) const MOST_OPTIONAL_NODES: u64 = 20_000_000;
 /// Below this many nodes, the cost so far says little about the cost to come.

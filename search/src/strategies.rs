@@ -31,17 +31,13 @@ struct AlphaBeta(Option<StudySearch>);
 
 impl<E: Evaluator> Strategy<E> for AlphaBeta {
     fn search(&self, Thread { job, index, listener, data }: Thread<'_, E>) -> Report {
-        let mut kept = std::mem::take(&mut data.proof);
         let (params, mut sides) = match &self.0 {
-            Some(study) => (job.params.for_studies(), study.side_searches(job, index, &mut kept)),
+            Some(study) => (job.params.for_studies(), study.side_searches(job, index)),
             None => (job.params, Vec::new()),
         };
-        if let Some(moves) = job.request.limits.mate.filter(|_| index == 0) {
+        if let Some(moves) = job.request.limits.mate {
             sides.insert(0, Box::new(MateSearch::new(&job.request, moves)));
         }
-        let report = Search::new(Thread { job, index, listener, data }, params).deepen(&mut sides);
-        drop(sides);
-        data.proof = kept;
-        report
+        Search::new(Thread { job, index, listener, data }, params).deepen(&mut sides)
     }
 }

@@ -4,7 +4,6 @@ use bytemuck::Zeroable;
 
 use crate::history::{Corrections, MoveHistory};
 use crate::job::Job;
-use crate::kept_proof::KeptProof;
 use crate::pages::Paged;
 use crate::path::Path;
 use crate::{Event, Report};
@@ -29,7 +28,6 @@ pub(crate) struct Thread<'a, E> {
 pub(crate) struct ThreadData<E> {
     pub evaluator: E,
     pub histories: Box<Paged<Histories>>,
-    pub proof: KeptProof,
     /// Kept only to save its allocation.
     pub path: Box<Path>,
 }
@@ -42,16 +40,10 @@ pub(crate) struct Histories {
 
 impl<E> ThreadData<E> {
     pub fn new(evaluator: E) -> Self {
-        Self {
-            evaluator,
-            histories: Paged::zeroed(),
-            proof: KeptProof::default(),
-            path: Path::new(),
-        }
+        Self { evaluator, histories: Paged::zeroed(), path: Path::new() }
     }
 
     pub fn clear(&mut self) {
         bytemuck::write_zeroes(&mut self.histories.0);
-        self.proof = KeptProof::default();
     }
 }

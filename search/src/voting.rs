@@ -8,8 +8,11 @@ const BASE_WEIGHT: i32 = 20;
 /// `reports` begins with the main thread's.
 pub(crate) fn choose(request: &Request, mut reports: Vec<Report>) -> Report {
     let limits = &request.limits;
-    if request.lines > 1 || limits.depth.is_some() || limits.mate.is_some() {
+    if request.lines > 1 || limits.depth.is_some() || request.all_keys {
         reports.truncate(1);
+    } else if limits.mate.is_some() {
+        // The helpers have looked for nothing else.
+        reports.extract_if(1.., |report| !report.score().is_win()).for_each(drop);
     }
     let depth = reports.iter().map(|report| report.depth).max().unwrap_or(0);
     winner(&reports).map(|report| Report { depth, ..report.clone() }).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! The exhaustive search, against one that knows nothing but the rules.
+//! The searches for mate, against one that knows nothing but the rules.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use trebuchet_movegen::notation::{epd, starts};
 use trebuchet_movegen::{Color, Game, Move, Piece, Position, Setup};
-use trebuchet_search::{Control, Event, Limits, Proof, Report, Request, Searcher};
+use trebuchet_search::{Algorithm, Control, Event, Limits, Proof, Report, Request, Searcher};
 
 use super::MORPHY;
 use crate::support::data;
@@ -175,6 +175,103 @@ fn both_searches_together_keep_to_a_limit_on_nodes() {
     let (report, proof) = prove(&mut Searcher::new(), &request);
     assert_eq!(report.stats.nodes, 54_321);
     assert!((2..20).contains(&proof.attack), "{proof:?}");
+}
+
+#[test]
+fn threads_share_a_proof_and_name_the_same_keys() {
+    let mut request = problem(game("8/8/8/8/1k6/8/K7/3QR3 w", ""), 5);
+    request.all_keys = true;
+    let [alone, shared] = [1, 3].map(|threads| {
+        let mut searcher = Searcher::new();
+        searcher.set_threads(threads).unwrap();
+        let (report, proof) = prove(&mut searcher, &request);
+        assert_eq!(proof.attack, 5);
+        HashMap::<_, _>::from_iter(report.lines.iter().map(|line| (line.moves[0], line.score)))
+    });
+    assert!(alone.len() > 1 && alone.values().all(|score| score.is_win()), "{alone:?}");
+    assert_eq!(alone, shared);
+}
+
+/// The first line that mates within `moves`.
+fn first_mate(searcher: &mut Searcher, request: &Request, moves: u32) -> Option<Vec<Move>> {
+    let is_mate = |report: &Report| {
+        report.score().mate_in().is_some_and(|it| (1..=moves as i32).contains(&it))
+    };
+    let control = Control::new();
+    let report = searcher.search(request, &control, |event| match event {
+        Event::Iteration(report) if is_mate(report) => control.stop(),
+        _ => {}
+    });
+    is_mate(&report).then(|| report.best_line().to_vec())
+}
+
+/// The search only proposes the attacker's moves. Another generator has the defences and the mates.
+fn check_proof(
+    searcher: &mut Searcher,
+    board: chess::Board,
+    moves: u32,
+    checked: &mut HashMap<u64, u32>,
+) {
+    let replies = |board: &chess::Board| chess::MoveGen::new_legal(board);
+    let is_mate = |board: chess::Board| board.status() == chess::BoardStatus::Checkmate;
+    assert!(moves > 0, "{board}");
+    if checked.get(&board.get_hash()).is_some_and(|&known| known <= moves)
+        || replies(&board).any(|mv| is_mate(board.make_move_new(mv)))
+    {
+        return;
+    }
+    // That generator writes the square of the pawn for the square behind it.
+    let mut fields: Vec<String> = board.to_string().split(' ').map(str::to_owned).collect();
+    fields[3] = fields[3].replace('4', "3").replace('5', "6");
+    let request = problem(game(&fields.join(" "), ""), moves);
+    let line = first_mate(searcher, &request, moves).unwrap_or_else(|| panic!("{board} #{moves}"));
+    let key = replies(&board).find(|mv| mv.to_string() == line[0].to_uci(false)).unwrap();
+    let (next, length) = (board.make_move_new(key), line.len().div_ceil(2) as u32);
+    assert!(replies(&next).len() > 0, "{board}");
+    for defence in replies(&next) {
+        check_proof(searcher, next.make_move_new(defence), length - 1, checked);
+    }
+    checked.insert(board.get_hash(), length);
+}
+
+/// Whether the study search gets down to a mate in `moves`, which must then stand the check.
+fn finds_a_true_mate(position: Position, moves: u32, nodes: u64) -> bool {
+    let mut searcher = Searcher::new();
+    searcher.set_hash(64).unwrap();
+    let mut request = Request::new(Game::new(position), Limits::nodes(nodes));
+    request.algorithm = Algorithm::Study;
+    let Some(line) = first_mate(&mut searcher, &request, moves) else { return false };
+    let (board, length) = (position.to_string().parse().unwrap(), line.len().div_ceil(2) as u32);
+    check_proof(&mut searcher, board, length, &mut HashMap::new());
+    true
+}
+
+const LASKER: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ";
+
+#[test]
+fn a_long_mate_is_found_long_before_it_could_be_proved_shortest() {
+    let mut request = problem(game(LASKER, ""), 7);
+    request.limits.nodes = Some(200_000);
+    assert_eq!(prove(&mut Searcher::new(), &request).0.score().mate_in(), Some(7));
+    assert!(finds_a_true_mate(*request.game.position(), 7, 1_000_000));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn plasketts_study_is_a_mate_in_fifteen() {
+    for top in ["8/3P3k/n2K3p/2p1n3", "7n/3P3k/n2K3p/2p5"] {
+        let position = format!("{top}/1b4N1/2p1p1P1/8/3B4 w").parse().unwrap();
+        assert!(finds_a_true_mate(position, 15, 20_000_000), "{position}");
+    }
+}
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn published_long_mates_hold_against_every_defence() {
+    let records = epd::Reader::open(data("suites/mates.epd")).unwrap().flatten();
+    let found =
+        records.skip(500).step_by(80).filter(|it| finds_a_true_mate(it.position, 50, 30_000));
+    assert!(found.count() >= 10);
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::ops::Not;
 
-use trebuchet_movegen::{Game, Position};
+use trebuchet_movegen::{Color, Game, Position};
 
 /// Whose turn it is in a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(super) enum Side {
     Attacker,
     Defender,
 }
@@ -19,12 +19,14 @@ impl Not for Side {
     }
 }
 
-pub(crate) struct Draws {
-    /// The positions that have stood twice in the game. The quickest mate never repeats one of its
-    /// own, so these are the only repetitions that matter.
-    pub stood_twice: Vec<u64>,
+pub(super) struct Draws {
+    /// The positions that have stood twice in the game. A mate gets nearer with each move and never
+    /// repeats one of its own, so these are the only repetitions that matter.
+    stood_twice: Vec<u64>,
     /// Tells findings under these repetitions from all others.
     salt: u64,
+    /// The side to move at the root.
+    mover: Color,
 }
 
 impl Draws {
@@ -35,7 +37,7 @@ impl Draws {
         let stood_twice: Vec<u64> = repeats.map(|repeats| repeats[0]).collect();
         let salt =
             stood_twice.iter().fold(0, |salt: u64, key| (salt ^ key).wrapping_mul(crate::SCATTER));
-        Self { stood_twice, salt }
+        Self { stood_twice, salt, mover: game.position().side_to_move() }
     }
 
     /// Whether `position`, which is not checkmate, is a draw.
@@ -43,6 +45,12 @@ impl Draws {
     pub fn include(&self, position: &Position) -> bool {
         position.halfmove_clock() >= Position::FIFTY_MOVES
             || self.stood_twice.contains(&position.key())
+    }
+
+    /// The key of what the finder knows of `position`, with the root's mover as attacker.
+    #[inline(always)]
+    pub fn finders_key(&self, position: &Position) -> u64 {
+        position.key() ^ self.salt ^ (!(self.mover.index() as u64)).wrapping_mul(crate::SCATTER)
     }
 
     /// The key of the question whether `position` is mate within `moves`. The fifty-move count is

@@ -1,21 +1,32 @@
-//! The search under a limit on mate. An exhaustive `prover` finds the shortest mate or that there
-//! is none, but not far ahead. So it takes turns with the selective search, which finds long mates
-//! and has a move and a score when there is no mate.
+//! The searches for mate. The `finder` is selective and sees far. The exhaustive `prover` shows that
+//! a mate is the shortest, or that there is none. Under a limit on mate both take turns with
+//! alpha-beta, which has a move and a score when there is no mate.
 
-pub(crate) mod draws;
-pub(crate) mod last_move;
+mod bounds;
+mod costs;
+mod draws;
+mod finder;
 mod ordering;
 mod prover;
 mod root_proof;
+mod shortening;
+mod team;
+mod workspace;
+
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(crate) use shortening::Shortening;
+pub(crate) use team::Team;
 
 use crate::alphabeta::{Probe, SideSearch, Turn};
-use crate::monitor::Stopped;
-use crate::solver::{LEAST_SELECTIVE_NODES, LOSING, MOST_OPTIONAL_NODES};
+use crate::monitor::{Monitor, Stopped};
+use crate::solver::*;
 use crate::{Event, Line, MAX_DEPTH, Proof, Request, Score};
 use draws::{Draws, Side};
 use ordering::Killers;
 use prover::Prover;
 use root_proof::RootProof;
+use workspace::Workspace;
 
 /// Looks for a mate within `moves`.
 pub(crate) struct MateSearch<'a> {
@@ -25,43 +36,44 @@ pub(crate) struct MateSearch<'a> {
     proofs: [RootProof; 2],
     draws: Draws,
     killers: Killers,
+    finder: Shortening<'a>,
+    /// The nodes that the finder had used at its last mate.
+    nodes_to_find: u64,
 }
 
 impl SideSearch for MateSearch<'_> {
     fn take_turn(&mut self, probe: &mut dyn Probe<'_>, turn: &Turn) -> Result<bool, Stopped> {
-        let (score, limits) = (turn.report.score(), &self.request.limits);
+        let (score, monitor) = (turn.report.score(), probe.monitor());
+        if !monitor.is_main() {
+            return self.help(monitor, score);
+        }
         if let Some(mv) = turn.report.best_move() {
             self.proofs.iter_mut().for_each(|root_proof| root_proof.prefer(mv));
         }
-        let own_nodes = self.proofs.iter().map(|root_proof| root_proof.nodes).sum();
+        let limits = &self.request.limits;
         let is_alone = turn.is_last && limits.soft_nodes.is_none() && limits.clock.is_none();
-        let selective_nodes = if is_alone {
-            u64::MAX
-        } else {
-            probe.monitor().stats().nodes.saturating_sub(own_nodes)
-        };
-        for side in [Side::Attacker, Side::Defender] {
-            while self.needs(side, score) {
-                let mates = self.proved_lines().len();
-                if self
-                    .advance(probe, side, self.node_budget(side, score, selective_nodes))
-                    .is_err()
-                {
-                    break;
-                } else if self.proved_lines().len() > mates {
-                    return Ok(true);
-                }
+        let selective_nodes =
+            monitor.nodes() - self.finder.nodes - self.proofs[0].nodes - self.proofs[1].nodes;
+        let pace = selective_nodes + FIRST_MATE_NODES;
+        if self.prove(monitor, score, Some(pace)) || self.find(monitor, score, pace) {
+            return Ok(true);
+        }
+        if is_alone || self.mate_found(score).is_some() {
+            monitor.job().team.is_proving.store(true, Relaxed);
+            if self.prove(monitor, score, None) {
+                return Ok(true);
             }
         }
         let is_over = !self.needs(Side::Attacker, score) && !self.needs(Side::Defender, score);
-        if is_over && selective_nodes >= LEAST_SELECTIVE_NODES {
-            probe.job().finish();
+        let is_answered = self.mate_found(score).is_some() && self.request.lines <= 1;
+        if is_over && (is_answered || selective_nodes >= LEAST_SELECTIVE_NODES) {
+            monitor.job().finish();
         }
-        probe.monitor().check().map(|()| false)
+        monitor.check().map(|()| false)
     }
 
     fn proved_lines(&self) -> &[Line] {
-        self.proofs.iter().map(RootProof::mates).find(|mates| !mates.is_empty()).unwrap_or_default()
+        self.exact_lines().unwrap_or(self.finder.mate.as_slice())
     }
 
     fn has_last_word(&self) -> bool {
@@ -75,7 +87,72 @@ impl<'a> MateSearch<'a> {
         let horizon = moves.min(plies.unsigned_abs().div_ceil(2));
         let proofs =
             [Side::Attacker, Side::Defender].map(|it| RootProof::new(request, it, horizon));
-        Self { request, moves, proofs, draws: Draws::new(&request.game), killers: Killers::new() }
+        let (draws, killers, mut finder) =
+            (Draws::new(&request.game), Killers::new(), Shortening::new(request));
+        finder.limit_to(horizon);
+        Self { request, moves, proofs, draws, killers, finder, nodes_to_find: 0 }
+    }
+
+    fn exact_lines(&self) -> Option<&[Line]> {
+        self.proofs.iter().map(RootProof::mates).find(|mates| !mates.is_empty())
+    }
+
+    /// A helper's whole search. What it finds reaches the main thread through the table.
+    fn help(&mut self, monitor: &mut Monitor<'_>, mut score: Score) -> Result<bool, Stopped> {
+        let mut pace = FIRST_MATE_NODES;
+        loop {
+            let has_proof = self.proofs.iter().any(|it| !it.is_finished());
+            if monitor.job().team.is_proving.load(Relaxed) && has_proof {
+                let side =
+                    if self.proofs[0].is_finished() { Side::Defender } else { Side::Attacker };
+                _ = self.advance(monitor, side, u64::MAX);
+            } else {
+                let nodes = monitor.nodes();
+                self.prove(monitor, score, Some(pace));
+                self.find(monitor, score, pace);
+                score = self.proved_lines().first().map_or(score, |line| line.score);
+                if !self.needs(Side::Attacker, score) && nodes == monitor.nodes() {
+                    return Ok(false);
+                }
+                pace = pace + (pace / 4).min(LEAST_TELLING_NODES);
+            }
+            monitor.check()?;
+        }
+    }
+
+    /// Gives the finder its share. True if it has a new mate.
+    fn find(&mut self, monitor: &mut Monitor<'_>, score: Score, pace: u64) -> bool {
+        let attack = &self.proofs[Side::Attacker as usize];
+        if self.exact_lines().is_some() || attack.is_finished() {
+            return false;
+        }
+        self.finder.improve_on(score);
+        let total = match self.mate_found(score) {
+            None => pace * FINDER_SHARE / 4,
+            Some(_) if attack.can_reach(self.moves, self.request) && self.request.all_keys => 0,
+            Some(_) => GROWTH as u64 * self.nodes_to_find.max(pace).max(LEAST_TELLING_NODES),
+        };
+        let is_found = self.finder.advance(monitor, total);
+        if is_found {
+            self.nodes_to_find = self.finder.nodes;
+        }
+        is_found
+    }
+
+    /// Gives the prover its share at this `pace`, or all that it may have. True if it has a new mate.
+    fn prove(&mut self, monitor: &mut Monitor<'_>, score: Score, pace: Option<u64>) -> bool {
+        let mates = |search: &Self| search.exact_lines().map_or(0, <[Line]>::len);
+        let known = mates(self);
+        for side in [Side::Attacker, Side::Defender] {
+            while self.needs(side, score)
+                && self.advance(monitor, side, self.node_budget(side, score, pace)).is_ok()
+            {
+                if mates(self) > known {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Whether to go on asking if the mover mates, or if it is mated. `score` is the best so far.
@@ -84,38 +161,43 @@ impl<'a> MateSearch<'a> {
         match self.mate_found(score) {
             _ if root_proof.is_finished() => false,
             Some(moves) if (moves > 0) != (side == Side::Attacker) => false,
-            Some(moves) => self.request.all_keys || root_proof.can_reach(moves.unsigned_abs()),
+            Some(moves) => {
+                self.request.all_keys || root_proof.can_reach(moves.unsigned_abs(), self.request)
+            }
             None => {
                 !self.proofs[Side::Attacker as usize].is_finished()
-                    || root_proof.can_reach(self.moves)
+                    || root_proof.can_reach(self.moves, self.request)
                     || score.centipawns() < LOSING
             }
         }
     }
 
     /// The nodes that a proof may have used by now. One that can finish gets most of the time.
-    fn node_budget(&self, side: Side, score: Score, selective_nodes: u64) -> u64 {
-        if self.mate_found(score).is_some() {
-            return if self.request.all_keys { u64::MAX } else { MOST_OPTIONAL_NODES };
-        }
+    fn node_budget(&self, side: Side, score: Score, pace: Option<u64>) -> u64 {
+        let Some(pace) = pace else {
+            let is_optional = self.mate_found(score).is_some() && !self.request.all_keys;
+            return if is_optional { MOST_OPTIONAL_NODES } else { u64::MAX };
+        };
         let is_side_issue =
             side == Side::Defender && !self.proofs[Side::Attacker as usize].is_finished();
-        let share = if self.proofs[side as usize].can_reach(self.moves) { 8 } else { 1 };
-        selective_nodes.saturating_mul(share) / if is_side_issue { 8 } else { 1 }
+        let share = match self.proofs[side as usize].can_reach(self.moves, self.request) {
+            _ if is_side_issue => 1,
+            true => PROVER_SHARES[usize::from(!self.request.all_keys)],
+            false => PROVER_SHARES[2],
+        };
+        pace * share / 4
     }
 
     fn advance(
         &mut self,
-        probe: &mut dyn Probe<'_>,
+        monitor: &mut Monitor<'_>,
         side: Side,
         node_budget: u64,
     ) -> Result<(), Stopped> {
         let (proof, root_proof) = (self.proof(), &mut self.proofs[side as usize]);
-        let last_node = probe.nodes().saturating_add(node_budget.saturating_sub(root_proof.nodes));
-        let (table, draws, killers) = (&probe.job().table, &self.draws, &mut self.killers);
-        let monitor = probe.monitor();
-        root_proof
-            .advance(self.request, &mut Prover { table, draws, killers, monitor, last_node })?;
+        let nodes = node_budget.saturating_sub(root_proof.nodes);
+        let work = Workspace::new(monitor, &self.draws, &mut self.killers, nodes);
+        root_proof.advance(self.request, &mut Prover { work })?;
         if self.proof() != proof {
             monitor.emit(Event::Proof(self.proof()));
         }

@@ -1,34 +1,79 @@
-//! The order in which a proof tries moves. It decides the cost, and never the result.
+//! The order in which a search for mate tries moves. It decides the cost, and never the result.
 
 use arrayvec::ArrayVec;
-use trebuchet_movegen::{MAX_MOVES, Move, MoveList, Position};
+use trebuchet_movegen::{MAX_MOVES, Move, MoveList, Position, Role};
 
-use super::last_move::flights;
+/// Moves with their costs, which come out cheapest first. Few are usually needed.
+#[derive(Default)]
+pub(super) struct Queue {
+    /// The cost above the move, so that the least is found by comparing words.
+    words: ArrayVec<i32, MAX_MOVES>,
+}
+
+impl Queue {
+    #[inline(always)]
+    pub fn push(&mut self, cost: i32, mv: Move) {
+        self.words.push(cost << 16 | i32::from(mv.bits()));
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(i32, Move)> {
+        let least = self.words.iter().copied().reduce(i32::min)?;
+        self.words.swap_remove(self.words.iter().position(|&word| word == least)?);
+        Some((least >> 16, Move::from_bits(least as u16)?))
+    }
+}
 
 /// The attacker's moves, those first that leave the fewest replies and flights: checks, mostly.
-pub(super) fn attacks(position: &Position) -> MoveList {
-    sorted(position, |_, next| {
-        let flights = flights(next, next.side_to_move()).len();
-        (next.count_moves() + 3 * flights) as i32
-    })
+#[inline(always)]
+pub(super) fn attacks(position: &Position, is_deep: bool) -> MoveList {
+    let mut moves = position.legal_moves();
+    if is_deep {
+        moves.sort_by_cached_key(|&mv| {
+            let next = position.play(mv);
+            next.count_moves() + 3 * next.flights(next.side_to_move()).len()
+        });
+    } else {
+        let (checks, mut count) = (position.checking_squares(), 0);
+        for index in 0..moves.len() {
+            if checks.are_reached_by(position, moves[index]) {
+                moves.swap(count, index);
+                count += 1;
+            }
+        }
+    }
+    moves
 }
 
-/// The defender's moves, those first that leave the attacker least to try and the king most room.
-pub(super) fn defences(position: &Position, hints: [Option<Move>; 2]) -> MoveList {
-    sorted(position, |mv, next| {
-        let flights = flights(next, position.side_to_move()).len() as i32;
-        let hints = hints.iter().filter(|&&hint| hint == Some(mv)).count() as i32;
-        let pawns_won = position.victim(mv).map_or(0, |role| role.value() / 100);
-        next.count_moves() as i32 - 2 * (flights + hints) - pawns_won
-    })
-}
-
-fn sorted(position: &Position, cost: impl Fn(Move, &Position) -> i32) -> MoveList {
-    let moves = position.legal_moves();
-    let mut costs: ArrayVec<(i32, Move), MAX_MOVES> =
-        moves.iter().map(|&mv| (cost(mv, &position.play(mv)), mv)).collect();
-    costs.sort_unstable_by_key(|&(cost, mv)| (cost, mv.bits()));
-    costs.iter().map(|&(_, mv)| mv).collect()
+/// Queues the `defences`, those first that leave the attacker least to try and the king most room.
+/// They are only played where the search below `is_deep`. Each gets its `bonus` besides.
+#[inline(always)]
+pub(super) fn defences(
+    queue: &mut Queue,
+    position: &Position,
+    defences: &[Move],
+    is_deep: bool,
+    bonus: impl Fn(Move) -> i32,
+) {
+    let (us, checks) = (position.side_to_move(), position.checking_squares());
+    for &mv in defences {
+        let pawns = |role: Option<Role>| role.map_or(0, |role| role.value() / 100);
+        let gain = 13 * pawns(position.victim(mv)) + 4 * pawns(mv.promotion());
+        let merit = if is_deep {
+            let next = position.play(mv);
+            let own_checks = next.pass().map_or(
+                0,
+                #[inline(always)]
+                |it| it.count_checks().min(3),
+            );
+            (6 * next.flights(us).len() + 10 * own_checks) as i32 - 4 * next.count_moves() as i32
+        } else {
+            100 * i32::from(checks.are_reached_by(position, mv))
+                + 20 * i32::from(mv.from() == position.king(us))
+                + 10 * i32::from(mv.is_capture())
+        };
+        queue.push(-(gain + merit + bonus(mv)), mv);
+    }
 }
 
 /// The moves that have lately worked, which often work again.
@@ -44,10 +89,12 @@ impl Killers {
         Self { replies: vec![None; 64 * 64], by_depth: [None; 256] }
     }
 
+    #[inline(always)]
     pub fn reply_to(&mut self, attack: Move) -> &mut Option<Move> {
         &mut self.replies[64 * attack.from().index() + attack.to().index()]
     }
 
+    #[inline(always)]
     pub fn with_plies_left(&mut self, plies: u32) -> &mut Option<Move> {
         &mut self.by_depth[usize::from(plies as u8)]
     }

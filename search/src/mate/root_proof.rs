@@ -32,7 +32,7 @@ pub(super) struct RootProof {
 
 impl RootProof {
     pub fn new(request: &Request, mover: Side, horizon: u32) -> Self {
-        let moves = ordering::attacks(request.game.position());
+        let moves = ordering::attacks(request.game.position(), true);
         Self {
             mover,
             horizon,
@@ -56,12 +56,14 @@ impl RootProof {
     }
 
     /// Whether mates of up to `moves` should be settled soon, if the cost grows as it last did.
-    pub fn can_reach(&self, moves: u32) -> bool {
+    pub fn can_reach(&self, moves: u32, request: &Request) -> bool {
+        let most = request.limits.nodes.unwrap_or(u64::MAX).min(MOST_OPTIONAL_NODES);
         let [before, last] = self.costs.map(|nodes| nodes as f64);
         let steps = moves.min(self.horizon).saturating_sub(self.proved).max(1);
         let forecast = (0..steps).fold(last, |nodes, _| nodes * last / before);
-        self.nodes < LEAST_TELLING_NODES
-            || self.nodes < MOST_OPTIONAL_NODES && forecast < MOST_OPTIONAL_NODES as f64
+        // A proof that is insisted on has the benefit of the doubt for longer.
+        let telling = if request.all_keys { most / 4 } else { LEAST_TELLING_NODES.min(most / 32) };
+        self.nodes < telling || self.nodes < most && forecast < most as f64
     }
 
     /// Has `mv` tried before the others.
@@ -75,12 +77,12 @@ impl RootProof {
         request: &Request,
         prover: &mut Prover<'_, '_>,
     ) -> Result<(), Stopped> {
-        let (moves, nodes_before) = (self.proved + 1, prover.monitor.nodes());
+        let (moves, nodes_before) = (self.proved + 1, prover.work.monitor.nodes());
         let Some(index) = self.open.iter().position(|&(_, cleared)| cleared < moves) else {
             return Err(Stopped);
         };
         let line = prover.line(request.game.position(), self.open[index].0, self.mover, moves);
-        self.nodes += prover.monitor.nodes() - nodes_before;
+        self.nodes += prover.work.monitor.nodes() - nodes_before;
         match line? {
             Some(line) => {
                 self.open.remove(index);

@@ -3,20 +3,19 @@
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
 //! The forcing search follows the lines that leave the defender the fewest answers, whatever they
 //! cost, and has alpha-beta search them to their ends. The rival search looks for what a sacrifice
-//! at the root is really worth, df-pn for a mate of any length, and the fortress search for a
+//! at the root is really worth, the mate finder for a mate of any length, and the fortress search for a
 //! closed set in which the weaker side holds.
 
-mod dfpn;
 mod failure_cache;
 mod forcing_search;
+mod mates;
 mod rivals;
 mod scheduler;
 
 use crate::alphabeta::{SideSearch, Turn};
 use crate::fortress::FortressSearch;
 use crate::job::Job;
-use crate::kept_proof::KeptProof;
-use dfpn::DfPn;
+use crate::mate::Shortening;
 use failure_cache::FailureCache;
 use rivals::RivalSearch;
 use scheduler::Scheduler;
@@ -33,16 +32,15 @@ impl StudySearch {
         Self { failures: FailureCache::default(), graph_bytes }
     }
 
-    /// Those of one thread. The first has df-pn, and the last the closed sets.
+    /// Those of one thread. The last has the closed sets. A limit on mate brings its own finder.
     pub fn side_searches<'s>(
         &'s self,
         job: &'s Job,
         thread: usize,
-        kept: &'s mut KeptProof,
     ) -> Vec<Box<dyn SideSearch + 's>> {
         let mut sides: Vec<Box<dyn SideSearch>> = Vec::new();
-        if thread == 0 {
-            sides.push(Box::new(DfPn::new(&job.request, kept)));
+        if job.request.limits.mate.is_none() {
+            sides.push(Box::new(Shortening::new(&job.request)));
         }
         if thread + 1 == job.threads() {
             sides.push(Box::new(FortressSearch::new(self.graph_bytes)));

@@ -1,50 +1,84 @@
-//! The mate solver's entries. They have keys of their own but take their room in the same table,
-//! so that `Hash` bounds the memory of both searches together.
+//! The entries of the searches for mate. They have keys of their own but take their room in the
+//! same table, so that `Hash` bounds the memory of all searches together.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use trebuchet_movegen::Move;
 
 use super::{Entry, Packed, TranspositionTable};
-use crate::{Bound, Depth, Score};
+use crate::{Depth, MAX_DEPTH};
 
-/// What an exhaustive search has proved of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What is known of a position, in the attacker's moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MateEntry {
-    /// A number of the attacker's moves.
-    pub moves: u32,
-    /// Whether the mate takes exactly `moves`. If not, there is none within them.
-    pub is_mate: bool,
+    /// A mate within so many is proved.
+    pub mate: Option<u32>,
+    /// The move that mates, or else the defence that last held.
     pub best_move: Option<Move>,
+    /// None was found within so many...
+    pub searched: u32,
+    /// ...with this budget of the finder's. The prover has none.
+    pub budget: i32,
 }
 
-/// One more move of proof costs about as much as this many plies of selective search.
-const PLIES_PER_MOVE: Depth = 3;
+impl MateEntry {
+    pub const MOST_BUDGET: i32 = i16::MAX as i32;
 
-impl TranspositionTable {
+    /// The fields that replacement reads are laid out as in any entry.
     #[inline(always)]
-    pub fn probe_mate(&self, key: u64) -> Option<MateEntry> {
-        let mut slots = self.cluster(key).0.iter().map(|slot| slot.read());
-        let Entry { score, bound, best_move, .. } =
-            slots.find(|slot| slot.0 == key)?.1.unpack(0, 0);
-        Some(MateEntry { moves: score.centipawns() as u32, is_mate: bound.is_some(), best_move })
+    fn pack(&self, generation: u8) -> Packed {
+        let common = Entry { best_move: self.best_move, depth: self.worth(), ..Entry::BLANK };
+        let own = u64::from(self.mate.unwrap_or(0) as u8) << 16
+            | u64::from(self.searched as u8) << 24
+            | (self.budget.clamp(0, Self::MOST_BUDGET) as u64) << 32;
+        Packed(Packed::new(&common, 0, generation).0 | own)
     }
 
-    pub fn store_mate(&self, key: u64, mate: MateEntry) {
-        let generation = self.generation.load(Relaxed);
-        let entry = Entry {
-            best_move: mate.best_move,
-            score: Score::from_centipawns(mate.moves as i32),
-            bound: mate.is_mate.then_some(Bound::Exact),
-            depth: (PLIES_PER_MOVE * mate.moves as Depth).min(crate::MAX_DEPTH),
-            ..Entry::BLANK
-        };
-        let victim = self.cluster(key).0.iter().min_by_key(|slot| match slot.read() {
-            (old_key, _) if old_key == key => i32::MIN,
-            (_, old) => old.worth(generation),
-        });
-        if let Some(slot) = victim {
-            slot.write(key, Packed::new(&entry, 0, generation));
+    #[inline(always)]
+    fn unpack(packed: Packed) -> Self {
+        let byte = |index: usize| u32::from(packed.0.to_le_bytes()[index]);
+        Self {
+            mate: Some(byte(2)).filter(|&moves| moves > 0),
+            best_move: packed.best_move(),
+            searched: byte(3),
+            budget: i32::from((packed.0 >> 32) as u16),
         }
+    }
+
+    /// The plies of alpha-beta that cost about as much.
+    #[inline(always)]
+    fn worth(&self) -> Depth {
+        let effort = if self.budget > 0 { self.budget / 24 } else { 3 * self.searched as Depth };
+        effort.max(self.mate.map_or(0, |moves| 4 + 2 * moves as Depth)).min(MAX_DEPTH)
+    }
+}
+
+impl TranspositionTable {
+    /// An unknown position has the default entry.
+    #[inline(always)]
+    pub fn probe_mate(&self, key: u64) -> MateEntry {
+        let found = self.cluster(key).0.iter().map(|slot| slot.read()).find(|slot| slot.0 == key);
+        MateEntry::unpack(found.map_or(Packed(0), |slot| slot.1))
+    }
+
+    /// A quicker mate that is there already stays: another thread may have found it meanwhile.
+    #[inline(always)]
+    pub fn store_mate(&self, key: u64, mut new: MateEntry) {
+        let (generation, slots) = (self.generation.load(Relaxed), &self.cluster(key).0);
+        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
+        for slot in slots {
+            let (old_key, old) = slot.read();
+            if old_key == key {
+                let old = MateEntry::unpack(old);
+                if old.mate.is_some_and(|moves| new.mate.is_none_or(|it| it > moves)) {
+                    (new.mate, new.best_move) = (old.mate, old.best_move);
+                }
+                victim = slot;
+                break;
+            } else if old.worth(generation) < least_worth {
+                (victim, least_worth) = (slot, old.worth(generation));
+            }
+        }
+        victim.write(key, new.pack(generation));
     }
 }
