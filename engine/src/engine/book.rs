@@ -15,7 +15,7 @@ const ENTRY_BYTES: u64 = 16;
 /// This many keys in order, spread over the file, are no accident.
 const KEYS_CHECKED: u64 = 32;
 
-pub(super) struct Book {
+pub(crate) struct Book {
     file: File,
     entries: u64,
 }
@@ -43,7 +43,13 @@ impl Book {
 
     /// One of the book's legal moves, each with a chance in proportion to its weight.
     pub fn choose(&self, game: &Game, rng: &mut impl Rng) -> io::Result<Option<Move>> {
-        let Some(key) = polyglot_key(game) else { return Ok(None) };
+        let moves = self.moves(game)?;
+        Ok(moves.choose_weighted(rng, |&(_, weight)| weight).ok().map(|&(mv, _)| mv))
+    }
+
+    /// The book's legal moves, with their weights.
+    pub fn moves(&self, game: &Game) -> io::Result<Vec<(Move, u32)>> {
+        let Some(key) = polyglot_key(game) else { return Ok(Vec::new()) };
         let position = game.position();
         let mut moves = Vec::new();
         for index in (self.first_index(key)?..self.entries).take(MAX_MOVES) {
@@ -53,7 +59,7 @@ impl Book {
             }
             moves.extend(decode(entry.mv, position).map(|mv| (mv, u32::from(entry.weight))));
         }
-        Ok(moves.choose_weighted(rng, |&(_, weight)| weight).ok().map(|&(mv, _)| mv))
+        Ok(moves)
     }
 
     fn first_index(&self, key: u64) -> io::Result<u64> {

@@ -1,6 +1,6 @@
 //! The engine and its options, apart from any protocol.
 
-mod book;
+pub(crate) mod book;
 mod files;
 pub(crate) mod options;
 mod play;

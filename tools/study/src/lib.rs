@@ -25,7 +25,6 @@ mod draw;
 mod duals;
 mod export;
 mod finding;
-mod grading;
 mod judge;
 mod knowledge;
 mod page;

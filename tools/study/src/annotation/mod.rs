@@ -1,17 +1,19 @@
 //! A game with a score for every move, and its errors marked.
 
+mod grading;
+
 use std::fmt;
 
 use serde::Serialize;
 use trebuchet_movegen::Color;
 
 use crate::finding::Finding;
-use crate::grading::{Comparison, ERRORS};
 use crate::judge::{Choice, Judge};
 use crate::score::{describe, final_score, seen_from, view};
 use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::wrap;
 use crate::{AnalysisRoot, Session, SolveOptions};
+use grading::{Comparison, ERRORS};
 
 /// The plies shown of a better line, unless it mates.
 const BETTER_LINE: usize = 8;
