@@ -81,7 +81,7 @@ fn without_ours(output: &str) -> String {
         if comment.contains("[%trebuchet main line") {
             start = text[..open].rfind("1. ").unwrap() - 1;
             end += text[end..].find(" 1-0").unwrap();
-        } else if comment.contains("engine line ") || comment.contains("better line ") {
+        } else if comment.contains(" line ") {
             start = text[..open].rfind('(').unwrap() - 1;
             let mut depth = 1;
             let closes = |sign| {

@@ -5,8 +5,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use trebuchet_study::Totals;
 
 use super::terminal::{Format, warn};
+
+const RULE: &str = "------------------------------------------------------------";
 
 pub(super) struct Listing {
     format: Format,
@@ -14,6 +17,7 @@ pub(super) struct Listing {
     pub(super) count: u64,
     /// How many reports have each status, if they have one.
     statuses: BTreeMap<&'static str, u64>,
+    pub(super) totals: Totals,
     bad_records: u64,
     /// Kept only for JSON.
     messages: Vec<String>,
@@ -21,7 +25,8 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, count: 0, statuses: BTreeMap::new(), bad_records: 0, messages: Vec::new() }
+        let (statuses, totals, messages) = Default::default();
+        Self { format, count: 0, statuses, totals, bad_records: 0, messages }
     }
 
     /// Reports with a `status` make a list with a tally. Others are set apart by a rule.
@@ -39,7 +44,7 @@ impl Listing {
             return Ok(io::stdout().flush()?);
         }
         if !is_first && status.is_none() {
-            writeln!(io::stdout(), "\n{}\n", "-".repeat(60))?;
+            writeln!(io::stdout(), "\n{RULE}\n")?;
         }
         Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
     }
@@ -61,24 +66,22 @@ impl Listing {
             ending?;
             anyhow::bail!("{input} has no usable position");
         }
-        let mut out = io::stdout();
+        let (mut out, extent) = (io::stdout(), if is_complete { "In all" } else { "So far" });
         if self.format.json {
             let unusable = nested(&self.messages, "\n  ")?;
-            writeln!(
-                out,
-                "\n  ],\n  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}"
-            )?;
+            writeln!(out, "\n  ],")?;
+            if !self.totals.is_empty() {
+                writeln!(out, "  \"players\": {},", nested(&self.totals, "\n  ")?)?;
+            }
+            writeln!(out, "  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}")?;
+        } else if !self.totals.is_empty() && self.count > 1 {
+            writeln!(out, "\n{RULE}\n\n{extent}, {} games\n\n{}", self.count, self.totals)?;
         } else if !self.statuses.is_empty() && self.count + self.bad_records > 1 {
             let counts = self.statuses.into_iter().chain([("unusable", self.bad_records)]);
             let counts = counts.filter(|&(_, count)| count > 0);
             let counts: Vec<_> =
                 counts.map(|(status, count)| format!("{count} {status}")).collect();
-            writeln!(
-                out,
-                "\n{}: {}.",
-                if is_complete { "In all" } else { "So far" },
-                counts.join(", ")
-            )?;
+            writeln!(out, "\n{extent}: {}.", counts.join(", "))?;
         }
         ending
     }

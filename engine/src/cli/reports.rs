@@ -98,6 +98,7 @@ impl ReportArgs {
                 problems.iter().for_each(terminal::warn);
                 match report {
                     Ok((report, place)) => {
+                        listing.totals.add(report.players());
                         files.add(&report, place).and(listing.add(&report, report.status()))
                     }
                     Err(error) => {

@@ -12,6 +12,7 @@ use crate::tree::{NodeId, ROOT, Tree};
 
 const BETTER_LINE: &str = "better line";
 const ENGINE_LINE: &str = "engine line";
+const PUNISHMENT: &str = "punishment line";
 
 /// The text of the root's record with what `tree` adds to it. A record that was not read as PGN
 /// is written as a whole game.
@@ -40,7 +41,7 @@ pub(crate) fn game(root: &AnalysisRoot, tree: &Tree, verdict: &str) -> String {
 /// said so in words.
 pub(crate) fn begins_added_line(comment: &str) -> bool {
     let says = |kind| marks::claims(comment, kind) || comment.contains(&format!("({kind})"));
-    says(BETTER_LINE) || says(ENGINE_LINE)
+    [BETTER_LINE, ENGINE_LINE, PUNISHMENT].into_iter().any(says)
 }
 
 struct Export<'a> {
@@ -92,9 +93,10 @@ impl Export<'_> {
                 }
                 // The user's line ends where it did, and ours repeats its last move.
                 None => {
+                    let kind = self.kind(new[0]);
                     let mut more = self.line(new, true);
                     more.plies.insert_mut(0, Ply::default()).mv = given[twin].mv;
-                    marks::claim(&mut more, before(twin), ENGINE_LINE);
+                    marks::claim(&mut more, before(twin), kind);
                     ply.variations.push(more);
                 }
             }
@@ -123,7 +125,25 @@ impl Export<'_> {
 
     /// The children that are written as moves.
     fn moves(&self, id: NodeId) -> Vec<NodeId> {
-        self.tree[id].children.iter().copied().filter(|&it| self.aside(it).is_none()).collect()
+        let is_written = |&it: &NodeId| self.aside(it).is_none() && !self.is_repeated(it);
+        self.tree[id].children.iter().copied().filter(is_written).collect()
+    }
+
+    /// Whether it begins a punishment that the game, or the better line of the next move, shows too.
+    fn is_repeated(&self, id: NodeId) -> bool {
+        let tree = self.tree;
+        let moves = |first| Vec::from_iter(tree.line(first).map(|node| tree[node].mv));
+        let mut others = tree[tree[id].parent].children.iter().filter(|&&other| other != id);
+        tree[id].has(Finding::Punishment) && others.any(|&it| moves(it).starts_with(&moves(id)))
+    }
+
+    /// The name under which the line from a move is claimed.
+    fn kind(&self, first: NodeId) -> &'static str {
+        match &self.tree[first] {
+            node if node.has(Finding::BetterLine) => BETTER_LINE,
+            node if node.has(Finding::Punishment) => PUNISHMENT,
+            _ => ENGINE_LINE,
+        }
     }
 
     /// The line from the first of `moves`, with the others in its place.
@@ -141,8 +161,7 @@ impl Export<'_> {
         let alternative = |&first: &NodeId| {
             let (node, mut line) = (&self.tree[first], self.line(vec![first], is_claimed));
             if is_claimed {
-                let kind = if node.has(Finding::BetterLine) { BETTER_LINE } else { ENGINE_LINE };
-                marks::claim(&mut line, self.tree[node.parent].position, kind);
+                marks::claim(&mut line, self.tree[node.parent].position, self.kind(first));
             }
             line
         };
@@ -164,6 +183,9 @@ impl Export<'_> {
             labels.retain(|label| ![BETTER_LINE, ENGINE_LINE].contains(label));
             (ply.mv, ply.nags) = (node.mv, Vec::from_iter(nag));
             ply.comment = marks::comment(score.as_deref(), nag, &labels);
+            for reason in node.findings.iter().filter_map(|it| it.remark()) {
+                ply.comment += &format!(" {}", marks::note(&reason, false));
+            }
         }
         for &child in &node.children {
             let Some(name) = self.aside(child) else { continue };

@@ -3,6 +3,7 @@
 use trebuchet_movegen::Color;
 use trebuchet_search::Proof;
 
+use crate::annotation::Reason;
 use crate::draw::DrawReason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,10 @@ pub(crate) enum Finding {
     EngineLine,
     /// The move begins a line that was added in place of an error.
     BetterLine,
+    /// The move begins a line that was added to show what an error allows.
+    Punishment,
+    /// What is wrong with an error.
+    Reason(Reason),
     /// A move of a game that loses a few expected points.
     Inaccuracy,
     /// One that loses more.
@@ -104,7 +109,7 @@ impl Finding {
         })
     }
 
-    /// The sentence with which a report mentions a finding on its root.
+    /// The sentence with which a report mentions a finding on its root, or the reason of an error.
     pub fn remark(self) -> Option<String> {
         Some(match self {
             Self::CastlingAssumed => "The FEN has no castling field, so it is ambiguous. As in \
@@ -112,6 +117,7 @@ impl Finding {
                 forbids it."
                 .into(),
             Self::Unchecked => "The main line has a null move, or no move of the solver's, so it cannot be checked to its end.".into(),
+            Self::Reason(reason) => reason.to_string(),
             Self::Interrupted => "Interrupted: this is the best so far.".into(),
             Self::FiftyMoveRule(side, true) => format!("{side} would win but for the fifty-move rule."),
             Self::FiftyMoveRule(side, _) => format!("By the evaluation, {side} would win but for the fifty-move rule."),

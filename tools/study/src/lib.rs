@@ -40,7 +40,7 @@ mod variation;
 mod verification;
 
 pub use analysis::{AnalyseOptions, Analysis};
-pub use annotation::Annotation;
+pub use annotation::{Annotation, Player, Totals};
 pub use page::{Page, Section};
 pub use report::Report;
 pub use root::AnalysisRoot;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::export::game;
 use crate::page::Section;
 use crate::tree::{ROOT, Tree};
-use crate::{Analysis, Annotation, Solution, Verification};
+use crate::{Analysis, Annotation, Player, Solution, Verification};
 
 /// A report on one position or game. `Display` writes it for people and `Serialize` for programs.
 pub trait Report: Display + Serialize {
@@ -20,6 +20,11 @@ pub trait Report: Display + Serialize {
     /// The word under which it is counted among others, if there is one.
     fn status(&self) -> Option<&'static str> {
         None
+    }
+
+    /// The figures that go into the [`Totals`](crate::Totals) of a file of games.
+    fn players(&self) -> &[Player] {
+        &[]
     }
 }
 
@@ -70,5 +75,9 @@ impl Report for Annotation {
 
     fn pgn(&self) -> String {
         game(&self.root, &self.tree, "")
+    }
+
+    fn players(&self) -> &[Player] {
+        &self.players
     }
 }

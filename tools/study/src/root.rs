@@ -12,6 +12,10 @@ use crate::tree::{ROOT, Tree};
 
 const LONGEST_TITLE: usize = 200;
 
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ").chars().take(LONGEST_TITLE).collect()
+}
+
 /// A position with its history, its title and the moves that a PGN gives from it. It displays as a diagram.
 #[derive(Clone, Debug, Serialize)]
 pub struct AnalysisRoot {
@@ -63,10 +67,7 @@ impl AnalysisRoot {
     /// A record after this many plies of its main line, or at its end if it has fewer.
     pub fn from_start(start: Start, plies: usize) -> Self {
         let (plies, mut root) = (plies.min(start.plies()), Self::new(start.game_after(plies)));
-        let printable = |title: String| {
-            title.replace(char::is_control, " ").chars().take(LONGEST_TITLE).collect()
-        };
-        root.title = start.title.map(printable);
+        root.title = start.title.as_deref().map(printable);
         root.warnings = start.warnings.iter().map(|it| it.cause().to_owned()).collect();
         root.chess960 |= start.chess960;
         root.is_castling_unstated = plies == 0 && !start.has_castling_field;
@@ -102,6 +103,12 @@ impl AnalysisRoot {
     /// The name of its record.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    /// A tag of its record, less the question marks that stand for what is not known.
+    pub(crate) fn tag(&self, name: &str) -> Option<String> {
+        let value = self.record.tag(name)?.trim_end_matches(".??").trim();
+        (!["", "?", "????", "-", "*"].contains(&value)).then(|| printable(value))
     }
 
     /// The sentence that says whose view a report takes.

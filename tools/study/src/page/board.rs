@@ -12,6 +12,7 @@ pub(super) fn pieces() -> Markup {
         svg.definitions aria-hidden="true" {
             defs {
                 (PreEscaped(include_str!("pieces.svg")))
+                marker #arrowhead viewBox="0 0 3 3" refX="2" refY="1.5" orient="auto" { path d="M0 0l3 1.5L0 3z" {} }
                 @for piece in Piece::ALL {
                     @let (fill, detail) = match piece.color() {
                         Color::White => ("#fffdf7", "#22201d"),
@@ -31,7 +32,7 @@ pub(super) fn squares(position: &Position) -> String {
     Bitboard::FULL.map(|square| position.piece_at(square).map_or('.', Piece::letter)).collect()
 }
 
-/// The board, with the side to move at the bottom, and a disc on each square where a fortress holds.
+/// The board, with the side to move at the bottom, and a frame on each square where a fortress holds.
 pub(super) fn diagram(position: &Position, held: Bitboard) -> Markup {
     let corner = |square: Square| {
         let (file, rank) = (u32::from(square.file()), u32::from(square.rank()));
@@ -48,16 +49,17 @@ pub(super) fn diagram(position: &Position, held: Bitboard) -> Markup {
         svg.board viewBox={ "0 0 " (8 * SIDE) " " (8 * SIDE) } role="img" aria-label="The board" {
             rect.light width="100%" height="100%" {}
             path.dark d=(dark) {}
-            @for end in ["from", "to"] { rect.trace data-end=(end) width=(SIDE) height=(SIDE) visibility="hidden" {} }
+            @for _ in ["from", "to"] { rect.trace width=(SIDE) height=(SIDE) visibility="hidden" {} }
             @for square in Bitboard::FULL {
                 @let (x, y) = corner(square);
                 @if x == 0 { text.rank x="5" y=(y + 22) { (square.rank() + 1) } }
                 @if y == 7 * SIDE { text.file x=(x + SIDE - 5) y=(y + SIDE - 6) text-anchor="end" { (square.file_letter()) } }
                 @if held.contains(square) {
-                    rect.held x=(x) y=(y) width=(SIDE) height=(SIDE) rx=(SIDE / 2) {}
+                    rect.held x=(x) y=(y) transform="translate(7 7)" width=(SIDE - 14) height=(SIDE - 14) rx="14" {}
                 }
                 use x=(x) y=(y) href=[position.piece_at(square).map(|piece| format!("#piece-{}", piece.letter()))] {}
             }
+            line.better transform={ "translate(" (SIDE / 2) " " (SIDE / 2) ")" } marker-end="url(#arrowhead)" visibility="hidden" {}
         }
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Seek, Write};
 use maud::{DOCTYPE, PreEscaped, html};
 use tempfile::{SpooledTempFile, spooled_tempfile};
 
-use super::{Section, board};
+use super::{Section, board, game, prose};
+use crate::Totals;
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -20,6 +21,7 @@ pub struct Page {
     count: u64,
     has_unusable: bool,
     last_title: String,
+    totals: Totals,
     index: SpooledTempFile,
     sections: SpooledTempFile,
 }
@@ -27,17 +29,22 @@ pub struct Page {
 impl Default for Page {
     fn default() -> Self {
         let [index, sections] = [SPOOL; 2].map(spooled_tempfile);
-        Self { count: 0, has_unusable: false, last_title: String::new(), index, sections }
+        let (last_title, totals) = Default::default();
+        Self { count: 0, has_unusable: false, last_title, totals, index, sections }
     }
 }
 
 impl Page {
     /// Adds a report at the end.
-    pub fn add(&mut self, Section { title, summary, markup }: &Section) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        Section { title, details, summary, players, markup }: &Section,
+    ) -> io::Result<()> {
         self.count += 1;
         self.last_title.clone_from(title);
+        self.totals.add(players);
         let id = format!("report-{}", self.count);
-        let entry = html! { li { a href={ "#" (id) } { (title) } div { (summary) } } };
+        let entry = html! { li { a href={ "#" (id) } { (title) span.quiet { (details) } } div { (summary) } } };
         self.index.write_all(entry.0.as_bytes())?;
         self.sections.write_all(html! { section id=(id) { (markup) } }.0.as_bytes())
     }
@@ -45,7 +52,7 @@ impl Page {
     /// Names a record that has no report in the index, with the reason.
     pub fn add_unusable(&mut self, reason: &str) -> io::Result<()> {
         self.has_unusable = true;
-        self.index.write_all(html! { li { "Passed over" div { (reason) } } }.0.as_bytes())
+        self.index.write_all(html! { li { "Passed over" div { (prose(reason)) } } }.0.as_bytes())
     }
 
     /// Writes the whole HTML document.
@@ -66,7 +73,13 @@ impl Page {
                 }
                 body {
                     (board::pieces())
-                    @if has_index { nav #index { h1 { (title) } ol.card { (PreEscaped(GAP)) } } }
+                    @if has_index {
+                        nav #index {
+                            h1 { (title) }
+                            ol.card { (PreEscaped(GAP)) }
+                            @if self.count > 1 && !self.totals.is_empty() { div.card { (game::totals(&self.totals)) } }
+                        }
+                    }
                     main { (PreEscaped(GAP)) }
                     footer { "Trebuchet " (env!("CARGO_PKG_VERSION")) }
                     script type="module" { (PreEscaped(include_str!("steps.js"))) }

@@ -1,11 +1,11 @@
-//! White's expected points through a game. A click shows the move.
+//! White's Win % through a game. A click shows the move.
 
 use maud::{Markup, html};
 use trebuchet_movegen::Color;
 
 use super::moves::severity;
+use crate::annotation::win_percent;
 use crate::score::describe;
-use crate::table::win_probability;
 use crate::tree::{ROOT, Tree};
 
 /// All places are percentages, so that the graph fits any width and its dots stay round.
@@ -14,7 +14,7 @@ pub(super) fn graph(tree: &Tree) -> Markup {
     let scored: Vec<_> = scored.collect();
     let width = 100.0 / scored.len().max(1) as f64;
     let x = |index: usize| width * (index as f64 + 0.5);
-    let y = |score| 100.0 * (1.0 - win_probability(score));
+    let y = |score| 100.0 - win_percent(score);
     let percent = |value: f64| format!("{value:.2}%");
     let (Some(&(_, first)), Some(&(_, last))) = (scored.first(), scored.last()) else {
         return html! {};
@@ -28,7 +28,7 @@ pub(super) fn graph(tree: &Tree) -> Markup {
     // About six move numbers, in fives.
     let interval = 5 * (1 + scored.len() / 70);
     html! {
-        svg.graph role="img" aria-label="White's expected points after each move" {
+        svg.graph role="img" aria-label="White's winning chances after each move" {
             rect.black width="100%" height="100%" {}
             svg viewBox="0 0 100 100" preserveAspectRatio="none" { path.white d=(outline) {} }
             line x2="100%" y1="50%" y2="50%" {}
@@ -42,7 +42,7 @@ pub(super) fn graph(tree: &Tree) -> Markup {
                     g data-goto=(id) {
                         title { (name) @if !node.position.is_checkmate() { " " (describe(score)) } }
                         rect x=(percent(x(index) - width / 2.0)) width=(percent(width)) height="100%" {}
-                        @if let Some(class) = node.findings.iter().find_map(|&it| severity(it)) {
+                        @if let Some(class) = severity(tree, id) {
                             circle.(class) cx=(percent(x(index))) cy=(percent(y(score))) r="4.5" {}
                         }
                     }

@@ -1,97 +1,158 @@
 //! Moves as buttons. Each carries the board after it, so the script knows nothing of chess.
 
+use std::iter::successors;
+
+use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 use trebuchet_movegen::notation::pgn;
-use trebuchet_movegen::{Color, Move, Position};
+use trebuchet_movegen::{Color, Position};
 use trebuchet_search::Score;
 
 use super::board::squares;
 use crate::finding::Finding;
 use crate::score::describe;
 use crate::tree::{NodeId, ROOT, Tree, without_command};
-use crate::variation::{Variation, steps};
 
-/// Numbers the moves of one section. A move of the tree has the number of its node.
-#[derive(Default)]
-pub(super) struct Steps {
-    /// The highest number so far.
-    count: usize,
-    /// Whether each move shows its own score, from White's side, as in a game.
-    scores_each_move: bool,
-    /// A button for each finding on the moves so far, with its ply.
-    findings: Vec<(usize, Markup)>,
+/// Whose scores the moves show.
+#[derive(Clone, Copy)]
+pub(super) enum Scores {
+    /// Each move its own, from White's side, as in a game.
+    OfEachMove,
+    /// The last move of a line that of the first.
+    OfLines,
+    None,
 }
 
-impl Steps {
-    pub fn scoring_each_move() -> Self {
-        Self { scores_each_move: true, ..Self::default() }
+/// Draws the moves of a tree. A move's step, by which the script knows it, is its node.
+#[derive(Clone, Copy)]
+pub(super) struct Moves<'t> {
+    pub tree: &'t Tree,
+    pub scores: Scores,
+}
+
+impl Moves<'_> {
+    /// The main line, with each alternative set off after the move that it replaces.
+    pub fn all(self) -> Markup {
+        let (tree, closing) = (self.tree, &self.tree[ROOT].notes.closing);
+        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(first)) (note(closing)) } } }
     }
 
-    /// A line from the diagram.
-    pub fn line(&mut self, line: &Variation) -> Markup {
-        let first = self.count + 1;
-        self.count += line.moves.len();
+    /// The main line in one run. Its moves are copies of those of [`Self::all`].
+    pub fn main_line(self) -> Markup {
         html! {
-            @for (step, (position, mv)) in (first..).zip(steps(line.start, &line.moves)) {
-                (button(step, if step == first { ROOT } else { step - 1 }, &position, mv, step == first, ""))
+            div.trunk {
+                @for id in self.tree.line(ROOT) {
+                    @if let Some(name) = self.tree.name(id, self.tree[id].ply == 1) {
+                        button.move type="button" data-goto=(id) { (name) } " "
+                    }
+                }
             }
         }
     }
 
-    /// The main line, with each alternative set off after the move that it replaces. It must come
-    /// before any other line.
-    pub fn tree(&mut self, tree: &Tree) -> Markup {
-        self.count = tree.moves().count();
-        html! { @if let Some(first) = tree.next(ROOT) { div.trunk { (self.branch(tree, first, ROOT)) (note(&tree[ROOT].notes.closing)) } } }
-    }
-
-    /// The findings of the tree, each of which leads to its position.
-    pub fn findings(&mut self) -> Markup {
-        self.findings.sort_by_key(|&(ply, _)| ply);
-        html! { @if !self.findings.is_empty() { div.findings { @for (_, button) in &self.findings { (button) } } } }
-    }
-
-    fn branch(&mut self, tree: &Tree, first: NodeId, mut parent: usize) -> Markup {
-        let (mut markup, mut has_number) = (String::new(), true);
-        for id in tree.line(first) {
-            let (node, before) = (&tree[id], parent);
-            parent = if node.mv.is_some() { id } else { before };
-            self.findings.extend(finding(tree, id).map(|button| (node.ply, button)));
-            let position = &tree[node.parent].position;
-            let glyph = node.glyph();
-            let signs =
-                node.notes.nags.iter().map(|&nag| pgn::sign(nag)).filter(|sign| sign != glyph);
+    /// The line from `first`, with its alternatives.
+    pub fn branch(self, first: NodeId) -> Markup {
+        let (tree, mut markup, mut has_number) = (self.tree, String::new(), true);
+        for id in successors(Some(first), |&id| self.next(id)) {
+            let node = &tree[id];
+            let is_ours =
+                |id| tree[id].has(Finding::BetterLine) || tree[id].has(Finding::Punishment);
+            let others =
+                Vec::from_iter(tree.alternatives(id).iter().copied().filter(|&it| !is_ours(it)));
+            let review = self.review(id);
             let piece = html! {
                 (note(&node.notes.before))
-                @if let Some(mv) = node.mv {
-                    (button(id, before, position, mv, has_number, glyph))
-                } @else if !node.has(Finding::Threat) && !node.has(Finding::SetPlay) {
-                    span.move {
-                        (position.fullmove_number())
-                        @if position.side_to_move() == Color::White { ".--" } @else { "...--" } (glyph)
-                    } " "
-                }
-                @for sign in signs { span.sign { (sign) } " " }
-                @if let Some(score) = self.score(tree, first, id) { span.score { (describe(score)) } " " }
-                @for &finding in &node.findings {
-                    @if let Some(label) = finding.label() { span.note.(severity(finding).unwrap_or_default()) { (label) } " " }
-                }
+                (self.button(id, first, has_number, node.glyph()))
+                @if review.is_none() { (labels(tree, id)) }
                 (note(&node.notes.after))
-                @for &other in tree.alternatives(id) { div.branch { (self.branch(tree, other, before)) } (note(&tree[other].notes.closing)) }
+                @if let Some(review) = &review { (review) }
+                @for &other in &others { div.branch { (self.branch(other)) } (note(&tree[other].notes.closing)) }
             };
             markup += &piece.into_string();
-            has_number = node.mv.is_none() || !tree.alternatives(id).is_empty();
+            has_number = node.mv.is_none() || !others.is_empty() || review.is_some();
         }
         PreEscaped(markup)
     }
 
-    /// The score to show after a move of the line from `first`.
-    fn score(&self, tree: &Tree, first: NodeId, node: NodeId) -> Option<Score> {
-        if self.scores_each_move {
-            return tree.score_for_white(node).filter(|_| !tree[node].position.is_checkmate());
-        }
-        tree.score(first).filter(|_| tree[node].children.is_empty())
+    /// The move after `id` in its line. A game that ends with an error does not go on with its punishment.
+    fn next(self, id: NodeId) -> Option<NodeId> {
+        self.tree.next(id).filter(|&it| !self.tree[it].has(Finding::Punishment))
     }
+
+    fn better(self, id: NodeId) -> Option<NodeId> {
+        self.tree
+            .alternatives(id)
+            .iter()
+            .copied()
+            .find(|&it| self.tree[it].has(Finding::BetterLine))
+    }
+
+    /// What an error of a game is, what it allows, and what was better.
+    fn review(self, id: NodeId) -> Option<Markup> {
+        let (tree, better) = (self.tree, self.better(id)?);
+        let punishment =
+            tree[id].children.iter().copied().find(|&it| tree[it].has(Finding::Punishment));
+        let findings = || tree[id].findings.iter();
+        Some(html! {
+            div.review.(severity(tree, id)?) {
+                p { strong { (findings().filter_map(|it| it.label()).join(", ")) } " " (findings().filter_map(|it| it.remark()).join(" ")) }
+                @for (label, first) in [("Punishment", punishment), ("Better", Some(better))] {
+                    @if let Some(first) = first {
+                        button.label type="button" data-goto=(first) { (label) }
+                        div { (self.branch(first)) }
+                    }
+                }
+            }
+        })
+    }
+
+    /// A move of the line from `first`. Black's has a number only where a line starts or is resumed.
+    pub fn button(self, id: NodeId, first: NodeId, has_number: bool, glyph: &str) -> Markup {
+        let (tree, node) = (self.tree, &self.tree[id]);
+        let position = &tree[node.parent].position;
+        let is_white = position.side_to_move() == Color::White;
+        // Null moves are no steps.
+        let ancestors = successors(Some(node.parent), |&it| Some(tree[it].parent));
+        let parent = ancestors.take(node.ply).find(|&it| tree[it].mv.is_some()).unwrap_or(ROOT);
+        html! {
+            @if let Some(mv) = node.mv {
+                @let name = position.san_line(&[mv]);
+                button.move.(severity(tree, id).unwrap_or_default()) type="button" aria-label={ (name) (glyph) }
+                    data-step=(id) data-parent=(parent) data-next=[self.next_step(id)] data-better=[self.better(id)]
+                    data-board=(squares(&node.position)) data-from=(mv.from().index()) data-to=(mv.landing_square().index()) {
+                    @if has_number || is_white { (name) } @else { (position.san(mv)) }
+                    (glyph)
+                    @if let Some(score) = self.score(first, id) { span.score { " " (describe(score)) } }
+                } " "
+            } @else if !node.has(Finding::Threat) && !node.has(Finding::SetPlay) {
+                span.move { (position.fullmove_number()) @if is_white { ".--" } @else { "...--" } (glyph) } " "
+            }
+            @for sign in node.notes.nags.iter().map(|&nag| pgn::sign(nag)).filter(|sign| sign != glyph) {
+                span.sign { (sign) } " "
+            }
+        }
+    }
+
+    pub fn next_step(self, id: NodeId) -> Option<NodeId> {
+        successors(self.next(id), |&it| self.next(it)).find(|&it| self.tree[it].mv.is_some())
+    }
+
+    fn score(self, first: NodeId, id: NodeId) -> Option<Score> {
+        let score = match self.scores {
+            Scores::OfEachMove => self.tree.score_for_white(id),
+            Scores::OfLines => self.tree.score(first).filter(|_| self.tree[id].children.is_empty()),
+            Scores::None => None,
+        };
+        score.filter(|_| self.tree[id].position.count_moves() > 0)
+    }
+}
+
+/// The words for a move's findings.
+pub(super) fn labels(tree: &Tree, id: NodeId) -> Markup {
+    let findings = tree[id].findings.iter().filter(|&&it| it != Finding::BetterLine);
+    let stalemate = tree[id].position.is_stalemate().then_some("stalemate");
+    let words = findings.filter_map(|it| it.label()).chain(stalemate).join(", ");
+    html! { @if !words.is_empty() { span.note.(severity(tree, id).unwrap_or_default()) { (words) } " " } }
 }
 
 /// A comment of the user's. Commands such as `[%clk 0:03:00]` are for programs.
@@ -100,81 +161,54 @@ fn note(comment: &str) -> Markup {
     html! { @if !words.trim().is_empty() { span.note { (words.trim()) } " " } }
 }
 
-/// The main line in one run. Its moves lead to those of the tree.
-pub(super) fn main_line(tree: &Tree) -> Markup {
+/// The class that colours a move, if it has a finding to be listed.
+pub(super) fn severity(tree: &Tree, id: NodeId) -> Option<&'static str> {
+    tree[id].findings.iter().find_map(|finding| match finding {
+        Finding::Refuted | Finding::Cook | Finding::Blunder | Finding::MissedMate => Some("grave"),
+        Finding::Dual | Finding::SuspectedCook | Finding::Mistake => Some("serious"),
+        Finding::MinorDual
+        | Finding::SuspectedDual
+        | Finding::Doubtful
+        | Finding::Inaccuracy
+        | Finding::Try => Some("slight"),
+        _ => None,
+    })
+}
+
+/// The findings of a tree, each of which leads to its position.
+pub(super) fn findings(tree: &Tree) -> Markup {
+    let listed =
+        tree.moves().filter_map(|id| Some((id, severity(tree, id)?, tree.name(id, true)?)));
+    let label = |finding: &Finding| match finding {
+        Finding::Try => Some("try"),
+        Finding::Proved => Some("proved"),
+        _ => finding.label(),
+    };
     html! {
-        div.trunk {
-            @for id in tree.line(ROOT) {
-                @if let Some(name) = tree.name(id, tree[id].ply == 1) {
-                    button.move type="button" data-goto=(id) { (name) } " "
+        div.findings {
+            @for (id, class, name) in listed.sorted_by_key(|it| tree[it.0].ply) {
+                button type="button" data-goto=(id) {
+                    strong { (name) } " " span.(class) { (tree[id].findings.iter().filter_map(label).join(", ")) }
                 }
             }
         }
     }
 }
 
-/// The class that colours a finding, if it is one to be listed.
-pub(super) fn severity(finding: Finding) -> Option<&'static str> {
-    Some(match finding {
-        Finding::Refuted | Finding::Cook | Finding::Blunder | Finding::MissedMate => "grave",
-        Finding::Dual | Finding::SuspectedCook | Finding::Mistake => "serious",
-        Finding::MinorDual
-        | Finding::SuspectedDual
-        | Finding::Doubtful
-        | Finding::Inaccuracy
-        | Finding::Try => "slight",
-        _ => return None,
-    })
-}
-
-fn finding(tree: &Tree, id: NodeId) -> Option<Markup> {
-    let node = &tree[id];
-    let class = node.findings.iter().find_map(|&finding| severity(finding))?;
-    let labels = node.findings.iter().filter_map(|finding| match finding {
-        Finding::Try => Some("try"),
-        Finding::Proved => Some("proved"),
-        _ => finding.label(),
-    });
-    let name = tree.name(id, true)?;
-    Some(html! {
-        button type="button" data-goto=(id) {
-            strong { (name) } " " span.(class) { (Vec::from_iter(labels).join(", ")) }
-        }
-    })
-}
-
-/// Black's move has a number only where a line starts or is resumed.
-fn button(
-    step: usize,
-    parent: usize,
-    position: &Position,
-    mv: Move,
-    has_number: bool,
-    glyph: &str,
-) -> Markup {
-    let (name, to) = (position.san_line(&[mv]), mv.landing_square());
-    html! {
-        button.move type="button" aria-label=(name) data-step=(step) data-parent=(parent)
-            data-board=(squares(&position.play(mv))) data-from=(mv.from().index()) data-to=(to.index()) {
-            @if has_number || position.side_to_move() == Color::White { (name) } @else { (position.san(mv)) }
-            (glyph)
-        }
-        " "
-    }
-}
-
-/// The buttons under the board.
-pub(super) fn controls(start: &Position) -> Markup {
+/// The buttons under the board. That of the start is also the step before the `first`.
+pub(super) fn controls(start: &Position, first: Option<NodeId>) -> Markup {
     let icon =
         |path: &str| html! { svg viewBox="0 0 24 24" aria-hidden="true" { path d=(path) {} } };
+    let button = |label, key, path| html! { button type="button" aria-label=(label) title=(label) data-key=(key) { (icon(path)) } };
     html! {
         div.controls {
-            button type="button" aria-label="Start" data-step=(ROOT) data-board=(squares(start)) { (icon("M7 6v12M17 6l-6 6 6 6")) }
-            button type="button" aria-label="Back" data-key="ArrowLeft" { (icon("M15 6l-6 6 6 6")) }
+            button type="button" aria-label="Start" title="Start" data-step=(ROOT) data-next=[first] data-board=(squares(start)) { (icon("M7 6v12M17 6l-6 6 6 6")) }
+            (button("Back", "ArrowLeft", "M15 6l-6 6 6 6"))
             output { "Start" }
-            button type="button" aria-label="Forward" data-key="ArrowRight" { (icon("M9 6l6 6-6 6")) }
-            button type="button" aria-label="End" data-key="End" { (icon("M17 6v12M7 6l6 6-6 6")) }
-            button type="button" aria-label="Flip the board" data-key="f" { (icon("M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4")) }
+            (button("Forward", "ArrowRight", "M9 6l6 6-6 6"))
+            (button("End", "End", "M17 6v12M7 6l6 6-6 6"))
+            (button("Other move", "Other", "M7 4v16M7 8q0 7 11 7M15 11l4 4-4 4"))
+            (button("Flip the board", "f", "M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4"))
         }
         p.hint.quiet { "← → for moves, ↑ ↓ for variations, F to flip" }
     }

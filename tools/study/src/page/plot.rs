@@ -36,7 +36,7 @@ impl Axes {
         let points = || rows.iter().flat_map(|row| &row.by_depth);
         let probabilities = || points().map(|point| point.win_probability);
         Some(Self {
-            last_depth: points().map(|point| point.depth).max()?.max(2),
+            last_depth: points().map(|point| point.depth).max().filter(|&depth| depth > 1)?,
             lowest: (probabilities().fold(1.0, f64::min) - MARGIN).max(0.0),
             highest: (probabilities().fold(0.0, f64::max) + MARGIN).min(1.0),
         })
@@ -85,7 +85,8 @@ impl Axes {
 
 pub(super) fn plot(rows: &[Row], color_of: impl Fn(&str) -> String) -> Markup {
     let rows = &rows[..rows.len().min(COLORS)];
-    let Some(axes) = Axes::around(rows) else { return html! {} };
+    let has_curve = rows.iter().any(|row| row.by_depth.len() > 1);
+    let Some(axes) = Axes::around(rows).filter(|_| has_curve) else { return html! {} };
     html! {
         svg.plot viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label="Each move's score in pawns against depth" {
             @for (y, label) in axes.score_ticks() {
