@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{report, written};
-use crate::support::file_with;
+use super::{list, report, written};
+use crate::support::{failure, file_with, stdout};
 
 #[test]
 fn a_blunder_and_a_missed_mate_are_named_with_scores_from_whites_side() {
@@ -11,7 +11,8 @@ fn a_blunder_and_a_missed_mate_are_named_with_scores_from_whites_side() {
     let (blunder, miss) = (&game["moves"][2], &game["moves"][3]);
     assert_eq!((&blunder["findings"], &blunder["mate_in"]), (&json!(["blunder"]), &json!(-1)));
     assert!(miss["findings"].to_string().contains("missed mate"), "{miss}");
-    assert_eq!(miss["better"], "2...Qh4#");
+    assert_eq!([&blunder["punishment"], &miss["better"]], ["2...Qh4#"; 2]);
+    assert_eq!([&blunder["reason"], &miss["reason"]], ["Allows mate in 1.", "Misses mate in 1."]);
 }
 
 fn moves(pgn: &str, flags: &str) -> Value {
@@ -83,4 +84,81 @@ fn what_the_user_wrote_inside_a_mark_stays() {
     for kept in ["{[%eval 0.99,45]}", "{but I disagree}", "{I like the [%trebuchet] marks}"] {
         assert!(text.contains(kept), "{text}");
     }
+}
+
+/// The last of these moves from the start.
+fn last(game: &str) -> Value {
+    list(&moves(game, "--nodes 20000")).last().expect("it has moves").clone()
+}
+
+#[test]
+fn a_punishment_runs_until_the_piece_is_taken() {
+    // Petrov's trap: the discovered check wins the queen two moves later.
+    let trap = last("1. e4 e5 2. Nf3 Nf6 3. Nxe5 Nxe4 4. Qe2 Nf6 *");
+    let [punishment, reason] = ["punishment", "reason"].map(|it| trap[it].as_str().unwrap());
+    assert!(punishment.starts_with("5.Nc6+ ") && punishment.contains("6.Nx"), "{trap}");
+    assert!(reason.starts_with("Loses a queen"), "{trap}");
+    assert!(trap["better"].as_str().unwrap().split(' ').count() >= 4, "{trap}");
+}
+
+#[test]
+fn a_punishment_is_a_variation_unless_the_game_shows_it() {
+    assert!(!annotated("1. f3 e5 2. g4 Qh4# 0-1").contains("(2... Qh4#"));
+    let resigned = annotated("1. f3 e5 2. g4 0-1");
+    assert!(resigned.contains("(2. g4 {[%trebuchet punishment line"), "{resigned}");
+    assert!(resigned.contains("Allows mate in 1.") && resigned.contains("Qh4#)"), "{resigned}");
+}
+
+#[test]
+fn a_sound_gambit_is_not_marked_but_a_wild_sacrifice_is() {
+    for gambit in ["1. e4 e5 2. f4 *", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. b4 *"] {
+        assert_eq!(last(gambit)["findings"], json!([]), "{gambit}");
+    }
+    assert_eq!(last("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. Bxf7+ *")["findings"], json!(["blunder"]));
+}
+
+#[test]
+fn an_only_move_is_praised_if_it_is_hard_to_find() {
+    let is_praised = |fen: &str, mv: &str| {
+        moves(&format!("[FEN \"{fen}\"]\n{mv} *"), "--nodes 50000")[0]["only_move"] == true
+    };
+    // Réti's study: only this move draws.
+    assert!(is_praised("7K/8/k1P5/7p/8/8/8/8 w", "1. Kg7"));
+    assert!(!is_praised("3r2k1/5ppp/8/8/8/8/5PPP/3R2K1 w", "1. Rxd8#"));
+    assert!(!is_praised("7k/8/8/8/8/8/8/R5K1 w", "1. Ra7"));
+}
+
+#[test]
+fn the_moves_of_a_book_are_not_marked() {
+    // The key after 1.e4 d5 is an example in Polyglot's specification. The move is Ba6.
+    let entry = 0x0756_b944_61c5_0fb0_u128 << 64 | (5 << 6 | 40) << 48 | 1 << 32;
+    let (book, game) = (file_with(".bin", entry.to_be_bytes()), "1. e4 d5 2. Ba6 *");
+    assert_eq!(last(game)["findings"], json!(["blunder"]));
+    let known = &moves(game, &format!("--nodes 5000 --book {}", book.name()))[2];
+    assert_eq!((&known["findings"], &known["book"]), (&json!([]), &json!(true)));
+    let message = failure(&["annotate", game, "--book", file_with(".bin", "text").name()]);
+    assert!(message.contains("--book") && message.contains("not a Polyglot book"), "{message}");
+}
+
+#[test]
+fn each_side_has_a_summary_and_a_file_has_totals_by_name() {
+    let games = file_with(
+        ".pgn",
+        "[White \"Ann\"][Black \"Bob\"] 1. f3 e5 2. g4 Qh4# 0-1\n\
+         [White \"Cy\"][Black \"Ann\"] 1. e4 e5 *\n[White \"Cy\"] 1. e4 *",
+    );
+    let command = ["annotate", games.name(), "--nodes=5000", "--hash=1"];
+    let file = crate::support::json(&command);
+    let side = |game: usize, color: &str| &file["positions"][game]["players"][color];
+    let accuracy = |player: &Value| player["accuracy"].as_f64().unwrap();
+    let (loser, winner) = (side(0, "white"), side(0, "black"));
+    assert!(accuracy(loser) < 50.0 && accuracy(winner) > 90.0, "{loser} {winner}");
+    assert!(loser["blunders"] == 1 && loser["average_loss"].as_u64() > Some(400), "{loser}");
+    assert!(side(2, "black")["accuracy"].is_null());
+
+    let ann = &file["players"][0];
+    assert!(ann["name"] == "Ann" && ann["games"] == 2 && ann["moves"] == 3, "{ann}");
+    let mean = f64::midpoint(accuracy(loser), accuracy(side(1, "black")));
+    assert!((accuracy(ann) - mean).abs() < 0.11, "{ann}");
+    assert!(stdout(&command).rsplit_once("In all, 3 games").unwrap().1.contains("\nAnn "));
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use super::MORPHY;
-use crate::support::{file_with, stdout};
+use crate::support::{BINARY, file_with, stdout};
 
 const TITLE: &str = "</title><script>alert(1)</script> & <b>";
 
@@ -20,16 +20,21 @@ fn a_page_needs_no_other_file_and_a_title_stays_text() {
     for page in [page("solve", &["--mate", "2"]), page("analyse", &["--depth", "5"])] {
         assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("<b>"));
         assert_eq!(page.matches("<script").count(), 1);
-        assert!(page.contains("<table") && page.contains("class=\"plot\""));
         let mut links = page.split(" href=\"").skip(1);
         assert!(links.all(|link| link.starts_with('#') || link.starts_with("data:")));
-        assert!(!page.contains("src=") && !page.contains("url("));
+        assert!(!page.contains("src=") && !page.replace("url(#", "").contains("url("));
+        // Older browsers lack it.
+        assert!(!page.contains("light-dark("));
     }
+    assert!(page("analyse", &["--depth", "5"]).contains("class=\"plot\""));
 }
 
 /// The page of a file that has a game twice.
 fn page_of_games(command: &str, game: &str) -> String {
-    let games = file_with(".pgn", format!("[Event \"{TITLE}\"]\n{game}\n\n").repeat(2));
+    let games = file_with(
+        ".pgn",
+        format!("[Event \"{TITLE}\"]\n[White \"{TITLE}\"]\n{game}\n\n").repeat(2),
+    );
     let page = file_with(".html", "");
     stdout(&[command, games.name(), "--nodes", "5000", "--hash", "1", "--html", page.name()]);
     fs::read_to_string(page.name()).expect("the page was written")
@@ -56,7 +61,7 @@ fn the_page_shows_all_of_the_users_annotations_and_names_the_games_passed_over()
     let shown = [
         "Passed over",
         "no move to annotate",
-        "`Ke3` is not legal",
+        "<code>Ke3</code> is not legal",
         "Intro &lt;script&gt;alert(3)&lt;/script&gt; text.\nSecond",
         ">⩲<",
         "nested alt",
@@ -71,70 +76,21 @@ fn the_page_shows_all_of_the_users_annotations_and_names_the_games_passed_over()
     assert!(places.is_sorted(), "{places:?}");
 }
 
-/// What the first board shows at the start and after each action: a key, or a selector to click.
-fn visit(page: &str, actions: &[&str]) -> Vec<String> {
-    let script = include_str!("visitor.js");
-    let visitor = format!(
-        "<script type=\"module\" id=\"visitor\" title='{}'>{script}</script></body>",
-        actions.join(";")
-    );
-    let page = file_with(".html", page.replace("</body>", &visitor));
-    let profile = tempfile::tempdir().unwrap();
-    let mut chromium = Command::new("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-    ]);
-    chromium.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        // Chromium refuses to run as root inside its sandbox.
-        chromium.args((fs::metadata(profile.path()).unwrap().uid() == 0).then_some("--no-sandbox"));
-    }
-    chromium.arg(format!("--user-data-dir={}", profile.path().display())).arg(page.name());
-    let document = String::from_utf8(chromium.output().expect("chromium starts").stdout).unwrap();
-
-    let log = document.rsplit_once("<pre>").and_then(|(_, rest)| rest.split_once("</pre>"));
-    log.expect("the visitor's script ran").0.lines().map(str::to_owned).collect()
+/// Runs the checks of `browser/pages.js`.
+fn read_in(browser: &str) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/solve/browser/pages.js");
+    let status = Command::new("node").args([script, BINARY, browser]).status();
+    assert!(status.expect("node is on the path").success());
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn findings_and_the_graph_lead_to_their_positions_and_the_board_flips() {
-    let log = visit(&page_of_games("verify", COOKED), &[".findings button", "f", "[data-key=f]"]);
-    assert_eq!(
-        log[1..],
-        ["1.Rb8# Ra1 Kg6 Rb8 kh8", "1.Rb8# ka1 Rg1 Kb3 Rh8", "1.Rb8# Ra1 Kg6 Rb8 kh8"]
-    );
-    let log = visit(&page_of_games("annotate", FOOLS_GAME), &[".graph g:last-of-type rect"]);
-    assert!(log[1].starts_with("2...Nc6 ") && log[1].contains("nc6"), "{log:?}");
+#[ignore = "needs chromium and puppeteer-core"]
+fn the_pages_work_in_chromium_on_a_desk_and_on_a_phone() {
+    read_in("chromium");
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn the_board_follows_the_keys_and_the_mouse() {
-    let actions = [
-        "ArrowRight",
-        "ArrowRight",
-        "ArrowDown",
-        "End",
-        "ArrowLeft",
-        "Home",
-        "[aria-label=\"2.b7#\"]",
-    ];
-    let log = visit(&page("solve", &["--mate", "2"]), &actions);
-    let [start, key, reply, other_reply, end, back, home, clicked] = &log[..] else {
-        panic!("{log:?}")
-    };
-    assert_eq!(
-        [start, key, home],
-        ["Start Ra1 Pb6 pa7 pb7 ka8 bb8 Kc8", "1.Ra6 Ra6 Pb6 pa7 pb7 ka8 bb8 Kc8", start]
-    );
-    assert!(reply.starts_with("1...") && other_reply.starts_with("1...") && reply != other_reply);
-    assert!(end.starts_with("2.") && back == other_reply, "{log:?}");
-    assert_eq!(clicked, "2.b7# pa6 pa7 Pb7 ka8 bb8 Kc8");
+#[ignore = "needs firefox-esr and puppeteer-core"]
+fn the_pages_work_in_firefox() {
+    read_in("firefox-esr");
 }

@@ -64,3 +64,28 @@ fn neither_the_users_games_nor_the_input_is_replaced() {
     let both = [&analyse("startpos", ours.name())[..], &["--html", ours.name()]].concat();
     assert!(failure(&both).contains("the same file"));
 }
+
+#[test]
+#[ignore = "needs python-chess and pgn-extract"]
+fn other_programs_read_what_is_written() {
+    const READ: &str = "import chess.pgn, sys
+file = open(sys.argv[1])
+games = list(iter(lambda: chess.pgn.read_game(file), None))
+assert len(games) == 1 and not games[0].errors";
+    let study = format!("[FEN \"{MORPHY} - - 0 1\"]\n\n1. Ra6 bxa6 2. b7# 1-0\n");
+    for (command, limit, pgn) in [
+        ("annotate", "--nodes=2000", include_str!("browser/long-game.pgn")),
+        ("annotate", "--nodes=2000", "[Event \"Resigned\"]\n\n1. f3 e5 2. g4 0-1\n"),
+        ("solve", "--mate=2", &study),
+        ("verify", "--nodes=2000", &study),
+        ("analyse", "--nodes=2000", &study),
+    ] {
+        let text = written(command, pgn, &[limit]);
+        assert!(command != "annotate" || written(command, &text, &[limit]) == text);
+        let file = file_with(".pgn", &text);
+        let python = Command::new("python3").args(["-c", READ, file.name()]).status();
+        assert!(python.unwrap().success(), "{text}");
+        let extract = Command::new("pgn-extract").args(["-s", "-r", file.name()]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&extract.stderr), "", "{text}");
+    }
+}

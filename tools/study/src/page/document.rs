@@ -58,8 +58,8 @@ impl Page {
     /// Writes the whole HTML document.
     pub fn write(self, file: &mut dyn Write) -> io::Result<()> {
         let has_index = self.count > 1 || self.has_unusable;
-        let title =
-            if self.count > 1 { format!("{} reports", self.count) } else { self.last_title };
+        let noun = if self.totals.is_empty() { "reports" } else { "games" };
+        let title = if self.count > 1 { format!("{} {noun}", self.count) } else { self.last_title };
         let template = html! {
             (DOCTYPE)
             html lang="en" {

@@ -35,7 +35,10 @@ impl From<&Annotation> for Section {
         let parts = Parts::new(root, tree, "Game", html! { "Accuracy " (accuracies) }, content);
         Self::from(Parts {
             title: names.unwrap_or(parts.title),
-            details: [event, round, root.tag("Date"), result].into_iter().flatten().join(" · "),
+            details: [event, root.tag("Site"), round, root.tag("Date"), result]
+                .into_iter()
+                .flatten()
+                .join(" · "),
             scores_for: Color::White,
             players: players.to_vec(),
             ..parts
