@@ -65,8 +65,13 @@ export class Reader {
 
   /** @param {string} selector */
   async click(selector) {
-    // Under the board, where that stays at the top of a phone.
-    await this.page.$eval(selector, (it) => it.closest(".viewer") ?? it.scrollIntoView({ block: "end" }));
+    await this.page.$eval(selector, async (it) => {
+      // A section gets its true height only once it is on screen. The board is always there.
+      for (let frame = 0; frame < 3 && !it.closest(".viewer"); frame++) {
+        it.scrollIntoView({ block: "end" });
+        await new Promise(requestAnimationFrame);
+      }
+    });
     const { x, y, width, height } = await this.box(selector);
     await this.clickAt(x + width / 2, y + height / 2);
   }

@@ -3,7 +3,8 @@
 use trebuchet_search::Score;
 
 /// How many of Stockfish's centipawns, for which Lichess drew its curve, one of ours is worth.
-const SCALE: f64 = 1.0;
+/// `benches/compare.py --only review-marks` measures it, and a new network may change it.
+const SCALE: f64 = 0.75;
 
 /// The chances that a score stands for between people, from 0 to 100.
 pub(crate) fn win_percent(score: Score) -> f64 {

@@ -20,7 +20,7 @@ const ERRORS: [(f64, Finding); 3] =
     [(BLUNDER, Finding::Blunder), (MISTAKE, Finding::Mistake), (INACCURACY, Finding::Inaccuracy)];
 /// A gambit is played by this move, and is sound if it keeps this Win %.
 const LAST_GAMBIT_MOVE: u32 = 10;
-const SOUND_GAMBIT: f64 = 40.0;
+const SOUND_GAMBIT: f64 = 42.0;
 /// With this Win % the second-best move wins too, so the best is no only move.
 const STILL_WINNING: f64 = 75.0;
 /// Below this many centipawns a mate is taken to be coming, unless it is proved to be avoidable.
@@ -46,7 +46,11 @@ impl Comparison {
         next: &Look,
     ) -> Result<Vec<Finding>, Interrupted> {
         let errors = self.errors(judge, before.is_deep && next.is_deep)?;
-        let is_hard = errors.is_empty() && before.obvious != Some(self.played);
+        let sees_it = |glance: &Line| {
+            glance.moves.first() == Some(&self.played)
+                && win_percent(self.score) - win_percent(glance.score) < BLUNDER
+        };
+        let is_hard = errors.is_empty() && !before.glance.as_ref().is_some_and(sees_it);
         Ok(if is_hard && self.is_only_move(judge)? { vec![Finding::OnlyMove] } else { errors })
     }
 

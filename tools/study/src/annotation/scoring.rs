@@ -1,6 +1,5 @@
 //! The searches of a game's positions: a short one for each, and a deeper one around every drop.
 
-use trebuchet_movegen::Move;
 use trebuchet_search::{Line, Request, Score};
 
 use super::accuracy::win_percent;
@@ -12,7 +11,7 @@ use crate::tree::{NodeId, ROOT, Tree};
 
 /// The deeper search has this many times the nodes and the time.
 const DEEPER: u32 = 4;
-/// A move that a search of this depth chooses is not hard to find.
+/// What a search of this depth sees is not hard to find.
 const OBVIOUS_DEPTH: i32 = 3;
 
 /// What the searches have made of one position of the main line.
@@ -21,14 +20,15 @@ pub(super) struct Look {
     /// For the side to move. It is `None` until the position is searched.
     pub score: Option<Score>,
     pub best: Option<Line>,
-    pub obvious: Option<Move>,
+    /// The best line of a very short search.
+    pub glance: Option<Line>,
     pub is_deep: bool,
 }
 
 /// A look at the root and at the position after each move. After an interruption, the early ones
 /// have no score.
 pub(super) fn score(judge: &mut Judge<'_, '_>, tree: &Tree) -> Vec<Look> {
-    let blank = |node| Look { node, score: None, best: None, obvious: None, is_deep: false };
+    let blank = |node| Look { node, score: None, best: None, glance: None, is_deep: false };
     let mut looks: Vec<_> = tree.line(ROOT).map(blank).collect();
     _ = search_all(judge, tree, &mut looks);
     looks
@@ -44,7 +44,7 @@ fn search_all(
         let mut request = judge.plain_request(&Choice::any(tree.game_at(look.node)), 1);
         request.limits.depth =
             Some(request.limits.depth.unwrap_or(OBVIOUS_DEPTH).min(OBVIOUS_DEPTH));
-        look.obvious = best_of(judge, &request)?.and_then(|line| line.moves.first().copied());
+        look.glance = best_of(judge, &request)?;
     }
     // From the end, so that the hash table knows how the game went on.
     for ply in (0..looks.len()).rev() {
