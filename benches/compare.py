@@ -1,12 +1,12 @@
 """Reruns the comparisons and checks of docs/figures.md.
 
-Needs python-chess, `stockfish` on the PATH, and an otherwise idle machine.
+Needs python-chess, GNU time, `stockfish` on the PATH, and an otherwise idle machine.
 """
 
 import argparse
 from pathlib import Path
 
-from comparisons import endings, matches, proofs, solutions, speed, suites, verdicts
+from comparisons import endings, matches, proofs, reviews, solutions, speed, suites, verdicts
 from comparisons.setting import Setting
 
 COMPARISONS = (
@@ -15,6 +15,7 @@ COMPARISONS = (
     | proofs.COMPARISONS
     | verdicts.COMPARISONS
     | solutions.COMPARISONS
+    | reviews.COMPARISONS
     | suites.COMPARISONS
     | matches.COMPARISONS
 )
@@ -29,7 +30,7 @@ def main() -> None:
     add("--concurrency", type=int, default=1, help="cores for the matches")
     add("--also", nargs="+", default=[], help="more UCI programs for the suites and a match")
     add("--previous", help="an earlier release, for a match and its speed")
-    add("--games", type=Path, help="a folder for the games, from which a match also resumes")
+    add("--games", type=Path, help="a folder for the games, from which a later run resumes")
     add("--self-play", nargs="+", default=[], help="files of `datagen`, for the speed of training")
     given = parser.parse_args()
     for folder in filter(None, [given.data, given.games]):
