@@ -17,7 +17,7 @@ pub(super) struct Listing {
     pub(super) count: u64,
     /// How many reports have each status, if they have one.
     statuses: BTreeMap<&'static str, u64>,
-    pub(super) totals: Totals,
+    pub(super) players: Totals,
     bad_records: u64,
     /// Kept only for JSON.
     messages: Vec<String>,
@@ -25,15 +25,16 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(format: Format) -> Self {
-        let (statuses, totals, messages) = Default::default();
-        Self { format, count: 0, statuses, totals, bad_records: 0, messages }
+        let (statuses, players, messages) = Default::default();
+        Self { format, count: 0, statuses, players, bad_records: 0, messages }
     }
 
-    /// Reports with a `status` make a list with a tally. Others are set apart by a rule.
+    /// Reports with a `status` are tallied. All but brief ones are set apart by a rule.
     pub(super) fn add(
         &mut self,
         report: &(impl Display + Serialize),
         status: Option<&'static str>,
+        is_brief: bool,
     ) -> anyhow::Result<()> {
         self.count += 1;
         status.into_iter().for_each(|status| *self.statuses.entry(status).or_default() += 1);
@@ -43,7 +44,7 @@ impl Listing {
             write!(io::stdout(), "{before}\n    {}", nested(report, "\n    ")?)?;
             return Ok(io::stdout().flush()?);
         }
-        if !is_first && status.is_none() {
+        if !is_first && !is_brief {
             writeln!(io::stdout(), "\n{RULE}\n")?;
         }
         Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
@@ -69,15 +70,17 @@ impl Listing {
         let (mut out, extent) = (io::stdout(), if is_complete { "In all" } else { "So far" });
         if self.format.json {
             let unusable = nested(&self.messages, "\n  ")?;
-            writeln!(out, "\n  ],")?;
-            if !self.totals.is_empty() {
-                writeln!(out, "  \"players\": {},", nested(&self.totals, "\n  ")?)?;
+            writeln!(out, "\n  ],\n  \"totals\": {},", nested(&self.statuses, "\n  ")?)?;
+            if !self.players.is_empty() {
+                writeln!(out, "  \"players\": {},", nested(&self.players, "\n  ")?)?;
             }
             writeln!(out, "  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}")?;
-        } else if !self.totals.is_empty() && self.count > 1 {
-            writeln!(out, "\n{RULE}\n\n{extent}, {} games\n\n{}", self.count, self.totals)?;
+        } else if !self.players.is_empty() && self.count > 1 {
+            writeln!(out, "\n{RULE}\n\n{extent}, {} games\n\n{}", self.count, self.players)?;
         } else if !self.statuses.is_empty() && self.count + self.bad_records > 1 {
-            let counts = self.statuses.into_iter().chain([("unusable", self.bad_records)]);
+            let others = self.count - self.statuses.values().sum::<u64>();
+            let rest = [("without a stipulation", others), ("unusable", self.bad_records)];
+            let counts = self.statuses.into_iter().chain(rest);
             let counts = counts.filter(|&(_, count)| count > 0);
             let counts: Vec<_> =
                 counts.map(|(status, count)| format!("{count} {status}")).collect();
