@@ -227,6 +227,15 @@ fn without_note<'a>(text: &'a str, sum: &str) -> &'a str {
 /// What is removed takes with it the space that it came with, unless that keeps other things apart.
 fn apply(text: &str, mut edits: Vec<(Range<usize>, String)>, moves_start: usize) -> String {
     edits.sort_by_key(|(span, _)| span.start);
+    // Neighbours go as one, or the first would keep its line break for the second.
+    edits.dedup_by(|(span, replacement), (earlier, kept)| {
+        let gap = text.get(earlier.end..span.start).filter(|_| earlier.start > moves_start);
+        let adjoins = replacement.is_empty()
+            && kept.is_empty()
+            && matches!(gap, Some(" " | "\n" | "\r" | "\r\n"));
+        earlier.end = if adjoins { span.end } else { earlier.end };
+        adjoins
+    });
     let (mut edited, mut copied) = (String::new(), 0);
     for (span, replacement) in edits {
         edited.extend([&text[copied..span.start], &replacement]);
