@@ -162,3 +162,12 @@ fn each_side_has_a_summary_and_a_file_has_totals_by_name() {
     assert!((accuracy(ann) - mean).abs() < 0.11, "{ann}");
     assert!(stdout(&command).rsplit_once("In all, 3 games").unwrap().1.contains("\nAnn "));
 }
+
+#[test]
+fn two_lines_after_a_comment_that_ends_its_line_come_out_again_without_a_trace() {
+    let pass = |pgn: &str| written("annotate", pgn, &["--nodes=2000"]);
+    let once = pass("[Event \"a\"]\n\n1. f3 e5 2. g4 Nc6 ; mine\n 3. e3 *\n");
+    let (start, end) = (once.find("(2... Qh4#").unwrap(), once.find("\n 3. e3").unwrap());
+    let doubled = format!("{} {}{}", &once[..end], &once[start..end], &once[end..]);
+    assert_eq!(pass(&doubled), once);
+}

@@ -67,7 +67,7 @@ export class Reader {
   async click(selector) {
     await this.page.$eval(selector, async (it) => {
       // A section gets its true height only once it is on screen. The board is always there.
-      for (let frame = 0; frame < 3 && !it.closest(".viewer"); frame++) {
+      for (let frame = 0; frame < 8 && !it.closest(".viewer"); frame++) {
         it.scrollIntoView({ block: "end" });
         await new Promise(requestAnimationFrame);
       }

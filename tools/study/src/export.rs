@@ -149,7 +149,11 @@ impl Export<'_> {
         let tree = self.tree;
         let moves = |first| Vec::from_iter(tree.line(first).map(|node| tree[node].mv));
         let mut others = tree[tree[id].parent].children.iter().filter(|&&other| other != id);
-        tree[id].has(Finding::Punishment) && others.any(|&it| moves(it).starts_with(&moves(id)))
+        let shows = |&it: &NodeId| {
+            tree[it].has(Finding::BetterLine) && tree[it].mv == tree[id].mv
+                || moves(it).starts_with(&moves(id))
+        };
+        tree[id].has(Finding::Punishment) && others.any(shows)
     }
 
     /// The name under which the line from a move is claimed.

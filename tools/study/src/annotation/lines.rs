@@ -146,7 +146,7 @@ impl fmt::Display for Reason {
             Self::AllowsDraw => write!(f, "Allows a draw."),
             Self::AllowsPromotion => write!(f, "Lets a pawn promote."),
             Self::Loses(trade) => write!(f, "Loses {}.", trade.words(-1)),
-            Self::Misses(trade) => write!(f, "Could have taken {}.", trade.words(1)),
+            Self::Misses(trade) => write!(f, "Could have won {}.", trade.words(1)),
         }
     }
 }

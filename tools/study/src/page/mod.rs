@@ -96,8 +96,7 @@ impl From<&Solution> for Section {
         let moves = Moves { tree, scores: Scores::OfLines };
         let fortress =
             verdict.draw().filter(|it| it.is_fortress()).and_then(DrawReason::closed_set);
-        // Only a search for a mate in a given number of moves is exhaustive.
-        let is_problem = verdict.proof.attack > 0;
+        let is_problem = solution.status().is_some();
         let key = tree.next(ROOT).filter(|_| is_problem && verdict.result == ResultClass::Win);
         let summary = html! {
             (solution.headline()) " "
