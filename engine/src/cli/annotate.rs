@@ -46,7 +46,7 @@ pub(super) fn run(Arguments { search, book, common }: Arguments) -> anyhow::Resu
     let book = book.map(open).transpose()?.map(Mutex::new);
     let is_book = |game: &Game, played| {
         let moves = book.as_ref().map_or(Ok(Vec::new()), |book| book.lock().moves(game));
-        let moves = moves.inspect_err(|error| warn(&format!("the book cannot be read: {error}")));
+        let moves = moves.inspect_err(|error| warn(format!("the book cannot be read: {error}")));
         moves.is_ok_and(|moves| moves.iter().any(|&(mv, weight)| mv == played && weight > 0))
     };
     common.report(Sharing::ByRecord, |session, root| {
