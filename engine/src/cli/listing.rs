@@ -5,8 +5,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use trebuchet_study::Totals;
 
 use super::terminal::{Format, warn};
+
+const RULE: &str = "------------------------------------------------------------";
 
 pub(super) struct Listing {
     format: Format,
@@ -14,6 +17,7 @@ pub(super) struct Listing {
     pub(super) count: u64,
     /// How many reports have each status, if they have one.
     statuses: BTreeMap<&'static str, u64>,
+    pub(super) players: Totals,
     bad_records: u64,
     /// Kept only for JSON.
     messages: Vec<String>,
@@ -21,7 +25,8 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, count: 0, statuses: BTreeMap::new(), bad_records: 0, messages: Vec::new() }
+        let (statuses, players, messages) = Default::default();
+        Self { format, count: 0, statuses, players, bad_records: 0, messages }
     }
 
     /// Reports with a `status` are tallied. All but brief ones are set apart by a rule.
@@ -40,7 +45,7 @@ impl Listing {
             return Ok(io::stdout().flush()?);
         }
         if !is_first && !is_brief {
-            writeln!(io::stdout(), "\n{}\n", "-".repeat(60))?;
+            writeln!(io::stdout(), "\n{RULE}\n")?;
         }
         Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
     }
@@ -62,14 +67,16 @@ impl Listing {
             ending?;
             anyhow::bail!("{input} has no usable position");
         }
-        let mut out = io::stdout();
+        let (mut out, extent) = (io::stdout(), if is_complete { "In all" } else { "So far" });
         if self.format.json {
             let unusable = nested(&self.messages, "\n  ")?;
-            let totals = nested(&self.statuses, "\n  ")?;
-            writeln!(
-                out,
-                "\n  ],\n  \"totals\": {totals},\n  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}"
-            )?;
+            writeln!(out, "\n  ],\n  \"totals\": {},", nested(&self.statuses, "\n  ")?)?;
+            if !self.players.is_empty() {
+                writeln!(out, "  \"players\": {},", nested(&self.players, "\n  ")?)?;
+            }
+            writeln!(out, "  \"unusable\": {unusable},\n  \"complete\": {is_complete}\n}}")?;
+        } else if !self.players.is_empty() && self.count > 1 {
+            writeln!(out, "\n{RULE}\n\n{extent}, {} games\n\n{}", self.count, self.players)?;
         } else if !self.statuses.is_empty() && self.count + self.bad_records > 1 {
             let others = self.count - self.statuses.values().sum::<u64>();
             let rest = [("without a stipulation", others), ("unusable", self.bad_records)];
@@ -77,12 +84,7 @@ impl Listing {
             let counts = counts.filter(|&(_, count)| count > 0);
             let counts: Vec<_> =
                 counts.map(|(status, count)| format!("{count} {status}")).collect();
-            writeln!(
-                out,
-                "\n{}: {}.",
-                if is_complete { "In all" } else { "So far" },
-                counts.join(", ")
-            )?;
+            writeln!(out, "\n{extent}: {}.", counts.join(", "))?;
         }
         ending
     }

@@ -105,11 +105,14 @@ impl ReportArgs {
             ending = progress.suspend(|| {
                 problems.iter().for_each(terminal::warn);
                 match report {
-                    Ok((report, place)) => files.add(&report, place).and(listing.add(
-                        &report,
-                        report.status(),
-                        R::IS_BRIEF,
-                    )),
+                    Ok((report, place)) => {
+                        listing.players.add(report.players());
+                        files.add(&report, place).and(listing.add(
+                            &report,
+                            report.status(),
+                            R::IS_BRIEF,
+                        ))
+                    }
                     Err(error) => {
                         files.add_unusable(&error).and(self.roots.pass_over(error, &mut listing))
                     }

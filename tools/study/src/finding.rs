@@ -3,6 +3,7 @@
 use trebuchet_movegen::Color;
 use trebuchet_search::Proof;
 
+use crate::annotation::Reason;
 use crate::draw::DrawReason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,10 @@ pub(crate) enum Finding {
     EngineLine,
     /// The move begins a line that was added in place of an error.
     BetterLine,
+    /// The move begins a line that was added to show what an error allows.
+    Punishment,
+    /// What is wrong with an error.
+    Reason(Reason),
     /// A move of a game that loses a few expected points.
     Inaccuracy,
     /// One that loses more.
@@ -110,7 +115,7 @@ impl Finding {
         })
     }
 
-    /// The sentence with which a report mentions a finding on its root.
+    /// The sentence with which a report mentions a finding on its root, or the reason of an error.
     pub fn remark(self) -> Option<String> {
         Some(match self {
             Self::CastlingAssumed => "The FEN has no castling field, so it is ambiguous. As in \
@@ -118,6 +123,7 @@ impl Finding {
                 forbids it."
                 .into(),
             Self::Unchecked => "The main line has a null move, or no move of the solver's, so it cannot be checked to its end.".into(),
+            Self::Reason(reason) => reason.to_string(),
             Self::Cut(moves) => format!("The tree is cut at {moves} moves, so some variations are missing."),
             Self::Unfinished => "The tree is unfinished, so variations or tries may be missing.".into(),
             Self::Interrupted => "Interrupted: this is the best so far.".into(),

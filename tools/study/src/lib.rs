@@ -25,7 +25,6 @@ mod draw;
 mod duals;
 mod export;
 mod finding;
-mod grading;
 mod judge;
 mod knowledge;
 mod page;
@@ -42,7 +41,7 @@ mod variation;
 mod verification;
 
 pub use analysis::{AnalyseOptions, Analysis};
-pub use annotation::Annotation;
+pub use annotation::{Annotation, Player, Totals};
 pub use page::{Page, Section};
 pub use report::Report;
 pub use root::AnalysisRoot;
