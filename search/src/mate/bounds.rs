@@ -1,15 +1,15 @@
 //! An exact bound on mate in two: most first moves fail because the king steps to a square whose
 //! own flights cannot all be taken away in time.
 //!
-//! The attacker's men are taken to see through each other, so that no line which one of them opens
-//! is overlooked. That can only let too many moves through.
+//! The attacker's men are taken to see through each other and through what they can capture, so
+//! that no line which one of them opens is overlooked. That can only let too many moves through.
 
 use arrayvec::ArrayVec;
 use trebuchet_movegen::{Bitboard, Color, Destinations, Piece, Position, Role, Square, attacks};
 
-/// Where a quiet move must end if it is to mate in two, unless it may end anywhere.
+/// Where a move, en passant apart, must end if it is to mate in two, unless it may end anywhere.
 #[inline(always)]
-pub(super) fn quiet_keys(position: &Position) -> Option<Destinations> {
+pub(super) fn keys(position: &Position) -> Option<Destinations> {
     let (us, mut keys) = (position.side_to_move(), Destinations::ALL);
     let flights = attacks::king(position.king(!us)) & !position.occupied();
     let may_castle = (position.castling_rooks() & position.by_color(us)).any();
@@ -25,7 +25,7 @@ pub(super) fn quiet_keys(position: &Position) -> Option<Destinations> {
             keys.0[role.index()] &= needed.of(role) | flight.bit();
             left |= keys.of(role) & net.reach.of(role);
         }
-        if (left & !position.occupied()).len() <= FEW_KEYS {
+        if (left & !position.by_color(us)).len() <= FEW_KEYS {
             break;
         }
     }
@@ -37,7 +37,9 @@ const FEW_KEYS: u32 = 3;
 
 struct Net {
     attacker: Color,
-    /// The defender's men but the king, which alone block a line.
+    /// The defender's men but the king.
+    blocked: Bitboard,
+    /// Those that cannot be taken at once, which alone block a line.
     walls: Bitboard,
     /// The attacker's men, each with its square and its attacks.
     men: ArrayVec<(Piece, Square, Bitboard), 64>,
@@ -51,7 +53,8 @@ impl Net {
     #[inline(always)]
     fn new(position: &Position) -> Self {
         let attacker = position.side_to_move();
-        let walls = position.by_color(!attacker) ^ position.king(!attacker).bit();
+        let blocked = position.by_color(!attacker) ^ position.king(!attacker).bit();
+        let walls = blocked & !position.attacked_by(attacker);
         let (mut guarded, mut guarded_twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
         let (mut men, mut reach) = (ArrayVec::new(), Destinations::NONE);
         for square in position.by_color(attacker) {
@@ -62,14 +65,14 @@ impl Net {
             reach.0[man.role().index()] |= attacked | pushes(man.role(), attacker, square);
             men.push((man, square, attacked));
         }
-        Self { attacker, walls, men, reach, guarded, guarded_twice }
+        Self { attacker, blocked, walls, men, reach, guarded, guarded_twice }
     }
 
     /// For each role, the squares on which it could prepare a mate of the king on `king`.
     /// `None` if some check needs no help.
     #[inline(always)]
     fn preparations(&self, king: Square) -> Option<Destinations> {
-        let (us, room) = (self.attacker, attacks::king(king) & !self.walls);
+        let (us, room) = (self.attacker, attacks::king(king) & !self.blocked);
         let checking = self.attacking(king.bit());
         let mut squares = checking;
         squares.0[Role::Pawn.index()] |=
@@ -154,8 +157,8 @@ mod tests {
                 setup.board[random.random_range(8..64)] = Piece::from_letter(letter.into());
             }
             let Ok(position) = Position::try_from(&setup) else { continue };
-            let squares = quiet_keys(&position).unwrap_or(Destinations::ALL);
-            for mv in position.legal_moves().into_iter().filter(|mv| !mv.is_noisy()) {
+            let squares = super::keys(&position).unwrap_or(Destinations::ALL);
+            for mv in position.legal_moves() {
                 let next = position.play(mv);
                 let is_key = !next.is_stalemate()
                     && next.legal_moves().into_iter().all(|reply| is_mate(next.play(reply)));

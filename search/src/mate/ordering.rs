@@ -57,7 +57,6 @@ pub(super) fn defences(
 ) {
     let (us, checks) = (position.side_to_move(), position.checking_squares());
     for &mv in defences {
-        let pawns = |role: Option<Role>| role.map_or(0, |role| role.value() / 100);
         let gain = 13 * pawns(position.victim(mv)) + 4 * pawns(mv.promotion());
         let merit = if is_deep {
             let next = position.play(mv);
@@ -74,6 +73,51 @@ pub(super) fn defences(
         };
         queue.push(-(gain + merit + bonus(mv)), mv);
     }
+}
+
+/// The same for a long proof, by how many positions the attacker would have to try in two moves.
+#[inline(always)]
+pub(super) fn defences_by_lookahead(
+    queue: &mut Queue,
+    position: &Position,
+    defences: &[Move],
+    bonus: impl Fn(Move) -> i32,
+) {
+    let us = position.side_to_move();
+    // What the defender's best check leaves.
+    let least_choice = |position: &Position| {
+        let mut least = position.count_moves_of(!us);
+        position.for_each_check(|mv| least = least.min(position.play(mv).count_moves()));
+        least + 2
+    };
+    for &mv in defences {
+        let next = position.play(mv);
+        let (tries, mobility) = match next.pass() {
+            Some(passed) => {
+                let (moves, checks) = (next.count_moves(), next.count_checks());
+                ((moves - checks) * least_choice(&passed) + checks * moves, moves)
+            }
+            None => next
+                .legal_moves()
+                .iter()
+                .map(|&mv| next.play(mv))
+                .fold((0, 0), |(tries, most), it| {
+                    (tries + least_choice(&it), it.count_moves_of(!us).max(most))
+                }),
+        };
+        // In eighths of a doubling.
+        let eighths = |count: u32| u128::from(count.min(60_000) + 1).pow(8).ilog2();
+        let cost = 7 * (2 * eighths(tries) + eighths(mobility)) / 4;
+        let gain = 6 * pawns(position.victim(mv))
+            + 3 * pawns(mv.promotion())
+            + 3 * next.flights(us).len() as i32;
+        queue.push(cost as i32 - gain - bonus(mv), mv);
+    }
+}
+
+#[inline(always)]
+fn pawns(role: Option<Role>) -> i32 {
+    role.map_or(0, |role| role.value() / 100)
 }
 
 /// The moves that have lately worked, which often work again.

@@ -95,9 +95,13 @@ impl Prover<'_, '_> {
     #[inline(always)]
     fn mate_in_two(&mut self, position: &Position) -> Result<Option<Move>, Stopped> {
         let mut tries = MoveList::new();
-        match bounds::quiet_keys(position) {
+        match bounds::keys(position) {
             Some(squares) => {
-                position.for_each_noisy_move(|mv| tries.push(mv));
+                position.for_each_noisy_move(|mv| {
+                    if squares.are_reached_by(position, mv) || mv.is_en_passant() {
+                        tries.push(mv);
+                    }
+                });
                 position.for_each_quiet_move_to(squares, |mv| tries.push(mv));
             }
             None => tries = position.legal_moves(),
@@ -261,20 +265,21 @@ impl Prover<'_, '_> {
             // The others are needed only if the key was guessed wrongly.
             return replies.iter().for_each(|&mv| queue.push(i32::from(mv != known), mv));
         }
-        let is_deep = moves > DEEP_PROOF || position.count_checks() == 0;
-        ordering::defences(
-            queue,
-            position,
-            replies,
-            is_deep,
-            #[inline(always)]
-            |mv| {
-                let known = table.probe_mate(key_after(mv));
-                let is_busy = self.work.team.is_busy_with(position.likely_key_after(mv));
-                hinted(mv) + 15 * i32::from(known.searched + 1 == moves) + 1000 * i32::from(is_busy)
-                    - 2000 * i32::from(known.mate.is_some())
-            },
-        );
+        let bonus = |mv, for_last_round: i32| {
+            let known = table.probe_mate(key_after(mv));
+            let is_busy = self.work.team.is_busy_with(position.likely_key_after(mv));
+            hinted(mv)
+                + for_last_round * i32::from(known.searched + 1 == moves)
+                + 1000 * i32::from(is_busy)
+                - 2000 * i32::from(known.mate.is_some())
+        };
+        if moves > DEEP_PROOF {
+            ordering::defences_by_lookahead(queue, position, replies, |mv| bonus(mv, 5));
+        } else {
+            ordering::defences(queue, position, replies, position.count_checks() == 0, |mv| {
+                bonus(mv, 15)
+            });
+        }
     }
 
     /// The table's key after each move, as far as it can be told without playing it.
