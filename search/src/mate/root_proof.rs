@@ -78,10 +78,13 @@ impl RootProof {
         prover: &mut Prover<'_, '_>,
     ) -> Result<(), Stopped> {
         let (moves, nodes_before) = (self.proved + 1, prover.work.monitor.nodes());
-        let Some(index) = self.open.iter().position(|&(_, cleared)| cleared < moves) else {
-            return Err(Stopped);
-        };
-        let line = prover.line(request.game.position(), self.open[index].0, self.mover, moves);
+        let (root, team) = (request.game.position(), prover.work.team);
+        let key = |index: usize| root.likely_key_after(self.open[index].0);
+        let waiting = (0..self.open.len()).filter(|&index| self.open[index].1 < moves);
+        let index = waiting.min_by_key(|&index| team.is_busy_with(key(index))).ok_or(Stopped)?;
+        let line = team.with_mark(Some(key(index)), || {
+            prover.line(root, self.open[index].0, self.mover, moves)
+        });
         self.nodes += prover.work.monitor.nodes() - nodes_before;
         match line? {
             Some(line) => {

@@ -34,14 +34,25 @@ impl Team {
                 deferred.push(candidate);
                 continue;
             }
-            key.inspect(|&key| self.slot(key).store(key, Relaxed));
-            let answer = test(candidate);
-            key.inspect(|&key| self.slot(key).store(0, Relaxed));
+            let answer = self.with_mark(
+                key,
+                #[inline(always)]
+                || test(candidate),
+            );
             if !matches!(answer, Ok(None)) {
                 return answer;
             }
         }
         deferred.into_iter().find_map(|candidate| test(candidate).transpose()).transpose()
+    }
+
+    #[inline(always)]
+    pub(super) fn with_mark<T>(&self, key: Option<u64>, work: impl FnOnce() -> T) -> T {
+        let key = key.filter(|_| !self.marks.is_empty());
+        key.inspect(|&key| self.slot(key).store(key, Relaxed));
+        let result = work();
+        key.inspect(|&key| self.slot(key).store(0, Relaxed));
+        result
     }
 
     #[inline(always)]
