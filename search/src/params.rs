@@ -214,7 +214,9 @@ params! {
         study_forcing_share = 2048 in 0..=16_384,
         // The same for the rival search, which in a middlegame does not wait for the head start.
         study_rival_share = 2048 in 0..=16_384,
-        // The mate finder's further nodes from the start, in what looks like a mate problem.
+        // The mate finder's while alpha-beta sees a clear win.
+        study_mate_winning_share = 3072 in 0..=16_384,
+        // Its further nodes from the start, in what looks like a mate problem.
         study_mate_rush_share = 8192 in 0..=65_536,
         // Enough for the short mates that a shallow search is expected to see.
         study_mate_nodes_per_ply = 500 in 0..=1_000_000,

@@ -22,11 +22,13 @@ impl SideSearch for Shortening<'_> {
             (LEAST_PROMISE + rate / PROMISING_MATE_RATE).min(1.0)
                 / (1 + 3 * flights * flights) as f32
         };
-        // What is not found soon is seldom found, but a mate is worth shortening.
-        let span = if score.mate_in().is_some() { turn.nodes } else { turn.nodes.min(MATE_RUSH) };
+        let span = turn.nodes.min(MATE_RUSH);
         let rush = (span * params.study_mate_rush_share as u64 / 1024) as f32 * promise;
+        // Later a mate is seldom found, unless alpha-beta's winning lines lead the way.
+        let is_led = score.centipawns() >= ADVISING_SCORE;
+        let share = if is_led { params.study_mate_winning_share } else { params.study_mate_share };
         let least = (params.study_mate_nodes_per_ply * turn.report.depth) as u64;
-        let total = least + budget(job, turn, params.study_mate_share) + rush as u64;
+        let total = least + budget(job, turn, share) + rush as u64;
         Ok(self.advance(probe.monitor(), total))
     }
 
