@@ -1,6 +1,9 @@
 //! The selective search for a mate. Each line pays for its attacking moves out of a budget, and
 //! ends when that is spent, so forcing play is followed far and loose play hardly at all.
 //! Every defence is answered, so a mate is a proof. A failure proves nothing.
+//!
+//! A node is an attacking move that is played, or a position whose moves are sorted. On average that
+//! takes as long as one of alpha-beta's.
 
 use trebuchet_movegen::{Move, MoveList, Position, cpu};
 
@@ -141,6 +144,7 @@ impl Finder<'_, '_> {
         {
             return Ok(None);
         }
+        self.work.count_node()?;
         self.path.push(position.key());
         let found = self.try_moves(position, reach, context, known.best_move, |_| true);
         self.path.pop();
@@ -276,6 +280,7 @@ impl Finder<'_, '_> {
         pressure: Pressure,
         [glance, left, whole]: [Reach; 3],
     ) -> Result<Result<u32, Move>, Stopped> {
+        self.work.count_node()?;
         let (replies, mut queue) = (position.legal_moves(), Queue::default());
         let killer = context.attack.and_then(|attack| *self.work.killers.reply_to(attack));
         cpu::dispatch(
