@@ -110,10 +110,18 @@ fn a_punishment_is_a_variation_unless_the_game_shows_it() {
 }
 
 #[test]
+fn the_reason_names_the_greater_harm() {
+    let missed = last("1. e4 e5 2. Nf3 Qh4 3. Bc4 *");
+    assert!(missed["reason"].as_str().unwrap().starts_with("Could have won a queen"), "{missed}");
+    assert_eq!(last("[FEN \"7k/8/5K2/8/8/8/8/6Q1 w\"]\n\n1. Qg6 *")["reason"], "Gives stalemate.");
+}
+
+#[test]
 fn a_sound_gambit_is_not_marked_but_a_wild_sacrifice_is() {
     for gambit in ["1. e4 e5 2. f4 *", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. b4 *"] {
         assert_eq!(last(gambit)["findings"], json!([]), "{gambit}");
     }
+    assert_ne!(last("1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. a3 *")["findings"], json!([]));
     assert_eq!(last("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. Bxf7+ *")["findings"], json!(["blunder"]));
 }
 

@@ -18,7 +18,7 @@ const MISTAKE: f64 = 10.0;
 const BLUNDER: f64 = 15.0;
 const ERRORS: [(f64, Finding); 3] =
     [(BLUNDER, Finding::Blunder), (MISTAKE, Finding::Mistake), (INACCURACY, Finding::Inaccuracy)];
-/// A gambit is played by this move, and is sound if it keeps this Win %.
+/// A gambit is played by this move, and is sound if it keeps this Win % and is no mistake.
 const LAST_GAMBIT_MOVE: u32 = 10;
 const SOUND_GAMBIT: f64 = 42.0;
 /// With this Win % the second-best move wins too, so the best is no only move.
@@ -71,10 +71,10 @@ impl Comparison {
         let (before, pawn) = (self.game.position(), Role::Pawn.value());
         let after = before.play(self.played);
         let mut captures = after.legal_moves().into_iter().filter(|mv| mv.is_capture());
-        let offered = if captures.any(|mv| after.exchange_gains(mv, pawn)) { pawn } else { 0 };
         before.fullmove_number() <= LAST_GAMBIT_MOVE
             && is_middlegame(before)
-            && after.material_lead(before.side_to_move()) - offered == -pawn
+            && after.material_lead(before.side_to_move()) == 0
+            && captures.any(|mv| after.exchange_gains(mv, pawn))
             && win_percent(self.score) >= SOUND_GAMBIT
     }
 
@@ -105,8 +105,11 @@ impl Comparison {
         };
         let loss = win_percent(self.best.score) - win_percent(self.score);
         // A clear plus falls short of a mate only because the search does.
-        let is_excused = mate.is_some() && !misses_mate || self.is_sound_gambit();
-        let counted = if is_excused { &ERRORS[..1] } else { &ERRORS };
+        let counted = match mate {
+            Some(_) if !misses_mate => &ERRORS[..1],
+            _ if self.is_sound_gambit() => &ERRORS[..2],
+            _ => &ERRORS,
+        };
         let error = counted.iter().find(|&&(least, _)| is_confirmed && loss >= least);
         errors.extend(error.map(|&(_, error)| error));
         errors.extend(misses_mate.then_some(Finding::MissedMate));

@@ -8,6 +8,7 @@ use trebuchet_search::Line;
 
 use super::accuracy::capped;
 use super::grading::Comparison;
+use crate::finding::Finding;
 use crate::judge::{Choice, Judge};
 use crate::score::ResultClass;
 use crate::variation::{positions, steps};
@@ -34,6 +35,10 @@ pub(super) fn to_its_point(judge: &mut Judge<'_, '_>, game: &Game, line: &Line) 
             && !moves.is_empty()
             && let Ok(Some(more)) = judge.best(&Choice::any(game.clone()), SHARE)
         {
+            // A mate that the line's own search did not see says that the line has gone astray.
+            if more.score.is_decisive() {
+                break;
+            }
             ahead = more.moves.into_iter();
         }
         let (Some(mv), position) = (ahead.next(), game.position()) else { break };
@@ -60,6 +65,7 @@ pub(crate) enum Reason {
     AllowsMate(u32),
     MissesMate(u32),
     AllowsDraw,
+    Stalemates,
     AllowsPromotion,
     Loses(Trade),
     Misses(Trade),
@@ -104,24 +110,36 @@ impl Trade {
 }
 
 impl Reason {
-    pub(super) fn of(error: &Comparison, better: &[Move], punishment: &[Move]) -> Option<Self> {
+    pub(super) fn of(
+        error: &Comparison,
+        marks: &[Finding],
+        better: &[Move],
+        punishment: &[Move],
+    ) -> Option<Self> {
         let (start, played) = (*error.game.position(), [&[error.played], punishment].concat());
         match (error.score.mate_in(), error.best.score.mate_in()) {
+            _ if start.play(error.played).is_stalemate() => return Some(Self::Stalemates),
             (Some(moves @ ..0), _) => return Some(Self::AllowsMate(moves.unsigned_abs())),
-            (None, Some(moves @ 1..)) => return Some(Self::MissesMate(moves.unsigned_abs())),
+            (None, Some(moves @ 1..)) if marks.contains(&Finding::MissedMate) => {
+                return Some(Self::MissesMate(moves.unsigned_abs()));
+            }
             _ => {}
         }
         let mut game = error.game.clone();
         played.iter().for_each(|&mv| game.play(mv));
-        if game.outcome().is_some() && ResultClass::of(error.score) == ResultClass::Draw {
-            return Some(Self::AllowsDraw);
+        if game.outcome().is_some() {
+            let is_drawn = !game.position().is_checkmate()
+                && ResultClass::of(error.score) == ResultClass::Draw;
+            return is_drawn.then_some(Self::AllowsDraw);
         }
         let lead = |moves| {
             positions(start, moves).last().unwrap_or(start).material_lead(start.side_to_move())
         };
-        // A stray pawn does not explain the loss of a game.
+        // A stray pawn does not explain the loss of a game, nor a rook that of a tempo.
         let [best, score] = [error.best.score, error.score].map(capped);
-        if 3 * (lead(better) - lead(&played)) < (best - score).max(1) {
+        let (material, loss) = (lead(better) - lead(&played), (best - score).max(1));
+        let is_capped = best != error.best.score.centipawns() || score != error.score.centipawns();
+        if 3 * material < loss || material > 2 * loss + Role::Pawn.value() && !is_capped {
             return None;
         }
         // The pieces taken say too little of a line in which a pawn promotes.
@@ -131,9 +149,13 @@ impl Reason {
             let is_allowed = promotes(punishment, 2) && !promotes(better.get(1..)?, 2);
             return is_allowed.then_some(Self::AllowsPromotion);
         }
-        match (Trade::of(start, &played), Trade::of(start, better)) {
-            (lost, _) if lost.value() < 0 => Some(Self::Loses(lost)),
-            (kept, won) => (kept.value() == 0).then_some(Self::Misses(won)),
+        let (kept, won) = (Trade::of(start, &played), Trade::of(start, better));
+        let taken = start.victim(error.played).map_or(0, Role::value);
+        match kept.value() {
+            // Of what is missed and what is lost, the greater is the point.
+            value @ ..=0 if won.value() > taken.max(-value) => Some(Self::Misses(won)),
+            ..0 => Some(Self::Loses(kept)),
+            _ => None,
         }
     }
 }
@@ -144,6 +166,7 @@ impl fmt::Display for Reason {
             Self::AllowsMate(moves) => write!(f, "Allows mate in {moves}."),
             Self::MissesMate(moves) => write!(f, "Misses mate in {moves}."),
             Self::AllowsDraw => write!(f, "Allows a draw."),
+            Self::Stalemates => write!(f, "Gives stalemate."),
             Self::AllowsPromotion => write!(f, "Lets a pawn promote."),
             Self::Loses(trade) => write!(f, "Loses {}.", trade.words(-1)),
             Self::Misses(trade) => write!(f, "Could have won {}.", trade.words(1)),

@@ -116,7 +116,7 @@ fn review(
         let reply = next.best.as_ref().filter(|_| game.outcome().is_none());
         better = lines::to_its_point(judge, &comparison.game, &comparison.best);
         punishment = reply.map_or(Vec::new(), |it| lines::to_its_point(judge, &game, it));
-        reason = Reason::of(&comparison, &better, &punishment);
+        reason = Reason::of(&comparison, &tree[node].findings, &better, &punishment);
         tree[node].findings.extend(reason.map(Finding::Reason));
     }
     // Each stands beside any line of the user's that begins with the same move.
