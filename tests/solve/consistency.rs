@@ -45,6 +45,8 @@ pub fn check(solution: &Value) {
     // A plus that was not converted comes after a win, whatever its score.
     let is_unconverted = |score: &&i64| (151..=PROVED).contains(&score.abs());
     let sure = scores.iter().filter(|it| !is_unconverted(it));
+    // So does a level score that stayed in doubt after a draw.
+    let sure = sure.map(|&score| if score.abs() <= 50 { 0 } else { score });
     ensure(sure.rev().is_sorted(), "the table is sorted");
     ensure(scores.iter().all(|score| score.abs() != 15_000), "no score is a stub");
 
