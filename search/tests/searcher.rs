@@ -183,7 +183,7 @@ fn the_study_search_proves_a_long_mate_by_threats_though_it_is_far_behind() {
 
 #[test]
 fn the_study_search_shortens_its_mate_and_shows_no_estimate_after_it() {
-    let mut request = request("8/p7/N3p3/4p3/B1kpK3/P7/3P1B2/8 w", "", Limits::nodes(400_000));
+    let mut request = request("8/8/8/3k4/8/8/1R6/R3K3 w", "", Limits::nodes(400_000));
     request.algorithm = Algorithm::Study;
     let (mut searcher, mut scores) = (Searcher::new(), Vec::new());
     searcher.set_evaluator(EvaluatorKind::Shannon);
