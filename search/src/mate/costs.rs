@@ -6,6 +6,8 @@
 
 use trebuchet_movegen::{Bitboard, Move, Position, Role, Square, attacks};
 
+use super::ordering::squares;
+
 /// What led to a position in which the attacker is to move.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Context {
@@ -184,9 +186,4 @@ fn smooth(cost: i32) -> i32 {
 #[inline(always)]
 fn when(condition: bool, cost: i32) -> i32 {
     i32::from(condition) * cost
-}
-
-#[inline(always)]
-fn squares(mv: Move) -> usize {
-    64 * mv.from().index() + mv.to().index()
 }

@@ -10,11 +10,10 @@ use trebuchet_movegen::{Move, MoveList, Position, cpu};
 use super::costs::{self, Attack, Context, Experience, MOST_DEFENCES, Pressure};
 use super::ordering::{self, Queue};
 use super::workspace::Workspace;
-use crate::{Request, Score};
-
 use crate::monitor::Stopped;
 use crate::solver::*;
 use crate::transposition::MateEntry;
+use crate::{Request, Score};
 
 /// The attacker's moves to mate, and the first of them.
 type Found = Result<Option<(u32, Move)>, Stopped>;

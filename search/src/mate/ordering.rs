@@ -115,6 +115,12 @@ pub(super) fn defences_by_lookahead(
     }
 }
 
+/// An index below 64 × 64.
+#[inline(always)]
+pub(super) fn squares(mv: Move) -> usize {
+    64 * mv.from().index() + mv.to().index()
+}
+
 #[inline(always)]
 fn pawns(role: Option<Role>) -> i32 {
     role.map_or(0, |role| role.value() / 100)
@@ -135,7 +141,7 @@ impl Killers {
 
     #[inline(always)]
     pub fn reply_to(&mut self, attack: Move) -> &mut Option<Move> {
-        &mut self.replies[64 * attack.from().index() + attack.to().index()]
+        &mut self.replies[squares(attack)]
     }
 
     #[inline(always)]

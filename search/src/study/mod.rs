@@ -3,7 +3,7 @@
 //! Alpha-beta spends its effort on moves that look good, so it misses a long line of sacrifices.
 //! The forcing search follows the lines that leave the defender the fewest answers, whatever they
 //! cost, and has alpha-beta search them to their ends. The rival search looks for what a sacrifice
-//! at the root is really worth, the mate finder for a mate of any length, and the fortress search for a
+//! at the root is really worth, the mate finder for a long mate, and the fortress search for a
 //! closed set in which the weaker side holds.
 
 mod failure_cache;

@@ -82,7 +82,5 @@ impl Judge<'_, '_> {
 
 /// This settles most defences of a problem without a search.
 pub(crate) fn has_mate_in_one(game: &Game) -> bool {
-    let position = game.position();
-    game.outcome().is_none()
-        && position.legal_moves().into_iter().any(|mv| position.play(mv).is_checkmate())
+    game.outcome().is_none() && game.position().mate_in_one().is_some()
 }
