@@ -9,12 +9,12 @@ import time
 from pathlib import Path
 
 import chess
-from chess.engine import SimpleEngine
+from chess.engine import Limit, SimpleEngine
 
 from .setting import Comparison, Setting
 
 BENCH_POSITIONS = Path(__file__).parents[2] / "engine/src/bench/positions.fen"
-POSITIONS = 12
+POSITIONS = REPEATS = 12
 TRAINING_ROUNDS = 4
 # Student's t for a 95% interval from so many measurements.
 T_95 = {POSITIONS: 2.20, TRAINING_ROUNDS: 3.18}
@@ -92,6 +92,38 @@ def delays(setting: Setting) -> None:
         print(f"{name}: median {median:.1f} ms, at most {longest:.1f}")
 
 
+def clearing(setting: Setting) -> None:
+    """`ucinewgame` with 4 GB and two threads, after a search that is too long to be undone."""
+    options = {"Threads": 2, "Hash": 4096}
+    with SimpleEngine.popen_uci(setting.program) as us, SimpleEngine.popen_uci("stockfish") as them:
+
+        def seconds(engine: SimpleEngine) -> float:
+            engine.configure(options)
+            engine.analyse(chess.Board(), Limit(nodes=1_000_000))
+            began = time.perf_counter()
+            engine.analyse(chess.Board(), Limit(depth=1), game=object())
+            return time.perf_counter() - began
+
+        gaps = [math.log(seconds(us) / seconds(them)) for _ in range(REPEATS)]
+    print(f"{ratio_of(gaps)} times Stockfish's time")
+
+
+def short_searches(setting: Setting) -> None:
+    """Whole runs of `analyse` on 200 positions at 1,000 nodes."""
+    lines = (setting.data / "openings/unbalanced.epd").read_text().splitlines()[:200]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "positions.epd"
+        file.write_text("\n".join(lines))
+
+        def seconds(megabytes: int) -> float:
+            began = time.perf_counter()
+            setting.report("analyse", str(file), "--nodes=1000", f"--hash={megabytes}")
+            return time.perf_counter() - began
+
+        gaps = [math.log(seconds(256) / seconds(1)) for _ in range(REPEATS)]
+    print(f"With 256 MB, {ratio_of(gaps)} times the time with 1 MB")
+
+
 def memory(setting: Setting) -> None:
     """Reads Linux's account of the process."""
     for search in ["alphabeta", "study", "mcts"]:
@@ -111,5 +143,7 @@ COMPARISONS: dict[str, Comparison] = {
     "thread-speed": lambda s: pace_ratio(s, ["--threads=2"], []),
     "training-speed": training,
     "delays": delays,
+    "clearing": clearing,
+    "short-searches": short_searches,
     "memory": memory,
 }

@@ -27,29 +27,26 @@ impl HashMemory {
     }
 
     /// Takes `wanted` megabytes, or else as many as before, or else what it can.
-    pub fn resize(&mut self, wanted: usize, algorithm: Algorithm) {
+    pub fn resize(&mut self, wanted: usize, algorithm: Algorithm, threads: usize) {
         let former = self.megabytes;
-        if wanted == former && algorithm == self.algorithm {
-            return;
-        }
         // The old memory goes first, as there may not be room for both.
         *self = Self::minimal(algorithm);
-        let sizes = [wanted, former.min(wanted), 1];
-        if let Some(granted) = sizes.into_iter().find_map(|size| Self::allocate(size, algorithm)) {
+        let mut sizes = [wanted, former.min(wanted), 1].into_iter();
+        if let Some(granted) = sizes.find_map(|size| Self::allocate(size, algorithm, threads)) {
             *self = granted;
         }
     }
 
-    fn allocate(megabytes: usize, algorithm: Algorithm) -> Option<Self> {
+    fn allocate(megabytes: usize, algorithm: Algorithm, threads: usize) -> Option<Self> {
         let (mut for_table, mut tree) = (megabytes, None);
         if algorithm == Algorithm::Study {
             for_table -= megabytes / GRAPH_DIVISOR;
         } else if algorithm == Algorithm::Mcts {
             for_table = megabytes.div_ceil(MATE_TABLE_DIVISOR);
-            tree = Some(Arc::new(Tree::with_megabytes((megabytes - for_table).max(1))?));
+            tree = Some(Arc::new(Tree::with_megabytes((megabytes - for_table).max(1), threads)?));
         }
         Some(Self {
-            table: Arc::new(TranspositionTable::with_megabytes(for_table)?),
+            table: Arc::new(TranspositionTable::with_megabytes(for_table, threads)?),
             tree,
             megabytes,
             algorithm,
@@ -60,8 +57,9 @@ impl HashMemory {
         (self.megabytes << 20) / GRAPH_DIVISOR
     }
 
-    pub fn clear(&self) {
-        self.table.clear();
+    pub fn clear(&mut self, threads: usize) {
+        // Atomic stores would take far longer.
+        Arc::get_mut(&mut self.table).expect("only a running search shares it").clear(threads);
         self.tree.iter().for_each(|tree| tree.clear());
     }
 }

@@ -78,15 +78,28 @@ impl Searcher {
 
     fn allocate(&mut self, megabytes: usize, algorithm: Algorithm) -> Result<(), ResourceError> {
         let wanted = megabytes.max(1);
-        self.hash.resize(wanted, algorithm);
+        if (wanted, algorithm) == (self.hash.megabytes, self.hash.algorithm) {
+            return Ok(());
+        }
+        self.reallocate(wanted, algorithm)
+    }
+
+    fn reallocate(&mut self, wanted: usize, algorithm: Algorithm) -> Result<(), ResourceError> {
+        self.hash.resize(wanted, algorithm, self.threads.count());
         let granted = self.hash.megabytes;
-        if granted == wanted { Ok(()) } else { Err(ResourceError::Memory { wanted, granted }) }
+        if granted >= wanted { Ok(()) } else { Err(ResourceError::Memory { wanted, granted }) }
     }
 
     /// Sets how many threads search, the caller's included.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
+        let before = self.threads.count();
         let resized = self.threads.resize(threads.clamp(1, Self::MAX_THREADS));
-        resized.map_err(|cause| ResourceError::Threads { granted: self.threads.count(), cause })
+        let granted = self.threads.count();
+        // With nothing to lose, the table is laid anew over the memory nodes of all threads.
+        if granted > before && self.is_blank {
+            self.reallocate(self.hash.megabytes, self.hash.algorithm)?;
+        }
+        resized.map_err(|cause| ResourceError::Threads { granted, cause })
     }
 
     /// Switches to a built-in evaluator, and forgets what the last one thought.
@@ -119,7 +132,7 @@ impl Searcher {
     pub fn clear_for(&mut self, nodes: u64) {
         if !std::mem::replace(&mut self.is_blank, true) {
             self.threads.clear();
-            self.hash.clear();
+            self.hash.clear(self.threads.count());
         }
         self.hash.table.fit_to(nodes);
     }

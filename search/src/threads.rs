@@ -10,11 +10,16 @@ use trebuchet_eval::Evaluator;
 use crate::hash_memory::HashMemory;
 use crate::job::Job;
 use crate::strategy::{Strategy, Thread, ThreadData};
-use crate::{Event, Report, strategies};
+use crate::{Event, Report, pages, strategies, system};
 
 /// The stack of each helper, and enough for a thread that calls
 /// [`Searcher::search`](crate::Searcher::search).
 pub const STACK_SIZE: usize = 8 << 20;
+
+/// What a thread may come to allocate while it searches.
+const ROOM_TO_SEARCH: usize = 1 << 20;
+/// Enough for another thread's stack and histories, and for the program to go on.
+const ROOM_TO_SPARE: usize = 4 * STACK_SIZE;
 
 /// Hears the main thread's events.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Job, Event<'_>);
@@ -77,6 +82,10 @@ impl<E: Evaluator> Threads for ThreadPool<E> {
     fn resize(&mut self, threads: usize) -> io::Result<()> {
         self.helpers.truncate(threads - 1);
         for index in self.count()..threads {
+            // Once a thread runs, a failed allocation would end the process.
+            if !pages::has_room(ROOM_TO_SPARE + index * ROOM_TO_SEARCH) {
+                return Err(io::ErrorKind::OutOfMemory.into());
+            }
             self.helpers.push(Helper::spawn(index, self.evaluator.clone())?);
         }
         Ok(())
@@ -153,6 +162,7 @@ fn serve<E>(
     inbox: &Receiver<Order<E>>,
     outbox: &Sender<Option<Report>>,
 ) {
+    system::join_processor_group(index);
     // Built on its own thread, so that its memory is near the core that uses it.
     let data = &mut ThreadData::new(evaluator);
     let mut answer = None;

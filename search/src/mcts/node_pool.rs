@@ -9,7 +9,7 @@ use trebuchet_movegen::Move;
 use trebuchet_movegen::cpu::prefetch;
 
 use super::node::{Link, Node, Prior};
-use crate::pages::allocate;
+use crate::pages::Pages;
 
 const NODES_IN_A_BLOCK: usize = 5;
 /// The blocks that one word of marks stands for.
@@ -41,9 +41,9 @@ impl Block {
 }
 
 pub(super) struct NodePool {
-    blocks: Vec<Block>,
+    blocks: Pages<Block>,
     /// A bit for each block that the last pruning kept.
-    marks: Vec<AtomicU64>,
+    marks: Pages<AtomicU64>,
     /// Every unmarked block from here on is free.
     cursor: CachePadded<AtomicUsize>,
     used: CachePadded<AtomicUsize>,
@@ -51,18 +51,18 @@ pub(super) struct NodePool {
 
 impl NodePool {
     /// The marks count toward the size.
-    pub fn with_megabytes(megabytes: usize) -> Option<Self> {
+    pub fn with_megabytes(megabytes: usize, threads: usize) -> Option<Self> {
         let groups = megabytes.checked_mul(1 << 20)? / (GROUP * size_of::<Block>() + 8);
         let groups = groups.clamp(1, u32::MAX as usize / GROUP);
-        Some(Self::over(allocate(groups * GROUP)?, allocate(groups)?))
+        Some(Self::over(Pages::new(groups * GROUP, threads)?, Pages::new(groups, threads)?))
     }
 
     /// A pool that works, and takes no memory to speak of.
     pub fn minimal() -> Self {
-        Self::over((0..GROUP).map(|_| Block::default()).collect(), vec![AtomicU64::new(0)])
+        Self::over(Pages::few(GROUP), Pages::few(1))
     }
 
-    fn over(blocks: Vec<Block>, marks: Vec<AtomicU64>) -> Self {
+    fn over(blocks: Pages<Block>, marks: Pages<AtomicU64>) -> Self {
         Self { blocks, marks, cursor: AtomicUsize::new(1).into(), used: CachePadded::default() }
     }
 

@@ -37,8 +37,8 @@ impl Root {
 }
 
 impl Tree {
-    pub fn with_megabytes(megabytes: usize) -> Option<Self> {
-        Some(Self { pool: NodePool::with_megabytes(megabytes)?, root: RwLock::default() })
+    pub fn with_megabytes(megabytes: usize, threads: usize) -> Option<Self> {
+        Some(Self { pool: NodePool::with_megabytes(megabytes, threads)?, root: RwLock::default() })
     }
 
     /// A tree that works, and takes no memory to speak of.

@@ -47,6 +47,7 @@ pub(super) const GENERATIONS: u8 = 32;
 const HELD: i16 = i16::MIN;
 /// A closed set is dear to find again, so its positions are kept like entries this much deeper.
 const WORTH_OF_HELD: Depth = 64;
+const WORTH_OF_EMPTY: Depth = -1000;
 
 /// From the lowest bit: move 16, score 16, evaluation 16, depth 8, bound 2, pv 1, generation 5.
 #[derive(Clone, Copy)]
@@ -70,11 +71,11 @@ impl Packed {
     #[inline(always)]
     pub fn unpack(self, ply: usize, halfmove_clock: u8) -> Entry {
         let score = Score::from_stored((self.0 >> 16) as i16, ply, halfmove_clock);
+        let raw_eval = if self.is_held() { 0 } else { (self.0 >> 32) as i16 };
         Entry {
             best_move: self.best_move(),
             score: score.unwrap_or(Score::DRAW),
-            raw_eval: Score::DRAW
-                + if self.is_held() { 0 } else { i32::from((self.0 >> 32) as i16) },
+            raw_eval: Score::from_centipawns(raw_eval.into()),
             depth: self.depth(),
             bound: match self.0 >> 56 & 3 {
                 _ if score.is_none() => None,
@@ -86,6 +87,20 @@ impl Packed {
             was_pv: self.0 >> 58 & 1 == 1,
             is_held: self.is_held(),
         }
+    }
+
+    /// Whether a claim could rest on it: a mate, a result of the endgame tables, or a closed set.
+    #[inline(always)]
+    pub fn is_proof(self) -> bool {
+        (Score::DRAW + i32::from((self.0 >> 16) as i16)).is_decisive() | self.is_held()
+    }
+
+    /// The key's bits that a tag lacks, mixed with the entry. Replacement finds it worth as much.
+    #[inline(always)]
+    pub fn seal(self, key: u64) -> Self {
+        let check = (key >> 16 ^ self.0 ^ self.0 >> 48) & ((1 << 48) - 1);
+        let depth = self.worth(self.generation()).clamp(0, u8::MAX.into()) as u64;
+        Self(check | depth << 48 | self.0 >> 56 << 56)
     }
 
     #[inline(always)]
@@ -106,12 +121,18 @@ impl Packed {
     /// How much it deserves its slot: more if it is deep, and less if it is old.
     #[inline(always)]
     pub fn worth(self, generation: u8) -> i32 {
-        self.depth() + WORTH_OF_HELD * Depth::from(self.is_held()) - 4 * self.age(generation)
+        let worth = self.depth() + WORTH_OF_HELD * Depth::from(self.is_held());
+        if self.0 == 0 { WORTH_OF_EMPTY } else { worth - 4 * self.age(generation) }
+    }
+
+    #[inline(always)]
+    pub fn generation(self) -> u8 {
+        (self.0 >> 59) as u8
     }
 
     /// How many searches ago it was written.
     #[inline(always)]
     pub fn age(self, generation: u8) -> i32 {
-        i32::from(generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS)
+        i32::from(generation.wrapping_sub(self.generation()) % GENERATIONS)
     }
 }

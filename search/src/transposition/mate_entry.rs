@@ -57,28 +57,21 @@ impl TranspositionTable {
     /// An unknown position has the default entry.
     #[inline(always)]
     pub fn probe_mate(&self, key: u64) -> MateEntry {
-        let found = self.cluster(key).0.iter().map(|slot| slot.read()).find(|slot| slot.0 == key);
-        MateEntry::unpack(found.map_or(Packed(0), |slot| slot.1))
+        let cluster = self.cluster(key);
+        let found = cluster.find(key).filter(|&(_, packed)| cluster.is_sealed(key, packed));
+        MateEntry::unpack(found.map_or(Packed(0), |(_, packed)| packed))
     }
 
     /// A quicker mate that is there already stays: another thread may have found it meanwhile.
     #[inline(always)]
     pub fn store_mate(&self, key: u64, mut new: MateEntry) {
-        let (generation, slots) = (self.generation.load(Relaxed), &self.cluster(key).0);
-        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
-        for slot in slots {
-            let (old_key, old) = slot.read();
-            if old_key == key {
-                let old = MateEntry::unpack(old);
-                if old.mate.is_some_and(|moves| new.mate.is_none_or(|it| it > moves)) {
-                    (new.mate, new.best_move) = (old.mate, old.best_move);
-                }
-                victim = slot;
-                break;
-            } else if old.worth(generation) < least_worth {
-                (victim, least_worth) = (slot, old.worth(generation));
-            }
+        let old = self.probe_mate(key);
+        if old.mate.is_some_and(|moves| new.mate.is_none_or(|it| it > moves)) {
+            (new.mate, new.best_move) = (old.mate, old.best_move);
         }
-        victim.write(key, new.pack(generation));
+        let (cluster, packed) =
+            (self.cluster_to_write(key), new.pack(self.generation.load(Relaxed)));
+        // That there is no mate is a proof too.
+        cluster.store(cluster.find(key).map(|(slot, _)| slot), key, packed, true);
     }
 }

@@ -1,88 +1,61 @@
 //! The transposition table that all threads share, without locks.
 
+mod cluster;
 mod entry;
+mod journal;
 mod mate_entry;
 
-use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use trebuchet_movegen::{Position, cpu};
 
+use cluster::{Cluster, SLOTS};
 pub(crate) use entry::Entry;
 use entry::{GENERATIONS, Packed};
+use journal::Journal;
 pub(crate) use mate_entry::MateEntry;
 
-use crate::{Bound, MAX_DEPTH, Score, pages};
+use crate::pages::{self, Pages};
+use crate::{Bound, MAX_DEPTH, Score};
 
-/// A slot holds the entry, and the whole key mixed with it. So neither another position nor a
-/// write torn between two threads is mistaken for a hit, and a mate from the table is true.
-#[derive(Default)]
-struct Slot {
-    check: AtomicU64,
-    data: AtomicU64,
-}
-
-impl Slot {
-    #[inline(always)]
-    fn read(&self) -> (u64, Packed) {
-        let data = self.data.load(Relaxed);
-        (self.check.load(Relaxed) ^ data, Packed(data))
-    }
-
-    #[inline(always)]
-    fn write(&self, key: u64, packed: Packed) {
-        self.check.store(key ^ packed.0, Relaxed);
-        self.data.store(packed.0, Relaxed);
-    }
-}
-
-/// One cache line.
-#[derive(Default)]
-#[repr(align(64))]
-struct Cluster([Slot; 4]);
-
-const _: () = assert!(size_of::<Cluster>() == 64);
+/// The clusters from which the fullness is estimated.
+const SAMPLE: usize = 40;
 
 pub(crate) struct TranspositionTable {
-    /// Those before `first` are unused, so that the rest begin at a huge page.
-    clusters: Vec<Cluster>,
-    first: usize,
+    clusters: Pages<Cluster>,
     /// How many are in use. Those after them are empty.
     length: AtomicUsize,
     generation: AtomicU8,
+    journal: Journal,
 }
 
 impl TranspositionTable {
-    pub fn with_megabytes(megabytes: usize) -> Option<Self> {
+    pub fn with_megabytes(megabytes: usize, threads: usize) -> Option<Self> {
         let length = megabytes.checked_mul((1 << 20) / size_of::<Cluster>())?;
-        let has_huge_pages = cfg!(target_os = "linux") && megabytes >= 8;
-        let slack = usize::from(has_huge_pages) * pages::HUGE_PAGE / size_of::<Cluster>();
-        let mut clusters: Vec<Cluster> = pages::allocate(length.max(1).checked_add(slack)?)?;
-        let first = clusters.as_ptr().align_offset(pages::HUGE_PAGE).min(slack);
-        clusters.truncate(first + length.max(1));
-        Some(Self { clusters, first, length: length.max(1).into(), generation: 0.into() })
+        Pages::new(length.max(1), threads).map(Self::over)
     }
 
     /// A table that works, and takes no memory to speak of.
     pub fn minimal() -> Self {
-        Self {
-            clusters: vec![Cluster::default()],
-            first: 0,
-            length: 1.into(),
-            generation: 0.into(),
-        }
+        Self::over(Pages::few(1))
     }
 
-    pub fn clear(&self) {
+    fn over(clusters: Pages<Cluster>) -> Self {
+        let (length, journal) = (clusters.len().into(), Journal::for_clusters(clusters.len()));
+        Self { clusters, length, generation: 0.into(), journal }
+    }
+
+    pub fn clear(&mut self, threads: usize) {
         self.generation.store(0, Relaxed);
-        for cluster in self.clusters() {
-            cluster.0.iter().for_each(|slot| slot.write(0, Packed(0)));
+        match self.journal.take() {
+            Some(written) => written.for_each(|index| self.clusters[index] = Cluster::default()),
+            None => pages::clear(&mut self.clusters[..*self.length.get_mut()], threads),
         }
     }
 
     /// Makes an empty table use no more clusters than a search of this many nodes can fill.
     pub fn fit_to(&self, nodes: u64) {
-        let all = (self.clusters.len() - self.first) as u64;
-        self.length.store((nodes / 2).clamp(1, all) as usize, Relaxed);
+        self.length.store((nodes / 2).clamp(1, self.clusters.len() as u64) as usize, Relaxed);
     }
 
     /// Makes the entries so far older, and so quicker to be replaced.
@@ -97,41 +70,30 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        for slot in &self.cluster(position.key()).0 {
-            let (key, packed) = slot.read();
-            if key == position.key() {
-                return Some(packed.unpack(ply, position.halfmove_clock()));
-            }
-        }
-        None
+        let (key, cluster) = (position.key(), self.cluster(position.key()));
+        let (_, packed) = cluster.find(key)?;
+        cluster.is_trusted(key, packed).then(|| packed.unpack(ply, position.halfmove_clock()))
     }
 
     /// Stores over the same position, or else over the shallowest and oldest of its cluster.
     #[inline(always)]
     pub fn store(&self, position: &Position, ply: usize, mut entry: Entry) {
-        let generation = self.generation.load(Relaxed);
-        let slots = &self.cluster(position.key()).0;
-        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
-        for slot in slots {
-            let (key, old) = slot.read();
-            if key == position.key() {
-                let much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
-                let is_weaker =
-                    much_shallower && entry.bound != Some(Bound::Exact) && !entry.is_held;
-                if is_weaker && old.age(generation) == 0 {
-                    return;
-                }
-                entry.best_move = entry.best_move.or(old.best_move());
-                entry.is_held |= old.is_held();
-                victim = slot;
-                break;
+        let (key, generation) = (position.key(), self.generation.load(Relaxed));
+        let cluster = self.cluster_to_write(key);
+        let found = cluster.find(key);
+        if let Some((_, old)) = found
+            && cluster.is_trusted(key, old)
+        {
+            let much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
+            let is_weaker = much_shallower && entry.bound != Some(Bound::Exact) && !entry.is_held;
+            if is_weaker && old.age(generation) == 0 {
+                return;
             }
-            let worth = if key == 0 { i32::MIN } else { old.worth(generation) };
-            if worth < least_worth {
-                (victim, least_worth) = (slot, worth);
-            }
+            entry.best_move = entry.best_move.or(old.best_move());
+            entry.is_held |= old.is_held();
         }
-        victim.write(position.key(), Packed::new(&entry, ply, generation));
+        let packed = Packed::new(&entry, ply, generation);
+        cluster.store(found.map(|(slot, _)| slot), key, packed, packed.is_proof());
     }
 
     /// Marks a position as one of a closed set, and forgets the score that it had.
@@ -152,19 +114,31 @@ impl TranspositionTable {
     /// In thousandths, estimated from the first slots.
     pub fn fullness(&self) -> u32 {
         let generation = self.generation.load(Relaxed);
-        let sample = self.clusters().iter().take(50).flat_map(|cluster| &cluster.0).map(Slot::read);
-        5 * sample.filter(|(key, packed)| *key != 0 && packed.age(generation) == 0).count() as u32
+        let sample = self.clusters().iter().take(SAMPLE).flat_map(Cluster::entries);
+        let fresh = sample.filter(|packed| packed.0 != 0 && packed.generation() == generation);
+        (1000 * fresh.count() / (SAMPLE * SLOTS)) as u32
     }
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        // Scaling the key instead of masking it allows any size.
-        let length = self.length.load(Relaxed);
-        &self.clusters[self.first + ((u128::from(key) * length as u128) >> 64) as usize]
+        &self.clusters[self.index(key)]
+    }
+
+    #[inline(always)]
+    fn cluster_to_write(&self, key: u64) -> &Cluster {
+        let index = self.index(key);
+        self.journal.note(index);
+        &self.clusters[index]
+    }
+
+    /// Scaling the key instead of masking it allows any size.
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        ((u128::from(key) * self.length.load(Relaxed) as u128) >> 64) as usize
     }
 
     fn clusters(&self) -> &[Cluster] {
-        &self.clusters[self.first..][..self.length.load(Relaxed)]
+        &self.clusters[..self.length.load(Relaxed)]
     }
 }
 
@@ -187,28 +161,64 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_whole_until_the_table_is_cleared() {
-        let (table, position) = (TranspositionTable::minimal(), Position::start());
+        let (mut table, position) = (TranspositionTable::minimal(), Position::start());
         table.store(&position, 4, entry(&position, 200));
         assert_eq!(table.probe(&position, 4), Some(entry(&position, 200)));
         assert_eq!(table.probe(&Position::chess960(0, 0), 4), None);
-        table.clear();
+        table.clear(1);
         assert_eq!(table.probe(&position, 4), None);
     }
 
     #[test]
     fn a_full_cluster_gives_up_its_shallowest_entry() {
         let table = TranspositionTable::minimal();
-        let positions = [0, 1, 2, 3, 4].map(|number| Position::chess960(number, number));
-        for (position, depth) in positions.iter().zip([9, 2, 8, 7, 1]) {
-            table.store(position, 0, entry(position, depth));
+        let positions = [0, 1, 2, 3, 4, 5, 6].map(|number| Position::chess960(number, number));
+        for (position, depth) in positions.iter().zip([9, 2, 8, 7, 5, 6, 1]) {
+            table.store(position, 0, Entry { score: Score::DRAW, ..entry(position, depth) });
         }
         let kept = positions.map(|position| table.probe(&position, 0).is_some());
-        assert_eq!(kept, [true, false, true, true, true]);
+        assert_eq!(kept, [true, false, true, true, true, true, true]);
+    }
+
+    #[test]
+    fn a_proof_is_not_found_by_a_key_that_differs_in_any_bit() {
+        let (table, key) = (TranspositionTable::minimal(), Position::start().key());
+        let mate = MateEntry { mate: Some(3), ..MateEntry::default() };
+        table.store_mate(key, mate);
+        assert_eq!(table.probe_mate(key), mate);
+        assert!((0..64).all(|bit| table.probe_mate(key ^ 1 << bit) == MateEntry::default()));
+    }
+
+    #[test]
+    fn a_proof_that_has_changed_under_its_seal_is_not_found() {
+        let position = Position::start();
+        let held = Entry { is_held: true, ..Entry::BLANK };
+        for proof in [entry(&position, 9), held] {
+            let table = TranspositionTable::minimal();
+            table.store(&position, 0, proof);
+            assert_eq!(table.probe(&position, 0), Some(proof));
+            let (key, cluster) = (position.key(), &table.clusters[0]);
+            let (slot, packed) = cluster.find(key).unwrap();
+            cluster.store(Some(slot), key, Packed(packed.0 ^ 1 << 48), false);
+            assert_eq!(table.probe(&position, 0), None);
+        }
+    }
+
+    #[test]
+    fn clearing_leaves_nothing_however_much_was_stored() {
+        let mut table = TranspositionTable::with_megabytes(1, 1).unwrap();
+        for stores in [1, 1023, 1024, 1025, 5000, 3] {
+            for number in 1..=stores {
+                table.store_mate(crate::SCATTER.wrapping_mul(number), MateEntry::default());
+            }
+            table.clear(1);
+            assert!(table.clusters.iter().flat_map(Cluster::entries).all(|packed| packed.0 == 0));
+        }
     }
 
     #[test]
     fn an_impossible_size_is_refused() {
-        assert!(TranspositionTable::with_megabytes(1 << 30).is_none());
-        assert!(TranspositionTable::with_megabytes(usize::MAX).is_none());
+        assert!(TranspositionTable::with_megabytes(1 << 30, 1).is_none());
+        assert!(TranspositionTable::with_megabytes(usize::MAX, 1).is_none());
     }
 }

@@ -35,7 +35,7 @@ const LAYOUTS: [Layout; 2] = [
 ];
 
 /// The least that is left on the machine, in this process's cgroup, or in any cgroup above it.
-pub(crate) fn available_bytes() -> Option<u64> {
+pub(super) fn available_bytes() -> Option<u64> {
     available_under(Path::new("/"))
 }
 
