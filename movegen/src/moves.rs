@@ -79,7 +79,7 @@ impl Move {
     /// Whether it captures or makes a queen. Every other move is quiet.
     #[inline(always)]
     pub const fn is_noisy(self) -> bool {
-        self.is_capture() || self.kind() == kind::QUEEN_PROMOTION
+        self.is_capture() | (self.kind() == kind::QUEEN_PROMOTION)
     }
 
     /// Whether it castles.

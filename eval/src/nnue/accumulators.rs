@@ -30,14 +30,19 @@ struct Step {
 /// A similar board is usually far fewer rows away than an empty one.
 #[derive(Clone)]
 struct RefreshEntry {
-    pieces: [Bitboard; 12],
+    board: Position,
+    /// The squares of `board` whose pieces are in the sum: at first none.
+    occupied: Bitboard,
     neurons: Vec<Block>,
 }
 
 impl Accumulators {
     pub fn new(network: Network) -> Self {
-        let empty =
-            RefreshEntry { pieces: [Bitboard::EMPTY; 12], neurons: network.biases().to_vec() };
+        let empty = RefreshEntry {
+            board: Position::start(),
+            occupied: Bitboard::EMPTY,
+            neurons: network.biases().to_vec(),
+        };
         let refresh_table = vec![empty; 4 * network.shape().king_buckets];
         let related = vec![Block::ZERO; network.shape().relation_blocks()];
         let (steps, neurons, products) = Default::default();
@@ -128,13 +133,24 @@ impl Accumulators {
     #[inline(always)]
     fn refresh(&mut self, position: &Position, side: Color, perspective: Perspective) {
         let entry = &mut self.refresh_table[perspective.index()];
-        for (piece, before) in Piece::ALL.into_iter().zip(&mut entry.pieces) {
-            let now = position.pieces(piece.color(), piece.role());
-            for square in std::mem::replace(before, now) ^ now {
-                let row = self.network.row(perspective.input(piece, square));
-                for (block, weights) in entry.neurons.iter_mut().zip(row) {
-                    if now.contains(square) { block.add(weights) } else { block.subtract(weights) }
-                }
+        let whites = |board: &Position| board.by_color(Color::White);
+        let mut changed = !entry.occupied | whites(&entry.board) ^ whites(position);
+        for role in Role::ALL {
+            changed |= entry.board.by_role(role) ^ position.by_role(role);
+        }
+        let row = |board: &Position, square| {
+            let piece = board.piece_at(square).unwrap_or(Piece::WhitePawn);
+            self.network.row(perspective.input(piece, square))
+        };
+        for square in changed & entry.occupied {
+            for (block, weights) in entry.neurons.iter_mut().zip(row(&entry.board, square)) {
+                block.subtract(weights);
+            }
+        }
+        (entry.board, entry.occupied) = (*position, position.occupied());
+        for square in changed & entry.occupied {
+            for (block, weights) in entry.neurons.iter_mut().zip(row(position, square)) {
+                block.add(weights);
             }
         }
         let (blocks, last) = (self.network.shape().blocks(), self.steps.len() - 1);

@@ -1,7 +1,5 @@
 //! Blocks of neurons, and the arithmetic on them that the compiler vectorises by itself.
 
-use trebuchet_movegen::cpu;
-
 use super::layout::{BLOCK, NEURON_UNIT};
 
 /// Neurons or weights, aligned for any vector unit.
@@ -12,13 +10,6 @@ pub struct Block(pub [i16; BLOCK]);
 impl Block {
     /// Every lane 0.
     pub const ZERO: Self = Self([0; BLOCK]);
-
-    /// Starts to fetch both its cache lines.
-    #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        cpu::prefetch(&self.0[0]);
-        cpu::prefetch(&self.0[BLOCK / 2]);
-    }
 
     /// Adds lane by lane.
     #[inline(always)]

@@ -81,28 +81,20 @@ impl Network {
         self.row(self.shape.inputs())
     }
 
-    /// Sets each block of `sums` to what the relations of `position` add to the mover's. Listing
-    /// them first lets a sum stay in registers.
+    /// Sets each block of `sums` to what the relations of `position` add to the mover's.
     #[inline(always)]
     fn relate(&self, position: &Position, sums: &mut [Block]) {
-        let (tables, mut rows, mut count) = (self.relation_tables(), [0; MOST_RELATIONS], 0);
-        let first = &tables[0];
-        for_each_relation(
-            position,
-            #[inline(always)]
-            |row| {
-                rows[count % MOST_RELATIONS] = row as u16;
-                count += 1;
-                first[row].prefetch();
-            },
-        );
-        let Some(rows) = rows.get(..count) else { return self.relate_crowd(position, sums) };
-        for (target, table) in sums.iter_mut().zip(tables) {
-            let mut sum = Block::ZERO;
-            for &row in rows {
-                sum.add(&table[usize::from(row)]);
-            }
-            *target = sum;
+        let (pairs, odd) = sums.as_chunks_mut::<2>();
+        let (table_pairs, odd_table) = self.relation_tables().as_chunks();
+        let mut count = 0;
+        for (pair, tables) in pairs.iter_mut().zip(table_pairs) {
+            (*pair, count) = sum_relations(position, tables);
+        }
+        if let ([sum], [table]) = (odd, odd_table) {
+            ([*sum], count) = sum_relations(position, std::array::from_ref(table));
+        }
+        if count > MOST_RELATIONS {
+            self.relate_crowd(position, sums);
         }
     }
 
@@ -143,6 +135,26 @@ impl Network {
         let head = &self.heads[bucket(position.occupied().len())];
         head.forward([related, &mover[related.len()..], opponent], products).centipawns()
     }
+}
+
+/// The sums for as many blocks as stay in registers, and the number of relations.
+#[inline(always)]
+fn sum_relations<const N: usize>(
+    position: &Position,
+    tables: &[[Block; RELATION_ROWS]; N],
+) -> ([Block; N], usize) {
+    let (mut sums, mut count) = ([Block::ZERO; N], 0);
+    for_each_relation(
+        position,
+        #[inline(always)]
+        |row| {
+            for block in 0..N {
+                sums[block].add(&tables[block][row]);
+            }
+            count += 1;
+        },
+    );
+    (sums, count)
 }
 
 fn fits<T: Copy + Into<i64>>(weights: &[T], scale: Scale) -> bool {

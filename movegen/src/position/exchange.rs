@@ -59,11 +59,12 @@ impl Position {
         if pieces.is_empty() {
             return None;
         }
-        for role in Role::ALL {
-            if let Some(square) = (pieces & self.by_role(role)).first() {
-                return Some((role, square.bit()));
-            }
+        // Without a branch, which could not be predicted.
+        let mut cheapest = Role::King;
+        for role in [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn] {
+            let is_there = (pieces & self.by_role(role)).any();
+            cheapest = std::hint::select_unpredictable(is_there, role, cheapest);
         }
-        None
+        Some((cheapest, (pieces & self.by_role(cheapest)).first()?.bit()))
     }
 }

@@ -23,7 +23,7 @@ pub(super) enum Singularity {
 impl<E: Evaluator> Search<'_, E> {
     #[inline(always)]
     pub(super) fn singularity<N: NodeKind>(&mut self, node: &Node) -> Result<Singularity, Stopped> {
-        let Some(entry) = node.entry.filter(|entry| self.may_be_singular(node, entry)) else {
+        let Some(entry) = self.singular_candidate(node) else {
             return Ok(Singularity::Extend(self.seems_singular(node).into()));
         };
         let params = &self.params;
@@ -67,14 +67,16 @@ impl<E: Evaluator> Search<'_, E> {
     }
 
     #[inline(always)]
-    fn may_be_singular(&self, node: &Node, entry: &Entry) -> bool {
-        node.depth >= self.params.singular_depth
+    fn singular_candidate(&self, node: &Node) -> Option<Entry> {
+        let entry = node.entry?;
+        let may_be_singular = node.depth >= self.params.singular_depth
             && node.excluded.is_none()
             && self.may_extend()
             && entry.best_move.is_some()
             && entry.depth >= node.depth - SINGULAR_TABLE_SLACK
             && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
-            && !entry.score.is_decisive()
+            && !entry.score.is_decisive();
+        may_be_singular.then_some(entry)
     }
 
     /// Where a test would cost too much: the table's move reached a bound that the evaluation

@@ -13,7 +13,7 @@ use crate::{Bound, Score};
 const PATIENCE: u32 = 2;
 
 impl<E: Evaluator> Search<'_, E> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn quiesce<N: NodeKind>(&mut self, position: &Position, window: Window) -> Searched {
         cpu::dispatch(
             #[inline(always)]

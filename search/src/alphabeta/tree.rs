@@ -23,7 +23,7 @@ impl<E: Evaluator> Search<'_, E> {
         self.search_interior::<N>(position, task)
     }
 
-    #[inline]
+    #[inline(always)]
     fn search_interior<N: NodeKind>(&mut self, position: &Position, task: Task) -> Searched {
         cpu::dispatch(
             #[inline(always)]
@@ -85,7 +85,6 @@ impl<E: Evaluator> Search<'_, E> {
         table_move_extension: Depth,
     ) -> Result<Option<Best>, Stopped> {
         self.prepare_for_quiets(node);
-        self.history.prefetch(&node.context, node.position.side_to_move());
         let mut picker = Picker::all(node.table_move(), self.path.here().killer);
         let (mut best, mut tried, mut number) = (Best::NOTHING, TriedMoves::default(), 0);
 

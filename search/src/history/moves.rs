@@ -1,7 +1,7 @@
 //! How often each move has caused a cut-off, alone and in answer to other moves.
 
 use bytemuck::Zeroable;
-use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Piece, Position, Role, cpu};
+use trebuchet_movegen::{Bitboard, Destinations, Move, Position};
 
 use super::{PieceTo, Stat};
 
@@ -90,19 +90,6 @@ impl MoveHistory {
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         self.quiet_after(key.earlier)(key)
-    }
-
-    /// Starts to fetch the records of `mover`'s moves after the last two.
-    #[inline(always)]
-    pub fn prefetch(&self, context: &QuietContext, mover: Color) {
-        for earlier in &context.earlier[..2] {
-            for role in Role::ALL {
-                let squares =
-                    &self.continuation[earlier.index()][64 * Piece::new(mover, role).index()..];
-                cpu::prefetch(&squares[0]);
-                cpu::prefetch(&squares[32]);
-            }
-        }
     }
 
     /// Gives the records of many quiet moves of one node, whose rows are then looked up only once.

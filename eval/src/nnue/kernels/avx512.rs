@@ -9,16 +9,17 @@ use super::*;
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vnni")]
 pub fn weigh_squares(runs: &[(&[Block], &[Block])]) -> i64 {
-    let mut sum = _mm512_setzero_si512();
+    // One sum would wait for itself.
+    let mut sums = [_mm512_setzero_si512(); 2];
     for &(neurons, weights) in runs {
         for (neurons, weights) in neurons.iter().zip(weights) {
             let [neurons, weights]: [[__m512i; 2]; 2] = cast([neurons.clipped().0, weights.0]);
-            for (neurons, weights) in neurons.into_iter().zip(weights) {
-                let terms = _mm512_madd_epi16(_mm512_mullo_epi16(neurons, weights), neurons);
-                sum = _mm512_add_epi32(sum, terms);
+            for ((sum, neurons), weights) in sums.iter_mut().zip(neurons).zip(weights) {
+                *sum = _mm512_dpwssd_epi32(*sum, _mm512_mullo_epi16(neurons, weights), neurons);
             }
         }
     }
+    let sum = _mm512_add_epi32(sums[0], sums[1]);
     cast::<_, [i32; 16]>(sum).into_iter().map(i64::from).sum()
 }
 

@@ -28,6 +28,9 @@ impl<F: FnMut(usize)> Finder<'_, F> {
             let attacked = attacks::of(piece, square, self.position.occupied());
             self.note(us, MOBILITY, [role as u32 - 1, (attacked & room).len()]);
             map.add(role, attacked);
+            if role != Role::Knight {
+                self.reach[square.index()] = attacked;
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-use trebuchet_movegen::{Color, Position, Square};
+use trebuchet_movegen::{Bitboard, Color, Position, Square};
 
 use crate::attack_map::AttackMap;
 use kinds::Kind;
@@ -21,7 +21,7 @@ pub use kinds::RELATION_ROWS;
 /// Calls `visit` with the row of each relation in `position`.
 #[inline(always)]
 pub fn for_each_relation(position: &Position, visit: impl FnMut(usize)) {
-    let mut finder = Finder { position, visit };
+    let mut finder = Finder { position, visit, reach: &mut [Bitboard::EMPTY; 64] };
     let white = finder.mobility(Color::White);
     let black = finder.mobility(Color::Black);
     finder.side(Color::White, &white, &black);
@@ -32,6 +32,8 @@ pub fn for_each_relation(position: &Position, visit: impl FnMut(usize)) {
 struct Finder<'a, F> {
     position: &'a Position,
     visit: F,
+    /// What the slider on each square attacks. Inside the finder it would keep that out of registers.
+    reach: &'a mut [Bitboard; 64],
 }
 
 impl<F: FnMut(usize)> Finder<'_, F> {

@@ -56,7 +56,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
         let (position, us) = (self.position, !slider.color());
         let (occupied, mut screens) = (position.occupied(), Bitboard::EMPTY);
         for from in position.pieces(!us, slider.role()) {
-            let near = attacks::of(slider, from, occupied);
+            let near = self.reach[from.index()];
             for target in attacks::of(slider, from, occupied & !near) & !near & targets {
                 let screen = attacks::between(from, target) & occupied;
                 let is_in = |squares: Bitboard| u32::from((screen & squares).any());
@@ -111,7 +111,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
         let safe = theirs.safe_from(ours) & !position.by_color(!us);
         for queen in position.pieces(us, Role::Queen) {
             let diagonal = attacks::bishop(queen, position.occupied());
-            let straight = attacks::rook(queen, position.occupied());
+            let straight = self.reach[queen.index()] ^ diagonal;
             let can = |role, from: Bitboard| u32::from((theirs.of(role) & from & safe).any());
             let measurements = [
                 can(Role::Knight, attacks::knight(queen)),
