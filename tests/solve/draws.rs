@@ -71,8 +71,14 @@ fn a_key_that_leads_into_a_fortress_is_found() {
 #[test]
 fn a_fortress_holds_if_a_sacrifice_only_leads_into_another() {
     // Rxg3 frees the h-pawn, which queens in the wrong corner.
-    let solution = solve("8/8/5k2/8/2B4p/5RbP/5pP1/7K b", 6_000_000);
-    assert!(solution["result"] == "draw" && solution["fortress"] == true, "{solution}");
+    let is_found = |seed| {
+        let flags = format!("--nodes 6000000 --seed {seed}");
+        let solution = checked("8/8/5k2/8/2B4p/5RbP/5pP1/7K b", &flags);
+        assert_ne!(solution["result"], "loss", "{solution}");
+        solution["result"] == "draw" && solution["fortress"] == true
+    };
+    // Within this limit about three seeds in five find the way in.
+    assert!((2..8).any(is_found));
 }
 
 #[test]

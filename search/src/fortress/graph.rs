@@ -118,13 +118,15 @@ impl Graph {
         3 * frontier.count() < members.len()
     }
 
-    /// Without a cycle, evaluated exits say no more than a shallow search does.
+    /// Unless the set has a cycle and most moves stay inside, its evaluated exits say no more than
+    /// a shallow search does.
     fn is_guess(&self) -> bool {
         let members = self.reachable();
         let edges = members.iter().flat_map(|&id| self.edges_of(id));
-        let inner =
-            edges.filter(|edge| !matches!(**edge, Edge::EVALUATED_EXIT | Edge::PROVED_EXIT));
-        inner.count() < members.len() && !self.is_proved(&members)
+        let count = |kind| edges.clone().filter(|&&edge| edge == kind).count();
+        let evaluated = count(Edge::EVALUATED_EXIT);
+        let inner = edges.clone().count() - evaluated - count(Edge::PROVED_EXIT);
+        inner < members.len().max(evaluated) && !self.is_proved(&members)
     }
 
     fn is_proved(&self, members: &[u32]) -> bool {
