@@ -10,7 +10,7 @@ use crate::judge::{Choice, Judge};
 use crate::score::ResultClass;
 use crate::session::Interrupted;
 use crate::tree::{NodeId, Tree};
-use crate::variation::{positions, same_squares};
+use crate::variation::{after, positions, same_squares};
 
 /// A line in which the solver has had few choices, up to one of the solver's moves.
 #[derive(Clone, Copy)]
@@ -113,10 +113,7 @@ impl Explorer<'_, '_, '_> {
 
     /// The solver's answer and its merit, if it is known and has few rivals.
     fn answer(&mut self, defence: NodeId) -> Result<Option<(NodeId, f64)>, Interrupted> {
-        let mut choice = Choice::any(self.tree.game_at(defence));
-        choice
-            .moves
-            .retain(|&mv| self.aim != ResultClass::Win || !loses_time(&choice.game, &[mv], 1));
+        let choice = self.ways_forward(self.tree.game_at(defence));
         // The defences that matter most are those whose answer is hard to find.
         let mut best = None;
         for share in [MOVE_SHARE, MOVE_SHARE / GROWTH] {
@@ -134,14 +131,49 @@ impl Explorer<'_, '_, '_> {
             return Ok(Some((answer, MERIT_PER_MOVE)));
         }
         let merit = merit_of(choice.game.position(), mv);
-        let ways = 1 + self.count_solutions(&rivals(choice.game, mv), MOVE_SHARE)?;
+        let ways = 1 + self.solutions(&rivals(choice.game, mv), MOVE_SHARE)?.len();
         Ok((ways < MAX_SOLUTIONS).then(|| (answer, merit / (ways * ways) as f64)))
     }
 
-    /// Counts up to one less than makes the result plain.
-    pub fn count_solutions(&mut self, choice: &Choice, share: u32) -> Result<usize, Interrupted> {
-        let lines = self.judge.look(choice, MAX_SOLUTIONS - 1, share)?;
-        Ok(lines.iter().filter(|line| self.meets_stipulation(&choice.game, line)).count())
+    /// Whether none of the `rivals` of a move works. A tiny search often overrates one, so one that
+    /// seems to work gets a longer search.
+    pub fn all_fail(&mut self, rivals: &Choice) -> Result<bool, Interrupted> {
+        if self.solutions(rivals, MOVE_SHARE / GROWTH)?.is_empty() {
+            return Ok(true);
+        }
+        for line in self.solutions(rivals, MAIN_LINE_SHARE * 2)? {
+            if !self.is_sent_back(&after(&rivals.game, line.moves[0]))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether some defence leaves the solver only losses of time. A search seldom chooses that one.
+    fn is_sent_back(&mut self, game: &Game) -> Result<bool, Interrupted> {
+        for defence in game.position().legal_moves() {
+            let choice = self.ways_forward(after(game, defence));
+            if choice.moves.len() < choice.game.position().count_moves() as usize
+                && !self.judge.best(&choice, MOVE_SHARE)?.is_some_and(|it| is_near(&it, self.aim))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn ways_forward(&self, game: Game) -> Choice {
+        let mut choice = Choice::any(game);
+        let is_win = self.aim == ResultClass::Win;
+        choice.moves.retain(|&mv| !(is_win && loses_time(&choice.game, &[mv], 1)));
+        choice
+    }
+
+    /// Up to one less than make the result plain.
+    fn solutions(&mut self, choice: &Choice, share: u32) -> Result<Vec<Line>, Interrupted> {
+        let mut lines = self.judge.look(choice, MAX_SOLUTIONS - 1, share)?;
+        lines.retain(|line| self.meets_stipulation(&choice.game, line));
+        Ok(lines)
     }
 
     /// Whether a line reaches the aim, and not by a mere loss of time.
@@ -172,7 +204,7 @@ fn is_open(game: &Game) -> bool {
 }
 
 /// Whether `moves` lead back to a position of the game, or let the opponent do so in reply to one of
-/// the first `turns`. The search's defence is seldom the one that forces the way back.
+/// the first `turns`.
 fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
     let is_old =
         |at: Position| at.key() == game.position().key() || game.earlier_keys().contains(&at.key());

@@ -38,11 +38,9 @@ pub(super) fn choose(
         let is_only = if node == key {
             failing.is_some()
         } else {
-            // A tiny search often overrates a rival, so one that seems to work gets a longer one.
             !rivals.moves.is_empty()
                 && !tree[node].position.is_checkmate()
-                && (explorer.count_solutions(&rivals, MOVE_SHARE / GROWTH)? == 0
-                    || explorer.count_solutions(&rivals, MAIN_LINE_SHARE * 2)? == 0)
+                && explorer.all_fail(&rivals)?
         };
         tree[node].findings.extend(is_only.then_some(Finding::OnlyMove));
         add_try(explorer.judge, tree, node, rivals, failing.take(), |line| !is_near(line, aim))?;
