@@ -15,7 +15,7 @@ use super::list;
 
 const MATE: i64 = 32_000;
 /// Anything above this is a win of the tables or a mate.
-pub const PROVED: i64 = 19_000;
+const PROVED: i64 = 19_000;
 
 /// The score of a line or a solution as one number.
 pub fn score(line: &Value) -> i64 {

@@ -14,7 +14,7 @@ use trebuchet_search::{Control, Event, Limits, Request, Searcher};
 use trebuchet_study::{AnalysisRoot, Solution, SolveOptions};
 
 use super::consistency::{
-    PROVED, arrange, in_session, possible_results, random_position, score, solve, solve_at_random,
+    arrange, in_session, possible_results, random_position, solve, solve_at_random,
 };
 use super::list;
 use crate::support::{copy_tables, data, run};
@@ -50,9 +50,7 @@ impl Oracle {
             (solution["proved"] == true, solution["result"].as_str().unwrap());
         let is_possible = |truth| possible_results(solution).contains(truth);
         assert!(self.results(position).iter().any(is_possible), "{solution}");
-        // A second solution with a mere score is an estimate, even beside a proved key.
-        let others = list(&solution["second_solutions"]).iter().filter(|it| score(it) > PROVED);
-        let keys = others.chain([&solution["main_line"]]);
+        let keys = list(&solution["second_solutions"]).iter().chain([&solution["main_line"]]);
         for line in keys.filter(|_| is_proved && result == "win") {
             let mv = position.parse_uci(line["uci"][0].as_str().unwrap()).unwrap();
             assert!(self.results(&position.play(mv)).contains(&"loss"), "{line} in {solution}");

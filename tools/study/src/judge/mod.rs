@@ -12,8 +12,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use trebuchet_movegen::{Game, Move};
-use trebuchet_search::solver::{GROWTH, MOVE_SHARE, is_middlegame};
-use trebuchet_search::{Algorithm, Line, Request, Score};
+use trebuchet_search::solver::{GROWTH, LEAST_CLAIM_NODES, MOVE_SHARE, is_middlegame};
+use trebuchet_search::{Algorithm, Limits, Line, Request, Score};
 
 use crate::knowledge::Knowledge;
 use crate::score::ResultClass::{self, Better, Draw, Loss, Unclear, Win, Worse};
@@ -95,7 +95,7 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     /// Whether some move reaches `aim`, if there is any move. A "no" may come from a first search
-    /// with this share of the limits, but a "yes" needs a full one.
+    /// with this share of the limits, but a "yes" needs a full one, and more if the limits are tiny.
     pub fn ask(
         &mut self,
         choice: &Choice,
@@ -108,8 +108,16 @@ impl<'s, 'a> Judge<'s, 'a> {
         if let Some(judgement) = self.memory.get(&question) {
             return Ok(Some(judgement.clone()));
         }
+        let enough = self.spent + LEAST_CLAIM_NODES;
         let Some(line) = self.until_proved(choice, share)? else { return Ok(None) };
-        let judgement = self.settle(choice, line, aim, share)?;
+        let mut judgement = self.settle(choice, line, aim, share)?;
+        let is_hasty = self.spent < enough && self.options.limits.nodes < Some(LEAST_CLAIM_NODES);
+        if is_hasty && !judgement.known.is_proved() && judgement.reaches(aim) != Some(false) {
+            let mut patient = Judge::new(self.session, &self.options);
+            patient.options.limits = Limits::nodes(LEAST_CLAIM_NODES);
+            patient.start_afresh();
+            judgement = patient.ask(choice, aim, 1)?.unwrap_or(judgement);
+        }
         Ok(Some(self.memory.entry(question).or_insert(judgement).clone()))
     }
 
