@@ -95,11 +95,12 @@ impl Searcher {
         let before = self.threads.count();
         let resized = self.threads.resize(threads.clamp(1, Self::MAX_THREADS));
         let granted = self.threads.count();
+        resized.map_err(|cause| ResourceError::Threads { granted, cause })?;
         // With nothing to lose, the table is laid anew over the memory nodes of all threads.
         if granted > before && self.is_blank {
             self.reallocate(self.hash.megabytes, self.hash.algorithm)?;
         }
-        resized.map_err(|cause| ResourceError::Threads { granted, cause })
+        Ok(())
     }
 
     /// Switches to a built-in evaluator, and forgets what the last one thought.
@@ -127,8 +128,9 @@ impl Searcher {
         self.clear_for(u64::MAX);
     }
 
-    /// The same, and until the next clearing uses only as much of the table as about this many
-    /// nodes can fill. Short searches then give the same results with any table that is as large.
+    /// The same, and uses only as much of the table as about this many nodes can fill, until the
+    /// next clearing or change of the table or the threads. Short searches then give the same
+    /// results with any table that is as large.
     pub fn clear_for(&mut self, nodes: u64) {
         if !std::mem::replace(&mut self.is_blank, true) {
             self.threads.clear();

@@ -18,8 +18,10 @@ pub const STACK_SIZE: usize = 8 << 20;
 
 /// What a thread may come to allocate while it searches.
 const ROOM_TO_SEARCH: usize = 1 << 20;
-/// Enough for another thread's stack and histories, and for the program to go on.
-const ROOM_TO_SPARE: usize = 4 * STACK_SIZE;
+/// Enough for another thread's stack and histories.
+const ROOM_TO_START: usize = 2 * STACK_SIZE;
+/// Glibc reserves up to 128 MB of addresses for a new thread, and the program must still go on.
+const ADDRESSES_TO_SPARE: usize = 160 << 20;
 
 /// Hears the main thread's events.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Job, Event<'_>);
@@ -83,7 +85,7 @@ impl<E: Evaluator> Threads for ThreadPool<E> {
         self.helpers.truncate(threads - 1);
         for index in self.count()..threads {
             // Once a thread runs, a failed allocation would end the process.
-            if !pages::has_room(ROOM_TO_SPARE + index * ROOM_TO_SEARCH) {
+            if !pages::has_room(ROOM_TO_START + index * ROOM_TO_SEARCH, ADDRESSES_TO_SPARE) {
                 return Err(io::ErrorKind::OutOfMemory.into());
             }
             self.helpers.push(Helper::spawn(index, self.evaluator.clone())?);

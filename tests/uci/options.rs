@@ -100,13 +100,16 @@ fn any_size_of_hash_leaves_a_table_that_works() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_table_or_threads_beyond_the_address_space_are_refused_aloud() {
-    for (option, value, message) in [
-        ("Hash", 9000, "no room for a hash table of 9000 MB"),
-        ("Threads", 1024, "threads could be started"),
+    for (hash, threads, message) in [
+        (9000, 1, "no room for a hash table of 9000 MB"),
+        (16, 1024, "threads could be started"),
+        (512, 1024, "threads could be started"),
+        (700, 8, "threads could be started"),
     ] {
         let mut uci =
             Uci::spawn(Command::new("sh").args(["-c", "ulimit -v 1000000; exec \"$0\"", BINARY]));
-        assert!(mentions(&uci.set(option, value), message));
+        let answers = [uci.set("Hash", hash), uci.set("Threads", threads)].concat();
+        assert!(mentions(&answers, message), "{answers:?}");
         assert_ne!(uci.go("depth 5").best(), "0000");
     }
 }

@@ -18,12 +18,15 @@ use available::available_bytes;
 const HUGE_PAGE: usize = align_of::<Paged<u8>>();
 /// Less is filled sooner than a thread is started.
 const BYTES_FOR_A_THREAD: usize = 8 << 20;
+/// The addresses that a block must leave for the rest of the program.
+const ROOM_TO_GO_ON: usize = 32 << 20;
 
-/// Whether this many more bytes can be had, as memory and as addresses.
-pub(crate) fn has_room(bytes: usize) -> bool {
+/// Whether this many more bytes can be had, and addresses for so many more that stay untouched.
+pub(crate) fn has_room(bytes: usize, untouched: usize) -> bool {
     // Linux grants more than it has, and kills the process that touches it.
     let is_there = available_bytes().is_none_or(|available| bytes as u64 <= available);
-    is_there && hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+    let addresses = bytes.saturating_add(untouched);
+    is_there && hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(addresses).is_ok()
 }
 
 /// A slice of values that need no dropping.
@@ -45,7 +48,7 @@ impl<T: Default + Send> Pages<T> {
     /// thread that first touches it, so `threads` share that work.
     pub fn new(length: usize, threads: usize) -> Option<Self> {
         let layout = Layout::array::<T>(length).ok()?;
-        has_room(layout.size()).then(|| Self::allocate(length, threads)).flatten()
+        has_room(layout.size(), ROOM_TO_GO_ON).then(|| Self::allocate(length, threads)).flatten()
     }
 
     /// So few values that the memory is taken for granted.

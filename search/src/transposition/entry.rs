@@ -17,7 +17,7 @@ pub(crate) struct Entry {
     /// Whether the position has ever been on a principal variation.
     pub was_pv: bool,
     /// Whether it belongs to a closed set, so that the mover cannot win. Its evaluation is then a
-    /// draw's. The mark outlasts whatever else is stored for the position.
+    /// draw's. Later results for the position keep the mark.
     pub is_held: bool,
 }
 
@@ -89,7 +89,7 @@ impl Packed {
         }
     }
 
-    /// Whether a claim could rest on it: a mate, a result of the endgame tables, or a closed set.
+    /// Whether a claim could rest on it: a mate, a win or loss by the tables, or a closed set.
     #[inline(always)]
     pub fn is_proof(self) -> bool {
         (Score::DRAW + i32::from((self.0 >> 16) as i16)).is_decisive() | self.is_held()
