@@ -66,6 +66,8 @@ pub const MOST_DUALS: usize = 8;
 pub const MAIN_LINE_BUDGET: u64 = 2;
 /// The share of the search that screens a defence.
 pub const SCREEN_SHARE: u32 = 800;
+/// That of the search that decides whether a move is the only one.
+pub const CONFIRMING_SHARE: u32 = 8;
 /// The result is plain once there are this many ways to it.
 pub const MAX_SOLUTIONS: usize = 3;
 /// This many defences in one position are followed, and as many that need answers of their own.

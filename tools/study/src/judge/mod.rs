@@ -22,6 +22,7 @@ use crate::{Session, SolveOptions};
 pub(crate) use proofs::has_mate_in_one;
 
 /// Some of the moves in a position.
+#[derive(Clone)]
 pub(crate) struct Choice {
     pub game: Game,
     pub moves: Vec<Move>,
@@ -91,7 +92,8 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// Empties the hash table, so that what follows depends on no earlier question.
     pub fn start_afresh(&mut self) {
         _ = self.session.searcher.prepare_for(self.options.algorithm);
-        self.session.searcher.clear_for(self.options.limits.nodes.unwrap_or(u64::MAX));
+        let nodes = self.options.limits.nodes.unwrap_or(u64::MAX);
+        self.session.searcher.clear_for(nodes.max(LEAST_CLAIM_NODES));
     }
 
     /// Whether some move reaches `aim`, if there is any move. A "no" may come from a first search
@@ -108,15 +110,15 @@ impl<'s, 'a> Judge<'s, 'a> {
         if let Some(judgement) = self.memory.get(&question) {
             return Ok(Some(judgement.clone()));
         }
-        let enough = self.spent + LEAST_CLAIM_NODES;
+        let start = self.spent;
         let Some(line) = self.until_proved(choice, share)? else { return Ok(None) };
         let mut judgement = self.settle(choice, line, aim, share)?;
-        let is_hasty = self.spent < enough && self.options.limits.nodes < Some(LEAST_CLAIM_NODES);
+        let is_hasty = self.options.limits.nodes.unwrap_or(self.spent - start) < LEAST_CLAIM_NODES;
         if is_hasty && !judgement.known.is_proved() && judgement.reaches(aim) != Some(false) {
             let mut patient = Judge::new(self.session, &self.options);
             patient.options.limits = Limits::nodes(LEAST_CLAIM_NODES);
-            patient.start_afresh();
             judgement = patient.ask(choice, aim, 1)?.unwrap_or(judgement);
+            self.spent += patient.spent;
         }
         Ok(Some(self.memory.entry(question).or_insert(judgement).clone()))
     }

@@ -115,12 +115,7 @@ impl Explorer<'_, '_, '_> {
     fn answer(&mut self, defence: NodeId) -> Result<Option<(NodeId, f64)>, Interrupted> {
         let choice = self.ways_forward(self.tree.game_at(defence));
         // The defences that matter most are those whose answer is hard to find.
-        let mut best = None;
-        for share in [MOVE_SHARE, MOVE_SHARE / GROWTH] {
-            if best.is_none() {
-                best = self.judge.best(&choice, share)?.filter(|it| is_near(it, self.aim));
-            }
-        }
+        let best = self.best_near_aim(&choice, [MOVE_SHARE, MOVE_SHARE / GROWTH])?;
         let Some((line, mv)) = best.and_then(|it| it.moves.first().copied().map(|mv| (it, mv)))
         else {
             return Ok(None);
@@ -137,14 +132,14 @@ impl Explorer<'_, '_, '_> {
 
     /// Whether none of the `rivals` of a move works. A tiny search often overrates one, so one that
     /// seems to work gets a longer search.
-    pub fn all_fail(&mut self, rivals: &Choice) -> Result<bool, Interrupted> {
-        if self.solutions(rivals, MOVE_SHARE / GROWTH)?.is_empty() {
-            return Ok(true);
-        }
-        for line in self.solutions(rivals, MAIN_LINE_SHARE * 2)? {
-            if !self.is_sent_back(&after(&rivals.game, line.moves[0]))? {
+    pub fn all_fail(&mut self, mut rivals: Choice) -> Result<bool, Interrupted> {
+        while !self.solutions(&rivals, MOVE_SHARE / GROWTH)?.is_empty() {
+            let lines = self.solutions(&rivals, CONFIRMING_SHARE)?;
+            let Some(&mv) = lines.first().and_then(|line| line.moves.first()) else { break };
+            if !self.is_sent_back(&after(&rivals.game, mv))? {
                 return Ok(false);
             }
+            rivals.moves.retain(|&it| it != mv);
         }
         Ok(true)
     }
@@ -154,12 +149,26 @@ impl Explorer<'_, '_, '_> {
         for defence in game.position().legal_moves() {
             let choice = self.ways_forward(after(game, defence));
             if choice.moves.len() < choice.game.position().count_moves() as usize
-                && !self.judge.best(&choice, MOVE_SHARE)?.is_some_and(|it| is_near(&it, self.aim))
+                && self.best_near_aim(&choice, [MOVE_SHARE, CONFIRMING_SHARE])?.is_none()
             {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The line of the first of two searches that nears the aim.
+    fn best_near_aim(
+        &mut self,
+        choice: &Choice,
+        shares: [u32; 2],
+    ) -> Result<Option<Line>, Interrupted> {
+        for share in shares {
+            if let Some(line) = self.judge.best(choice, share)?.filter(|it| is_near(it, self.aim)) {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
     }
 
     fn ways_forward(&self, game: Game) -> Choice {

@@ -40,7 +40,7 @@ pub(super) fn choose(
         } else {
             !rivals.moves.is_empty()
                 && !tree[node].position.is_checkmate()
-                && explorer.all_fail(&rivals)?
+                && explorer.all_fail(rivals.clone())?
         };
         tree[node].findings.extend(is_only.then_some(Finding::OnlyMove));
         add_try(explorer.judge, tree, node, rivals, failing.take(), |line| !is_near(line, aim))?;
