@@ -151,7 +151,9 @@ pub(crate) const SHARING_BUDGET: i32 = 40;
 /// With so few replies the defender may be in zugzwang, so no threat is sought.
 pub(crate) const FEW_REPLIES: u32 = 6;
 /// What alpha-beta's move may cost for nothing: if it mates in time, mates too late, or wins so much.
-pub(crate) const CREDITS: [i32; 3] = [300, 100, 50];
+pub(crate) const CREDIT_OF_A_MATE: i32 = 300;
+pub(crate) const CREDIT_OF_A_LATE_MATE: i32 = 100;
+pub(crate) const CREDIT_OF_A_WIN: i32 = 50;
 pub(crate) const ADVISING_SCORE: i32 = 500;
 /// With this many mates for each node, the study search rushes at a king without flights...
 pub(crate) const PROMISING_MATE_RATE: f32 = 0.1;
@@ -221,7 +223,9 @@ pub(crate) const EDGES_PER_NODE: usize = 128;
 pub(crate) const DEEP_PROOF: u32 = 3;
 /// Its nodes for each 4 of alpha-beta's: if every key is wanted and it should finish, if it should
 /// finish, and if not.
-pub(crate) const PROVER_SHARES: [u64; 3] = [512, 16, 2];
+pub(crate) const EVERY_KEY_SHARE: u64 = 512;
+pub(crate) const SHORT_PROOF_SHARE: u64 = 16;
+pub(crate) const LONG_PROOF_SHARE: u64 = 2;
 /// The finder's.
 pub(crate) const FINDER_SHARE: u64 = 32;
 /// Both may spend as if alpha-beta had had this many more, which settles a short problem at once.

@@ -206,8 +206,9 @@ impl Finder<'_, '_> {
         let goal = Score::from_centipawns(ADVISING_SCORE);
         let (score, mv) = (entry.score_settling(goal).filter(|&it| it >= goal)?, entry.best_move?);
         let credit = match score.mate_in() {
-            Some(moves) => CREDITS[usize::from(moves.unsigned_abs() > reach.moves)],
-            None => CREDITS[2],
+            Some(moves) if moves.unsigned_abs() <= reach.moves => CREDIT_OF_A_MATE,
+            Some(_) => CREDIT_OF_A_LATE_MATE,
+            None => CREDIT_OF_A_WIN,
         };
         position.is_legal(mv).then_some((mv, credit))
     }

@@ -182,8 +182,9 @@ impl<'a> MateSearch<'a> {
             side == Side::Defender && !self.proofs[Side::Attacker as usize].is_finished();
         let share = match self.proofs[side as usize].can_reach(self.moves, self.request) {
             _ if is_side_issue => 1,
-            true => PROVER_SHARES[usize::from(!self.request.all_keys)],
-            false => PROVER_SHARES[2],
+            true if self.request.all_keys => EVERY_KEY_SHARE,
+            true => SHORT_PROOF_SHARE,
+            false => LONG_PROOF_SHARE,
         };
         pace * share / 4
     }
