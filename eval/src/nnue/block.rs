@@ -69,7 +69,9 @@ pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
 ) {
-    for (index, target) in target.iter_mut().enumerate() {
+    // Checked once, the lengths need no check in the loop.
+    assert!(added.iter().chain(&removed).chain([&source]).all(|row| row.len() == target.len()));
+    for index in 0..target.len() {
         let mut block = source[index];
         for row in added {
             block.add(&row[index]);
@@ -77,6 +79,6 @@ pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
         for row in removed {
             block.subtract(&row[index]);
         }
-        *target = block;
+        target[index] = block;
     }
 }

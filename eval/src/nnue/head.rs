@@ -6,6 +6,9 @@ use super::layout::*;
 
 /// The integer that stands for 1 in a sum of weighed products.
 const FIRST_SUM_UNIT: i32 = PRODUCT_UNIT * Scale::PRODUCT.unit;
+/// The same in the output of each kind of head.
+const SQUARES_UNIT: i64 = (NEURON_UNIT * Scale::SQUARES_BIAS.unit) as i64;
+const LAYERS_UNIT: i64 = (ACTIVATION_UNIT * Scale::LAYER.unit) as i64;
 
 /// Room for the products of both accumulators. What lies beyond the width stays zero.
 #[derive(Clone)]
@@ -37,13 +40,16 @@ impl Trace {
         first: [[0; GROUP]; MAX_GROUPS],
         activations: [[0; SECOND]; MAX_GROUPS + 1],
         output: 0,
-        unit: (ACTIVATION_UNIT * Scale::LAYER.unit) as i64,
+        unit: LAYERS_UNIT,
     };
 
     /// The mover's score.
     #[inline(always)]
     pub fn centipawns(&self) -> i32 {
-        (self.output * i64::from(CENTIPAWNS) / self.unit) as i32
+        // Dividing by a constant is quicker.
+        let scaled = self.output * i64::from(CENTIPAWNS);
+        let is_squares = self.unit == SQUARES_UNIT;
+        (if is_squares { scaled / SQUARES_UNIT } else { scaled / LAYERS_UNIT }) as i32
     }
 
     /// The logarithm of the mover's odds.
@@ -118,8 +124,7 @@ impl Head {
                 let runs =
                     runs.map(|run| (run, weights.split_off(..run.len()).unwrap_or_default()));
                 output += kernels.weigh_squares(&runs);
-                let unit = (NEURON_UNIT * Scale::SQUARES_BIAS.unit).into();
-                Trace { output, unit, ..Trace::BLANK }
+                Trace { output, unit: SQUARES_UNIT, ..Trace::BLANK }
             }
             Kind::Layers(layers) => {
                 let (places, mut count) = (products.0.as_chunks_mut().0, 0);

@@ -93,8 +93,8 @@ impl<E: Evaluator> Search<'_, E> {
                 continue;
             }
             number += 1;
-            self.prefetch(node.position, mv);
             let candidate = self.candidate(node, mv, number);
+            self.prefetch(node.position, mv);
             if !candidate.is_forced {
                 let pruning = self.prune_move(node, &candidate, best.score);
                 self.skip_quiets(pruning, &mut picker, &mut best);

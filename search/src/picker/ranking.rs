@@ -45,7 +45,8 @@ impl Ranking {
     #[inline(always)]
     pub fn retain(&mut self, is_wanted: impl Fn(Move) -> bool) {
         for entry in &mut self.entries {
-            *entry *= u32::from(move_in(*entry).is_some_and(&is_wanted));
+            let Some(mv) = move_in(*entry) else { continue };
+            *entry = std::hint::select_unpredictable(is_wanted(mv), *entry, 0);
         }
     }
 
