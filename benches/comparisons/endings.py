@@ -22,12 +22,16 @@ def random_board(generator: random.Random, pieces: str) -> chess.Board:
             return board
 
 
-def random_endings(setting: Setting, pieces: str, result: int, count: int) -> list[chess.Board]:
+def random_endings(
+    setting: Setting, pieces: str, result: int, count: int, is_quiet: bool = False
+) -> list[chess.Board]:
     """Boards with these pieces beside the kings, White to move, and the tables' result as given."""
     generator, boards = random.Random(pieces), list[chess.Board]()
     with chess.syzygy.open_tablebase(str(setting.data / "syzygy")) as tables:
         while len(boards) < count:
             board = random_board(generator, "Kk" + pieces)
+            if is_quiet and any(board.generate_legal_captures()):
+                continue
             if (wdl := tables.get_wdl(board)) is None:
                 sys.exit(f"a table that {board.epd()} needs is missing")
             if wdl == result:
@@ -58,7 +62,29 @@ def drawn_endings(setting: Setting) -> None:
             print(f"Kings and {pieces}: {level} of 10 draws within half a pawn")
 
 
+def six_men(setting: Setting) -> None:
+    """Plays two rooks against two, with no capture at first, and checks every move by the tables."""
+    folder, spoiled, moves, longest = str(setting.data / "syzygy"), 0, 0, 0
+    boards = [b for wdl in (2, 0) for b in random_endings(setting, "RRrr", wdl, 150, is_quiet=True)]
+    with (
+        chess.syzygy.open_tablebase(folder) as tables,
+        SimpleEngine.popen_uci(setting.program) as us,
+    ):
+        us.configure({"SyzygyPath": folder})
+        for board in boards:
+            expected = "1-0" if tables.probe_wdl(board) else "1/2-1/2"
+            is_kept = True
+            while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+                before = tables.probe_wdl(board)
+                board.push(us.play(board, Limit(nodes=1000)).move or chess.Move.null())
+                is_kept &= tables.probe_wdl(board) == -before
+            spoiled += not (is_kept and board.result(claim_draw=True) == expected)
+            moves, longest = moves + board.ply(), max(longest, board.ply())
+    print(f"{spoiled} of {len(boards)} spoiled, in {moves} plies; the longest game has {longest}")
+
+
 COMPARISONS: dict[str, Comparison] = {
     "basic-mates": basic_mates,
     "drawn-endings": drawn_endings,
+    "six-men": six_men,
 }
