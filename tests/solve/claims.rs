@@ -145,3 +145,11 @@ fn a_move_that_only_scores_well_is_no_second_solution() {
         assert!(list(&solution["second_solutions"]).iter().all(|line| first_move(line) != mv));
     }
 }
+
+#[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn a_key_that_captures_into_a_drawn_table_proves_only_that_its_side_cannot_lose() {
+    let solution = checked("6k1/1r6/8/3n4/8/8/8/3R2K1 w", &with_tables(100_000));
+    assert!(solution["key"] == "Rxd5" && solution["draw"]["reason"] == "tables", "{solution}");
+    assert_eq!(solution["bounds"], json!({"lower": "draw", "upper": "win"}));
+}

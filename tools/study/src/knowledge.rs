@@ -19,6 +19,7 @@ pub(crate) struct Knowledge {
 
 impl Knowledge {
     pub const NOTHING: Self = Self::between(Loss, Win);
+    pub const DRAWN: Self = Self::between(Draw, Draw);
     pub const LOST: Self = Self::between(Loss, Loss);
 
     const fn between(lower: ResultClass, upper: ResultClass) -> Self {
@@ -31,7 +32,7 @@ impl Knowledge {
         let unless_harmless = |side, result| if position.cannot_mate(side) { Draw } else { result };
         match position.count_moves() {
             0 if position.in_check() => Self::LOST,
-            0 => Self::between(Draw, Draw),
+            0 => Self::DRAWN,
             _ => Self::between(unless_harmless(!mover, Loss), unless_harmless(mover, Win)),
         }
     }
@@ -39,7 +40,7 @@ impl Knowledge {
     /// The same, with a draw that can be claimed taken as claimed.
     pub fn of_game(game: &Game) -> Self {
         match game.outcome().map(|outcome| outcome.winner()) {
-            Some(None) => Self::between(Draw, Draw),
+            Some(None) => Self::DRAWN,
             _ => Self::of_position(game.position()),
         }
     }

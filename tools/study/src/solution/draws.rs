@@ -12,6 +12,7 @@ use crate::tree::{NodeId, ROOT, Tree};
 use crate::variation::positions;
 
 /// Looks for the two closed sets of a level position. Each shows that its first mover cannot win.
+/// A key that captures into a draw of the endgame tables needs none after it.
 pub(super) fn prove(
     judge: &mut Judge<'_, '_>,
     tree: &mut Tree,
@@ -20,6 +21,11 @@ pub(super) fn prove(
     let Some(key) = tree.next(ROOT).filter(|_| matches!(result, Draw | Unclear)) else {
         return Ok(());
     };
+    let is_table_draw = judge.session.searcher.tablebases_mut().wdl(&tree[key].position) == Some(0);
+    if is_table_draw && !tree[key].known().is_proved() {
+        tree.learn(key, Knowledge::DRAWN);
+        tree[key].findings.push(Finding::Draw(DrawReason::Tables));
+    }
     let position = tree[ROOT].position;
     let lead = position.material_lead(position.side_to_move());
     let (mut sets, mut is_held) = (Vec::new(), true);
