@@ -64,6 +64,9 @@ def drawn_endings(setting: Setting) -> None:
 
 def six_men(setting: Setting) -> None:
     """Plays two rooks against two, with no capture at first, and checks every move by the tables."""
+    if not (setting.data / "syzygy/KRRvKRR.rtbz").exists():
+        print("Needs the tables KRRvKRR and KRRvKR")
+        return
     folder, spoiled, moves, longest = str(setting.data / "syzygy"), 0, 0, 0
     boards = [b for wdl in (2, 0) for b in random_endings(setting, "RRrr", wdl, 150, is_quiet=True)]
     with (
