@@ -19,7 +19,7 @@ pub(super) struct Waiting {
     king_range: u8,
     /// The pieces on these squares only capture.
     posts: Bitboard,
-    is_patrol_guarded: bool,
+    patrol: Patrol,
     /// How much larger its set is likely to be than the narrowest plan's.
     width: f32,
     may_lose_pawns: bool,
@@ -30,6 +30,15 @@ pub(super) struct Waiting {
     largest: f32,
 }
 
+/// Where a piece without a post may go.
+#[derive(Clone, Copy, Debug)]
+enum Patrol {
+    /// Only back to one, after a capture. Set free, it would wander through a whole ending.
+    Home,
+    Guarded,
+    Free,
+}
+
 impl Plan {
     /// The plans for the side that is not to move, the narrowest first.
     pub fn all(position: &Position) -> Vec<Self> {
@@ -38,22 +47,25 @@ impl Plan {
         let (lead, has_pawns) =
             (position.material_lead(!defender), position.pieces(defender, Role::Pawn).any());
         let largest = GROWTH_OF_A_SET * size::estimate(position).max(100.0);
-        let mut patrols = vec![(pieces, false, 1.0)];
+        let mut patrols = vec![(pieces, Patrol::Home, 1.0)];
         for posts in pieces.into_iter().map(|patrol| pieces ^ patrol.bit()) {
-            patrols.extend([(posts, true, GUARDED_PATROL), (posts, false, FREE_PATROL)]);
+            patrols.extend([
+                (posts, Patrol::Guarded, GUARDED_PATROL),
+                (posts, Patrol::Free, FREE_PATROL),
+            ]);
         }
         let mut plans = Vec::new();
         for (may_lose_pawns, by_pawns) in
             [(false, 1.0)].into_iter().chain(has_pawns.then_some((true, SPARE_PAWNS)))
         {
-            for &(posts, is_patrol_guarded, by_patrol) in &patrols {
+            for &(posts, patrol, by_patrol) in &patrols {
                 plans.extend(KING_RANGES.map(|(king_range, by_king)| {
                     let width = by_pawns * by_patrol * by_king;
                     Self::Wait(Waiting {
                         home,
                         king_range,
                         posts,
-                        is_patrol_guarded,
+                        patrol,
                         width,
                         may_lose_pawns,
                         lead,
@@ -98,13 +110,16 @@ impl Plan {
             // A pawn's move cannot be taken back, so it only answers another.
             Role::Pawn => position.by_role(Role::Pawn).contains(attack.to()),
             _ if plan.posts.contains(reply.from()) => false,
-            _ => {
-                let others = position.occupied() ^ reply.from().bit();
-                let guards =
-                    position.attackers(reply.to(), others) & others & !position.by_role(Role::King);
-                !plan.is_patrol_guarded
-                    || (guards & position.by_color(position.side_to_move())).any()
-            }
+            _ => match plan.patrol {
+                Patrol::Home => plan.posts.contains(reply.to()),
+                Patrol::Guarded => {
+                    let others = position.occupied() ^ reply.from().bit();
+                    let guards = others & position.officers(position.side_to_move())
+                        | position.pieces(position.side_to_move(), Role::Pawn);
+                    (position.attackers(reply.to(), others) & guards).any()
+                }
+                Patrol::Free => true,
+            },
         }
     }
 
@@ -141,6 +156,19 @@ impl Plan {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn in_the_narrowest_plan_a_piece_that_has_captured_may_only_return() {
+        let wall: Position = "8/8/7p/4N2k/2pK4/5N2/3P2q1/8 b".parse().unwrap();
+        // The queen has given herself for the pawn.
+        let before: Position = "8/8/7p/4N2k/2pK4/8/3N4/8 b".parse().unwrap();
+        let attack = before.parse_san("Kh4").unwrap();
+        let position = before.play(attack);
+        let considers = |san| {
+            Plan::all(&wall)[0].considers(&position, attack, position.parse_san(san).unwrap())
+        };
+        assert_eq!(["Ndf3+", "Nb1", "Ne4"].map(considers), [true, false, false]);
+    }
 
     #[test]
     fn only_a_sacrifice_may_lead_to_a_far_larger_set() {
