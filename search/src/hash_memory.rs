@@ -57,9 +57,12 @@ impl HashMemory {
         (self.megabytes << 20) / GRAPH_DIVISOR
     }
 
+    pub fn table_mut(&mut self) -> &mut TranspositionTable {
+        Arc::get_mut(&mut self.table).expect("only a running search shares it")
+    }
+
     pub fn clear(&mut self, threads: usize) {
-        // Atomic stores would take far longer.
-        Arc::get_mut(&mut self.table).expect("only a running search shares it").clear(threads);
+        self.table_mut().clear(threads);
         self.tree.iter().for_each(|tree| tree.clear());
     }
 }

@@ -136,7 +136,7 @@ impl Searcher {
             self.threads.clear();
             self.hash.clear(self.threads.count());
         }
-        self.hash.table.fit_to(nodes);
+        self.hash.table_mut().fit_to(nodes);
     }
 
     /// Until the next clearing, [`Algorithm::AlphaBeta`] takes `position` to be worth `score` to
@@ -184,10 +184,10 @@ impl Searcher {
             // With less memory than before, either search still works.
             let _ = self.prepare_for(request.algorithm);
         }
+        self.hash.table_mut().begin_search();
         let (table, threads) = (&self.hash.table, self.threads.count());
         let job = Job::new(request, self.params, table, &self.tablebases, control, threads);
         self.is_blank = false;
-        table.begin_search();
         let (job, reports) = self.threads.search(job, &self.hash, &mut |job, event| {
             job.tablebases.relay(&request.game, event, listener);
         });

@@ -1,11 +1,9 @@
 //! The entries of the searches for mate. They have keys of their own but take their room in the
 //! same table, so that `Hash` bounds the memory of all searches together.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use trebuchet_movegen::Move;
 
-use super::{Entry, Packed, TranspositionTable};
+use super::{Cluster, Entry, Packed, TranspositionTable};
 use crate::{Depth, MAX_DEPTH};
 
 /// What is known of a position, in the attacker's moves.
@@ -45,6 +43,14 @@ impl MateEntry {
         }
     }
 
+    /// The slot of `key` if it has one, and its entry. An unknown position has the default one.
+    #[inline(always)]
+    fn find(cluster: &Cluster, key: u64) -> (Option<usize>, Self) {
+        let found = cluster.find(key);
+        let sealed = found.filter(|&(_, packed)| cluster.is_sealed(key, packed));
+        (found.map(|(slot, _)| slot), Self::unpack(sealed.map_or(Packed(0), |(_, packed)| packed)))
+    }
+
     /// The plies of alpha-beta that cost about as much.
     #[inline(always)]
     fn worth(&self) -> Depth {
@@ -54,24 +60,20 @@ impl MateEntry {
 }
 
 impl TranspositionTable {
-    /// An unknown position has the default entry.
     #[inline(always)]
     pub fn probe_mate(&self, key: u64) -> MateEntry {
-        let cluster = self.cluster(key);
-        let found = cluster.find(key).filter(|&(_, packed)| cluster.is_sealed(key, packed));
-        MateEntry::unpack(found.map_or(Packed(0), |(_, packed)| packed))
+        MateEntry::find(self.cluster(key), key).1
     }
 
     /// A quicker mate that is there already stays: another thread may have found it meanwhile.
     #[inline(always)]
     pub fn store_mate(&self, key: u64, mut new: MateEntry) {
-        let old = self.probe_mate(key);
+        let cluster = self.cluster_to_write(key);
+        let (slot, old) = MateEntry::find(cluster, key);
         if old.mate.is_some_and(|moves| new.mate.is_none_or(|it| it > moves)) {
             (new.mate, new.best_move) = (old.mate, old.best_move);
         }
-        let (cluster, packed) =
-            (self.cluster_to_write(key), new.pack(self.generation.load(Relaxed)));
         // That there is no mate is a proof too.
-        cluster.store(cluster.find(key).map(|(slot, _)| slot), key, packed, true);
+        cluster.store(slot, key, new.pack(self.generation), true);
     }
 }

@@ -5,8 +5,6 @@ mod entry;
 mod journal;
 mod mate_entry;
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
-
 use trebuchet_movegen::{Position, cpu};
 
 use cluster::{Cluster, SLOTS};
@@ -24,8 +22,8 @@ const SAMPLE: usize = 40;
 pub(crate) struct TranspositionTable {
     clusters: Pages<Cluster>,
     /// How many are in use. Those after them are empty.
-    length: AtomicUsize,
-    generation: AtomicU8,
+    length: usize,
+    generation: u8,
     journal: Journal,
 }
 
@@ -41,26 +39,26 @@ impl TranspositionTable {
     }
 
     fn over(clusters: Pages<Cluster>) -> Self {
-        let (length, journal) = (clusters.len().into(), Journal::for_clusters(clusters.len()));
-        Self { clusters, length, generation: 0.into(), journal }
+        let (length, journal) = (clusters.len(), Journal::for_clusters(clusters.len()));
+        Self { clusters, length, generation: 0, journal }
     }
 
     pub fn clear(&mut self, threads: usize) {
-        self.generation.store(0, Relaxed);
+        self.generation = 0;
         match self.journal.take() {
             Some(written) => written.for_each(|index| self.clusters[index] = Cluster::default()),
-            None => pages::clear(&mut self.clusters[..*self.length.get_mut()], threads),
+            None => pages::clear(&mut self.clusters[..self.length], threads),
         }
     }
 
     /// Makes an empty table use no more clusters than a search of this many nodes can fill.
-    pub fn fit_to(&self, nodes: u64) {
-        self.length.store((nodes / 2).clamp(1, self.clusters.len() as u64) as usize, Relaxed);
+    pub fn fit_to(&mut self, nodes: u64) {
+        self.length = (nodes / 2).clamp(1, self.clusters.len() as u64) as usize;
     }
 
     /// Makes the entries so far older, and so quicker to be replaced.
-    pub fn begin_search(&self) {
-        self.generation.store((self.generation.load(Relaxed) + 1) % GENERATIONS, Relaxed);
+    pub fn begin_search(&mut self) {
+        self.generation = (self.generation + 1) % GENERATIONS;
     }
 
     #[inline(always)]
@@ -78,7 +76,7 @@ impl TranspositionTable {
     /// Stores over the same position, or else over the shallowest and oldest of its cluster.
     #[inline(always)]
     pub fn store(&self, position: &Position, ply: usize, mut entry: Entry) {
-        let (key, generation) = (position.key(), self.generation.load(Relaxed));
+        let (key, generation) = (position.key(), self.generation);
         let cluster = self.cluster_to_write(key);
         let found = cluster.find(key);
         if let Some((_, old)) = found
@@ -113,9 +111,8 @@ impl TranspositionTable {
 
     /// In thousandths, estimated from the first slots.
     pub fn fullness(&self) -> u32 {
-        let generation = self.generation.load(Relaxed);
-        let sample = self.clusters().iter().take(SAMPLE).flat_map(Cluster::entries);
-        let fresh = sample.filter(|packed| packed.0 != 0 && packed.generation() == generation);
+        let sample = self.clusters[..self.length].iter().take(SAMPLE).flat_map(Cluster::entries);
+        let fresh = sample.filter(|packed| packed.0 != 0 && packed.generation() == self.generation);
         (1000 * fresh.count() / (SAMPLE * SLOTS)) as u32
     }
 
@@ -134,11 +131,7 @@ impl TranspositionTable {
     /// Scaling the key instead of masking it allows any size.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
-        ((u128::from(key) * self.length.load(Relaxed) as u128) >> 64) as usize
-    }
-
-    fn clusters(&self) -> &[Cluster] {
-        &self.clusters[..self.length.load(Relaxed)]
+        ((u128::from(key) * self.length as u128) >> 64) as usize
     }
 }
 
