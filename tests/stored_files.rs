@@ -9,17 +9,17 @@ use trebuchet_eval::{Evaluator, Network, Nnue};
 use trebuchet_learn::data::GameReader;
 use trebuchet_learn::train::{Checkpoint, Dataset, Settings, Trainer};
 
-fn stored(name: &str) -> PathBuf {
+pub fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
 }
 
-fn unpacked(name: &str) -> Vec<u8> {
+pub fn unpacked(name: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
     GzDecoder::new(std::fs::File::open(stored(name)).unwrap()).read_to_end(&mut bytes).unwrap();
     bytes
 }
 
-fn dataset(name: &str) -> Dataset {
+pub fn dataset(name: &str) -> Dataset {
     let mut dataset = Dataset::default();
     dataset.add_file(&stored(name), |error| panic!("{error}")).unwrap();
     dataset
