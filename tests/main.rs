@@ -2,10 +2,12 @@
 
 mod arena;
 mod eval;
+mod fuzz;
 mod games;
 mod generation;
 mod import;
 mod learning;
+mod manual;
 mod outputs;
 mod pawns;
 mod perft;
