@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest, macos-15-intel]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest, macos-26-intel]
     runs-on: ${{ matrix.os }}
     # A binary runs only where glibc is at least as new as where it was linked.
     container: ${{ startsWith(matrix.os, 'ubuntu') && 'quay.io/pypa/manylinux_2_28' || '' }}
@@ -35,9 +35,8 @@ jobs:
           choco install make --no-progress
           echo "RUSTFLAGS=-Ctarget-feature=+crt-static" >> "$GITHUB_ENV"
       - run: make dist
-      - name: Note the node count
-        run: |
-          target/release/trebuchet bench | tail -n 1 | cut -d ' ' -f 1 > "dist/${{ matrix.os }}.nodes"
+      - name: The search visits the recorded number of nodes
+        run: target/release/trebuchet bench | grep "^$(cat engine/src/bench/nodes.txt) nodes"
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
@@ -52,8 +51,6 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - name: Every platform searches the same tree
-        run: test "$(sort -u ./*.nodes | wc -l)" = 1
       - name: Draft the release
         if: github.ref_type == 'tag'
         env:

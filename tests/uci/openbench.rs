@@ -27,6 +27,12 @@ fn bench_counts_the_same_nodes_however_it_is_run() {
     assert!(failure(&["bench", "--depth", "0"]).contains("--depth"));
 }
 
+#[test]
+fn bench_counts_the_nodes_that_are_recorded() {
+    let recorded = include_str!("../../engine/src/bench/nodes.txt");
+    assert_eq!(json(&["bench"])["nodes"].to_string(), recorded.trim());
+}
+
 fn openings(arguments: &str) -> Vec<Position> {
     let text = stdout(&[&format!("genfens {arguments}"), "quit"]);
     let fens = text.lines().filter_map(|line| line.strip_prefix("info string genfens "));
