@@ -27,6 +27,7 @@ release:
 dist: release
 	rm -rf dist/$(ARCHIVE) dist/$(ARCHIVE).*
 	mkdir -p dist/$(ARCHIVE)
-	cp -R "$(BINARY)" LICENSE README.md CHANGELOG.md docs dist/$(ARCHIVE)
+	cp -R "$(BINARY)" LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs dist/$(ARCHIVE)
+	bash .ci/notices dist/$(ARCHIVE)/notices
 	cd dist && $(if $(SUFFIX),7z a $(ARCHIVE).zip,tar czf $(ARCHIVE).tar.gz) $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
