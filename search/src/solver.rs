@@ -188,7 +188,7 @@ pub(crate) const FARTHEST: f32 = 4e8;
 pub(crate) const FIRST_SET_NODES: u64 = 1000;
 /// A set counts as at least so large, since the very small ones mostly lie behind a blunder.
 pub(crate) const SMALLEST_SET: f32 = 400.0;
-pub(crate) const LARGEST_SET: f32 = 1e5;
+pub(crate) const LARGEST_SET: f32 = 1e6;
 /// A perpetual check counts as a set of this size, since only the attacker's king runs.
 pub(crate) const PERPETUAL_SIZE: f32 = 2000.0;
 /// How far the king may stray, next door or anywhere, and by how much a set grows with that.

@@ -82,6 +82,12 @@ fn a_fortress_holds_if_a_sacrifice_only_leads_into_another() {
 }
 
 #[test]
+fn a_fortress_against_a_roaming_queen_is_found() {
+    let solution = solve("q7/8/2p5/B2p2pp/5pp1/2N3k1/6P1/7K w", 3_000_000);
+    assert!(solution["key"] == "Ne4+" && solution["result"] == "draw", "{solution}");
+}
+
+#[test]
 fn a_wall_with_a_gap_is_no_fortress() {
     // The locked board without its a-pawns, where the white king walks round.
     let solution = solve("8/8/6k1/2p1p3/2P1Pp1p/5P1P/2B5/4K3 b", 300_000);
