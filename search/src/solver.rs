@@ -70,11 +70,11 @@ pub const SCREEN_SHARE: u32 = 800;
 pub const CONFIRMING_SHARE: u32 = 8;
 /// The result is plain once there are this many ways to it.
 pub const MAX_SOLUTIONS: usize = 3;
-/// This many defences in one position are followed, and as many that need answers of their own.
+/// This many defences in one position are followed.
 pub const BREADTH: usize = 6;
 /// What a move must add to a line's merit for the line to stay as urgent to explore.
 pub const MERIT_PER_MOVE: f64 = 0.5;
-/// The merit of an underpromotion, or of ending in mate or stalemate.
+/// The merit of ending in mate or stalemate.
 pub const MERIT_OF_A_POINT: f64 = 2.0;
 /// That of an only move by a solver who is already a piece up.
 pub const MERIT_WHEN_AHEAD: f64 = 0.1;

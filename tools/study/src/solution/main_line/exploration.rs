@@ -1,7 +1,5 @@
 //! The best-first search for the lines in which the solver has few choices, and their merit.
 
-use std::collections::HashSet;
-
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::Line;
 use trebuchet_search::solver::*;
@@ -44,8 +42,7 @@ impl Explorer<'_, '_, '_> {
             for (place, defence) in self.testing_defences(branch.node)?.into_iter().enumerate() {
                 let Some((node, merit)) = self.answer(defence)? else { continue };
                 // Composers show the defence that takes what is offered, or queens.
-                let mv = self.tree[defence].mv;
-                let takes = mv.is_some_and(Move::is_noisy) && !is_underpromotion(mv);
+                let takes = self.tree[defence].mv.is_some_and(Move::is_noisy);
                 let merit = branch.merit + merit + MERIT_PER_MOVE * f64::from(takes)
                     - RANK_COST * place as f64;
                 let longer = Branch { node, merit, finish: self.finish(node) };
@@ -92,23 +89,13 @@ impl Explorer<'_, '_, '_> {
             let is_blunder = ResultClass::of(best.score) > self.aim.max(ResultClass::Better);
             let is_plain =
                 lines.iter().filter(|it| self.meets_stipulation(&choice.game, it)).count()
-                    == MAX_SOLUTIONS
-                    && !hints_at_underpromotion(&lines);
+                    == MAX_SOLUTIONS;
             if !is_blunder && !is_plain {
-                defences.push((
-                    Some(defence) != expected,
-                    best.score,
-                    defence,
-                    best.moves.first().copied(),
-                ));
+                defences.push((Some(defence) != expected, best.score, defence));
             }
         }
         defences.sort_by_key(|&(is_surprise, score, ..)| (is_surprise, score));
-        let mut answers = HashSet::new();
-        let defences = defences.into_iter().enumerate();
-        let shown =
-            defences.filter(|&(place, (.., answer))| answers.insert(answer) || place < BREADTH);
-        Ok(shown.take(2 * BREADTH).map(|(_, (.., defence, _))| defence).collect())
+        Ok(defences.into_iter().take(BREADTH).map(|(.., defence)| defence).collect())
     }
 
     /// The solver's answer and its merit, if it is known and has few rivals.
@@ -125,7 +112,9 @@ impl Explorer<'_, '_, '_> {
         if self.tree[answer].position.is_checkmate() {
             return Ok(Some((answer, MERIT_PER_MOVE)));
         }
-        let merit = merit_of(choice.game.position(), mv);
+        let position = choice.game.position();
+        let merit =
+            if is_a_piece_up(position, position.side_to_move()) { MERIT_WHEN_AHEAD } else { 1.0 };
         let ways = 1 + self.solutions(&rivals(choice.game, mv), MOVE_SHARE)?.len();
         Ok((ways < MAX_SOLUTIONS).then(|| (answer, merit / (ways * ways) as f64)))
     }
@@ -223,26 +212,6 @@ fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
     })
 }
 
-/// What an only move adds to a study.
-fn merit_of(position: &Position, mv: Move) -> f64 {
-    match mv {
-        _ if is_a_piece_up(position, position.side_to_move()) => MERIT_WHEN_AHEAD,
-        _ if is_underpromotion(Some(mv)) => MERIT_OF_A_POINT,
-        _ => 1.0,
-    }
-}
-
 fn is_a_piece_up(position: &Position, side: Color) -> bool {
     position.material_lead(side) >= Role::Bishop.value()
-}
-
-/// Whether a lesser piece is among the best moves and the queen is not. The other ways then mostly
-/// come back to it.
-fn hints_at_underpromotion(lines: &[Line]) -> bool {
-    let promotions = || lines.iter().filter_map(|line| line.moves.first()?.promotion());
-    promotions().next().is_some() && promotions().all(|role| role != Role::Queen)
-}
-
-fn is_underpromotion(mv: Option<Move>) -> bool {
-    mv.and_then(Move::promotion).is_some_and(|role| role != Role::Queen)
 }
