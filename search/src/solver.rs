@@ -91,9 +91,8 @@ pub const SIDE_LINE: usize = 6;
 
 /// The effort of the first attempt at a goal, in nodes. Each later one has twice as much.
 pub(crate) const FIRST_EFFORT: f32 = 4000.0;
-pub(crate) const FIRST_MATING_NET_FACTOR: f32 = 8.0;
-/// One mating net must not keep alpha-beta waiting for long.
-pub(crate) const GREATEST_MATING_NET_FACTOR: f32 = 64.0;
+/// The search of a mating net gets this many nodes for each of its effort.
+pub(crate) const MATING_NET_FACTOR: f32 = 8.0;
 /// Less effort than this does not pay for weighing the moves of one position.
 pub(crate) const LEAST_EFFORT: f32 = 100.0;
 pub(crate) const LONGEST_FORCING_LINE: usize = 120;
@@ -103,12 +102,6 @@ pub(crate) const MANY_DEFENCES: usize = 7;
 pub(crate) const FEW_MOVES: usize = 10;
 /// The weight of giving up, which drains the effort of a line that has no forcing move.
 pub(crate) const RESIGNATION: f32 = 0.03;
-/// A mating net is likelier where the king already has no square.
-pub(crate) const CORNERED_FACTOR: f32 = 3.0;
-/// The four promotions mostly force the same reply, and must not take four shares.
-pub(crate) const UNDER_PROMOTION_FACTOR: f32 = 0.25;
-/// Once the best defence has failed, the move is promising enough to try harder on the others.
-pub(crate) const PROMISE_FACTOR: f32 = 4.0;
 
 // The rival search
 

@@ -4,7 +4,7 @@
 //! defences a move leaves, the larger its share of the effort, so a line of only moves can run
 //! very deep while the whole tree stays within the effort given.
 
-use trebuchet_movegen::{Move, MoveList, Position, Role};
+use trebuchet_movegen::{Move, MoveList, Position};
 
 use super::failure_cache::FailureCache;
 use crate::alphabeta::{ForcedLines, Probe};
@@ -17,13 +17,6 @@ pub(super) enum Attempt {
     Lines(ForcedLines),
     Nothing,
     OutOfNodes,
-}
-
-/// Where an attempt's nodes went.
-#[derive(Default)]
-pub(super) struct NodeCost {
-    pub in_nets: u64,
-    pub elsewhere: u64,
 }
 
 enum Halt {
@@ -52,8 +45,6 @@ pub(super) struct ForcingSearch<'s, 'a> {
     /// The depth at which a search must agree before the goal counts as reached.
     proof_depth: Depth,
     last_node: u64,
-    mating_net_factor: f32,
-    nodes_in_nets: u64,
     /// Each position and move of the proof under way.
     steps: Vec<(u64, Move)>,
 }
@@ -67,31 +58,13 @@ impl<'s, 'a> ForcingSearch<'s, 'a> {
         nodes: u64,
     ) -> Self {
         let (proof_depth, last_node) = (ForcedLines::least_depth(depth), search.nodes() + nodes);
-        Self {
-            search,
-            failures,
-            goal,
-            proof_depth,
-            last_node,
-            mating_net_factor: 1.0,
-            nodes_in_nets: 0,
-            steps: Vec::new(),
-        }
+        Self { search, failures, goal, proof_depth, last_node, steps: Vec::new() }
     }
 
-    pub fn attempt(
-        &mut self,
-        effort: f32,
-        mating_net_factor: f32,
-        cost: &mut NodeCost,
-    ) -> Result<Attempt, Stopped> {
-        let (root, start) = (*self.search.job().request.game.position(), self.search.nodes());
+    pub fn attempt(&mut self, effort: f32) -> Result<Attempt, Stopped> {
+        let root = *self.search.job().request.game.position();
         self.steps.clear();
-        (self.mating_net_factor, self.nodes_in_nets) = (mating_net_factor, 0);
-        let result = self.try_moves(&root, effort);
-        cost.in_nets += self.nodes_in_nets;
-        cost.elsewhere += self.search.nodes() - start - self.nodes_in_nets;
-        match result {
+        match self.try_moves(&root, effort) {
             Ok(true) => Ok(Attempt::Lines(self.steps.iter().copied().collect())),
             Ok(false) => Ok(Attempt::Nothing),
             Err(Halt::Stopped) => Err(Stopped),
@@ -125,19 +98,16 @@ impl<'s, 'a> ForcingSearch<'s, 'a> {
             return Ok(false);
         }
         let before = self.search.nodes();
-
         if before >= self.last_node {
             return Err(Halt::OutOfNodes);
         }
-        let (nodes, mut score) = ((effort * self.mating_net_factor) as u64, Score::DRAW);
+        let (nodes, mut score) = ((effort * MATING_NET_FACTOR) as u64, Score::DRAW);
         for depth in 1..=MAX_DEPTH / 4 {
             score = self.search.score(position, Window::FULL, depth)?;
             if self.search.nodes() - before >= nodes || score.is_decisive() {
                 break;
             }
         }
-        self.nodes_in_nets += self.search.nodes() - before;
-
         Ok(score.is_win()
             || score >= self.goal
                 && self.search.bound(position, self.goal, self.proof_depth)? >= self.goal)
@@ -146,10 +116,8 @@ impl<'s, 'a> ForcingSearch<'s, 'a> {
     /// Re-searches a fail-high deeper, to rule out horizon effects.
     fn is_plainly_reached(&mut self, position: &Position, effort: f32) -> Result<bool, Halt> {
         let mut depth = (effort / 50.0).max(2.0).log2() as Depth;
-
         loop {
             let score = self.search.bound(position, self.goal, depth)?;
-
             if score < self.goal || score.is_win() || depth >= self.proof_depth {
                 return Ok(score >= self.goal);
             }
@@ -205,8 +173,6 @@ impl<'s, 'a> ForcingSearch<'s, 'a> {
         }
         others.retain(|mv| !defences.contains(mv));
         for (index, &reply) in defences.iter().chain(&others).enumerate() {
-            let is_promising = index > 0 && !defences.is_empty();
-            let effort = if is_promising { effort * PROMISE_FACTOR } else { effort };
             let proven_steps = self.steps.len();
             let child = self.search.enter(position, reply)?;
             let succeeds = self.attack(&child, effort)?;
@@ -229,10 +195,7 @@ impl<'s, 'a> ForcingSearch<'s, 'a> {
             if is_idle { replies[..1].to_vec() } else { self.defences(position, &replies, depth)? };
         let count =
             if is_idle || defences.len() >= MANY_DEFENCES { replies.len() } else { defences.len() };
-        let net = if position.is_cornered(position.side_to_move()) { CORNERED_FACTOR } else { 1.0 };
-        let is_minor_promotion = mv.promotion().is_some_and(|role| role != Role::Queen);
-        let rarity = if is_minor_promotion { UNDER_PROMOTION_FACTOR } else { 1.0 };
-        Ok(Try { mv, weight: net * rarity / (count.max(1) as f32).powi(2), defences })
+        Ok(Try { mv, weight: 1.0 / count.max(1).pow(2) as f32, defences })
     }
 
     /// Whether the attacker gives check, or would reach the goal with another move at once.

@@ -2,7 +2,7 @@
 
 use super::budget;
 use super::failure_cache::FailureCache;
-use super::forcing_search::{Attempt, ForcingSearch, NodeCost};
+use super::forcing_search::{Attempt, ForcingSearch};
 use crate::Score;
 use crate::alphabeta::{ForcedLines, Probe, SideSearch, Turn};
 use crate::monitor::Stopped;
@@ -13,35 +13,13 @@ pub(super) struct Scheduler<'a> {
     failures: &'a FailureCache,
     goal: Option<Score>,
     effort: f32,
-    /// By how much effort is multiplied in a mating net.
-    mating_net_factor: f32,
-    /// The cost of the attempt under way.
-    cost: NodeCost,
     /// The cost of all attempts.
     nodes: u64,
 }
 
 impl<'a> Scheduler<'a> {
     pub fn new(failures: &'a FailureCache) -> Self {
-        let (effort, mating_net_factor) = (FIRST_EFFORT, FIRST_MATING_NET_FACTOR);
-        Self {
-            failures,
-            goal: None,
-            effort,
-            mating_net_factor,
-            cost: NodeCost::default(),
-            nodes: 0,
-        }
-    }
-
-    /// Mating nets should get half of the nodes, so the rarer they are, the more each gets.
-    fn double_effort(&mut self) {
-        let NodeCost { in_nets, elsewhere } = std::mem::take(&mut self.cost);
-        self.effort *= 2.0;
-        if in_nets > 0 {
-            self.mating_net_factor *= (elsewhere as f32 / in_nets as f32).clamp(0.25, 4.0).sqrt();
-            self.mating_net_factor = self.mating_net_factor.min(GREATEST_MATING_NET_FACTOR);
-        }
+        Self { failures, goal: None, effort: FIRST_EFFORT, nodes: 0 }
     }
 }
 
@@ -61,8 +39,8 @@ impl SideSearch for Scheduler<'_> {
             (probe.nodes(), budget(job, turn, share).saturating_sub(self.nodes));
         let mut forcing = ForcingSearch::new(probe, self.failures, goal, depth, allowance);
         let lines = loop {
-            match forcing.attempt(self.effort, self.mating_net_factor, &mut self.cost)? {
-                Attempt::Nothing if self.effort < 1e15 => self.double_effort(),
+            match forcing.attempt(self.effort)? {
+                Attempt::Nothing if self.effort < 1e15 => self.effort *= 2.0,
                 Attempt::Lines(lines) => break lines,
                 Attempt::Nothing | Attempt::OutOfNodes => break ForcedLines::default(),
             }
