@@ -202,8 +202,6 @@ params! {
     untuned {
         // Unless this is 0, every null move is verified, to at least this share of the depth.
         null_move_verification_percent = 0 in 0..=100,
-        // A lead loses this many centipawns with each ply of the search that makes no progress.
-        standstill_cost = 0 in 0..=100,
         // Alpha-beta alone solves most studies within this many nodes.
         study_head_start = 500_000 in 0..=1_000_000_000,
         // The nodes for mates, fortresses and forcing lines each, per 1,024 of alpha-beta's.
@@ -270,7 +268,6 @@ impl Params {
             *margin = *margin * 8 / 3;
         }
         self.use_razoring = false;
-        self.standstill_cost = self.standstill_cost.max(8);
         self.null_move_verification_percent = self.null_move_verification_percent.max(50);
         self.cornered_king_depth = 0;
         self.check_exchange_margin = Role::Queen.value();

@@ -1,7 +1,7 @@
 //! What can be known about a node before any move is tried: draws, and the static evaluation.
 
 use trebuchet_eval::Evaluator;
-use trebuchet_movegen::{Color, Position, Role};
+use trebuchet_movegen::{Color, Position};
 
 use super::Search;
 use super::node::{Node, NodeKind};
@@ -9,8 +9,6 @@ use crate::history::{PieceTo, QuietContext};
 use crate::score::MAX_PLY;
 use crate::{MAX_DEPTH, Score};
 
-/// A standstill costs no more after this many plies, so that a large lead stays a win.
-const LONGEST_STANDSTILL: i32 = 20;
 /// With this much material besides pawns on the board, a lead counts as it is evaluated.
 const HALF_NON_PAWN_MATERIAL: i32 = 3200;
 const LEAD_FOR_HALF_OPTIMISM: i32 = 80;
@@ -75,8 +73,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
         let faded = node.raw_eval.faded(node.position.halfmove_clock());
         let correction = self.corrections.get(node.position, self.earlier_moves(), &self.params);
-        let eval = faded + self.prospects(node.position, faded) + correction;
-        Score::from_centipawns(self.less_standstill(node, eval))
+        Score::from_centipawns(faded + self.prospects(node.position, faded) + correction)
     }
 
     /// A lead promises more while there are pieces to press it with, so the leader avoids idle
@@ -95,22 +92,6 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn white_optimism(&self, root_score: Score) -> i32 {
         let lead = root_score.centipawns() * self.job.request.game.position().side_to_move().sign();
         self.params.optimism * lead / (lead.abs() + LEAD_FOR_HALF_OPTIMISM)
-    }
-
-    /// With one pawn at most, a small lead that makes no progress is mostly a drawn ending. Some of
-    /// it stays, so that the leader still tries. With more pawns, quiet play often wins by zugzwang.
-    #[inline(always)]
-    fn less_standstill(&self, node: &Node, eval: i32) -> i32 {
-        if self.params.standstill_cost == 0 {
-            return eval;
-        }
-        let mover = node.position.side_to_move();
-        if node.position.pieces(if eval > 0 { mover } else { !mover }, Role::Pawn).has_many() {
-            return eval;
-        }
-        let plies = i32::from(node.position.halfmove_clock()).min(self.path.ply() as i32);
-        let cost = self.params.standstill_cost * plies.min(LONGEST_STANDSTILL);
-        eval - eval.signum() * cost.min(eval.abs() * 7 / 8)
     }
 
     #[inline(always)]
