@@ -170,7 +170,6 @@ impl<'s, 'a> Judge<'s, 'a> {
                 return Ok(Judgement { line, known: known.estimated(result) });
             }
             earlier = (share == 1).then_some(playout.result);
-            self.search_backward(&choice.game, &playout, move_share)?;
             share = share.div_ceil(GROWTH);
             line = self.until_proved(choice, share)?.unwrap_or(line);
         }

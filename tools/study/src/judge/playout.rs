@@ -1,4 +1,4 @@
-//! Playing a line on until its result is plain, and searching it again from its end to its start.
+//! Playing a line on until its result is plain.
 
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::solver::*;
@@ -30,7 +30,7 @@ impl Playout {
 
 impl Judge<'_, '_> {
     /// Plays from `game` with searches of this share, until the result is plain or one of the `stops`
-    /// is reached. The longer search knows better, so the first half of its `line` is followed.
+    /// is reached. Only the first move is that of `line`.
     pub(super) fn play_out(
         &mut self,
         game: &Game,
@@ -39,8 +39,7 @@ impl Judge<'_, '_> {
         stops: &[Position],
     ) -> Result<Playout, Interrupted> {
         let (mut game, mut moves, mut scores) = (game.clone(), Vec::new(), Vec::new());
-        let (trusted, mut next) =
-            (&line.moves[..line.moves.len().div_ceil(2)], line.moves.first().copied());
+        let mut next = line.moves.first().copied();
         let has_grown =
             |score: Score| score.centipawns().abs() >= line.score.centipawns().abs() + PROGRESS;
         while let Some(mv) = next.take().filter(|_| moves.len() < LONGEST_PLAYOUT) {
@@ -69,31 +68,13 @@ impl Judge<'_, '_> {
                     .last_chunk::<LEVEL_PLIES>()
                     .is_some_and(|last| last.iter().all(|it| it.centipawns().abs() <= level)),
             };
-            if !Knowledge::of_line(&reply).is_proved() && (!is_plain || moves.len() < trusted.len())
-            {
-                next = trusted.get(moves.len()).or(reply.moves.first()).copied();
+            if !Knowledge::of_line(&reply).is_proved() && !is_plain {
+                next = reply.moves.first().copied();
             }
         }
         let score =
             scores.last().copied().filter(|&it| moves.len() < LONGEST_PLAYOUT || has_grown(it));
         Ok(Playout { moves, scores, result: ResultClass::of(score.unwrap_or(Score::DRAW)) })
-    }
-
-    /// Leaves in the hash table what each position of the playout is worth, given the later ones.
-    pub(super) fn search_backward(
-        &mut self,
-        game: &Game,
-        playout: &Playout,
-        share: u32,
-    ) -> Result<(), Interrupted> {
-        let games = playout.moves.iter().scan(game.clone(), |game, &mv| {
-            game.play(mv);
-            Some(Choice::any(game.clone()))
-        });
-        Vec::from_iter(games)
-            .iter()
-            .rev()
-            .try_for_each(|it| self.best_of(&self.plain_request(it, share)).map(drop))
     }
 
     /// Whether the mover, having begun `line`, reaches `aim` only by way of one of the `solution`'s
