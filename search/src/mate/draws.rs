@@ -47,10 +47,10 @@ impl Draws {
             || self.stood_twice.contains(&position.key())
     }
 
-    /// The key of what the finder knows of `position`, with the root's mover as attacker.
+    /// The key of what the finder knows of a position, with the root's mover as attacker.
     #[inline(always)]
-    pub fn finders_key(&self, position: &Position) -> u64 {
-        position.key() ^ self.salt ^ (!(self.mover.index() as u64)).wrapping_mul(crate::SCATTER)
+    pub fn finders_key(&self, position_key: u64) -> u64 {
+        position_key ^ self.salt ^ (!(self.mover.index() as u64)).wrapping_mul(crate::SCATTER)
     }
 
     /// The key of the question whether `position` is mate within `moves`. The fifty-move count is

@@ -283,19 +283,12 @@ impl Finder<'_, '_> {
         self.work.count_node()?;
         let (replies, mut queue) = (position.legal_moves(), Queue::default());
         let killer = context.attack.and_then(|attack| *self.work.killers.reply_to(attack));
+        let bonus =
+            |mv| 1000 * i32::from(Some(mv) == last_held) + 40 * i32::from(Some(mv) == killer);
+        let is_deep = left.budget > ORDERING_BUDGET;
         cpu::dispatch(
             #[inline(always)]
-            || {
-                ordering::defences(
-                    &mut queue,
-                    position,
-                    &replies,
-                    left.budget > ORDERING_BUDGET,
-                    |mv| {
-                        1000 * i32::from(Some(mv) == last_held) + 40 * i32::from(Some(mv) == killer)
-                    },
-                );
-            },
+            || ordering::defences(&mut queue, position, &replies, is_deep, bonus),
         );
         let (mut defences, mut longest) = (MoveList::new(), 0);
         let is_screened = pressure != Pressure::None && replies.len() > 1;
@@ -303,11 +296,8 @@ impl Finder<'_, '_> {
             && defences.len() <= MOST_DEFENCES
             && let Some((_, mv)) = queue.pop()
         {
-            match self.attack(
-                &self.play(position, mv),
-                glance,
-                Context { defence: Some(mv), ..context },
-            )? {
+            context.defence = Some(mv);
+            match self.attack(&self.play(position, mv), glance, context)? {
                 Some((moves, _)) => longest = longest.max(moves),
                 None if left.moves == 1 => return Ok(Err(mv)),
                 None => defences.push(mv),
@@ -322,12 +312,9 @@ impl Finder<'_, '_> {
                 0 => self.attack(&self.play(position, mv), left, context)?,
                 // With the best defence beaten the move is likely to be right, and its cost is repaid.
                 _ => {
-                    let budget = whole.budget.min(left.budget + MOST_REFUND);
-                    self.attack_by_steps(
-                        &self.play(position, mv),
-                        Reach { budget, ..left },
-                        context,
-                    )?
+                    let repaid =
+                        Reach { budget: whole.budget.min(left.budget + MOST_REFUND), ..left };
+                    self.attack_by_steps(&self.play(position, mv), repaid, context)?
                 }
             };
             let Some((moves, answer)) = found else { return Ok(Err(mv)) };
@@ -339,23 +326,17 @@ impl Finder<'_, '_> {
 
     #[inline(always)]
     fn play(&self, position: &Position, mv: Move) -> Position {
-        let key = self.key(position) ^ position.key() ^ position.likely_key_after(mv);
-        self.work.table.prefetch(key);
+        self.work.table.prefetch(self.work.draws.finders_key(position.likely_key_after(mv)));
         position.play(mv)
     }
 
     #[inline(always)]
-    fn key(&self, position: &Position) -> u64 {
-        self.work.draws.finders_key(position)
-    }
-
-    #[inline(always)]
     fn probe(&self, position: &Position) -> MateEntry {
-        self.work.table.probe_mate(self.key(position))
+        self.work.table.probe_mate(self.work.draws.finders_key(position.key()))
     }
 
     fn store(&self, position: &Position, entry: MateEntry) {
-        self.work.table.store_mate(self.key(position), entry);
+        self.work.table.store_mate(self.work.draws.finders_key(position.key()), entry);
     }
 
     fn store_mate(&self, position: &Position, moves: u32, best_move: Option<Move>) {

@@ -22,7 +22,7 @@ use crate::alphabeta::{Probe, SideSearch, Turn};
 use crate::monitor::{Monitor, Stopped};
 use crate::solver::*;
 use crate::{Event, Line, MAX_DEPTH, Proof, Request, Score};
-use draws::{Draws, Side};
+use draws::Side;
 use ordering::Killers;
 use prover::Prover;
 use root_proof::RootProof;
@@ -34,7 +34,7 @@ pub(crate) struct MateSearch<'a> {
     moves: u32,
     /// With the mover as attacker, and as defender.
     proofs: [RootProof; 2],
-    draws: Draws,
+    /// The prover's. The finder learns its own.
     killers: Killers,
     finder: Shortening<'a>,
     /// The nodes that the finder had used at its last mate.
@@ -87,10 +87,9 @@ impl<'a> MateSearch<'a> {
         let horizon = moves.min(plies.unsigned_abs().div_ceil(2));
         let proofs =
             [Side::Attacker, Side::Defender].map(|it| RootProof::new(request, it, horizon));
-        let (draws, killers, mut finder) =
-            (Draws::new(&request.game), Killers::new(), Shortening::new(request));
+        let mut finder = Shortening::new(request);
         finder.limit_to(horizon);
-        Self { request, moves, proofs, draws, killers, finder, nodes_to_find: 0 }
+        Self { request, moves, proofs, killers: Killers::new(), finder, nodes_to_find: 0 }
     }
 
     fn exact_lines(&self) -> Option<&[Line]> {
@@ -197,7 +196,7 @@ impl<'a> MateSearch<'a> {
     ) -> Result<(), Stopped> {
         let (proof, root_proof) = (self.proof(), &mut self.proofs[side as usize]);
         let nodes = node_budget.saturating_sub(root_proof.nodes);
-        let work = Workspace::new(monitor, &self.draws, &mut self.killers, nodes);
+        let work = Workspace::new(monitor, &self.finder.draws, &mut self.killers, nodes);
         root_proof.advance(self.request, &mut Prover { work })?;
         if self.proof() != proof {
             monitor.emit(Event::Proof(self.proof()));

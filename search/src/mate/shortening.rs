@@ -16,9 +16,9 @@ use crate::{Line, Request, Score};
 
 pub(crate) struct Shortening<'a> {
     request: &'a Request,
-    draws: Draws,
+    pub(super) draws: Draws,
     killers: Killers,
-    experience: Box<Experience>,
+    experience: Experience,
     reach: Reach,
     /// What the budget last grew by, and the nodes by then.
     growth: (i32, u64),
@@ -39,7 +39,7 @@ impl<'a> Shortening<'a> {
             request,
             draws: Draws::new(&request.game),
             killers: Killers::new(),
-            experience: Box::new(Experience::new()),
+            experience: Experience::new(),
             reach: Reach::new(u32::from(plies).div_ceil(2), BUDGET_STEP),
             growth: (BUDGET_STEP, 0),
             found: None,
