@@ -41,7 +41,7 @@ impl Mcts {
     pub fn new(job: &mut Job, tree: &Arc<Tree>) -> Self {
         tree.set_root(&job.request);
         let gauged = Arc::clone(tree);
-        job.fullness = Box::new(move || gauged.fullness());
+        job.fullness = Box::new(move || gauged.pool.fullness());
         Self(Arc::clone(tree))
     }
 }

@@ -51,11 +51,6 @@ impl Tree {
         self.root.write().moves.clear();
     }
 
-    /// In thousandths.
-    pub fn fullness(&self) -> u32 {
-        self.pool.fullness()
-    }
-
     /// Makes the request's position the root, with all that the tree knows below it.
     pub fn set_root(&self, request: &Request) {
         let mut root = self.root.write();

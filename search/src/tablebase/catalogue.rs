@@ -124,15 +124,15 @@ impl Catalogue {
         self.files.iter().filter(|file| !file.is_dropped.load(SeqCst))
     }
 
-    fn index_of(&self, path: &Path) -> io::Result<usize> {
-        self.by_path.get(path).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
+    fn file(&self, path: &Path) -> io::Result<&TableFile> {
+        Ok(&self.files[*self.by_path.get(path).ok_or(io::ErrorKind::NotFound)?])
     }
 }
 
 /// The library opens each file when it first needs it, which is the moment to check it.
 impl Filesystem for Catalogue {
     fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
-        Ok(self.files[self.index_of(path)?].size)
+        Ok(self.file(path)?.size)
     }
 
     fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
@@ -140,7 +140,7 @@ impl Filesystem for Catalogue {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-        let file = &self.files[self.index_of(path)?];
+        let file = self.file(path)?;
         file.recall();
         if self.is_for_proof() && !file.check() {
             return Err(io::ErrorKind::Interrupted.into());

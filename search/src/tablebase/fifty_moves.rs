@@ -25,7 +25,7 @@ pub(super) struct Unrounding<'a> {
 
 impl<'a> Unrounding<'a> {
     pub fn new(files: &'a Files) -> Self {
-        let is_for_proof = files.catalogue().is_for_proof();
+        let is_for_proof = files.catalogue.is_for_proof();
         let probes_left = if is_for_proof { PROBES_FOR_A_PROOF } else { PROBES_IN_PLAY };
         Self { files, known: HashMap::new(), probes_left }
     }

@@ -12,7 +12,7 @@ use super::catalogue::Catalogue;
 use super::missing::{Missing, MissingTables};
 
 pub(super) struct Files {
-    catalogue: Arc<Catalogue>,
+    pub catalogue: Arc<Catalogue>,
     missing: MissingTables,
     /// The library cannot forget one table, so it is set up again for each revision of the
     /// catalogue.
@@ -24,10 +24,6 @@ impl Files {
         let catalogue = Arc::new(Catalogue::new(folders));
         let missing = MissingTables::new(&catalogue.names(Metric::Wdl));
         Self { tables: RwLock::new((catalogue.revision(), catalogue.tables())), missing, catalogue }
-    }
-
-    pub fn catalogue(&self) -> &Catalogue {
-        &self.catalogue
     }
 
     pub fn counts(&self) -> (usize, usize) {

@@ -51,7 +51,7 @@ impl Tablebases {
     /// the fifty-move limit. A proof needs both. The check is remembered in the user's cache folder
     /// until the file changes, and its time does not count towards [`Limits::time`](crate::Limits).
     pub fn insist_on_proof(&self) {
-        self.files.iter().for_each(|files| files.catalogue().insist_on_proof());
+        self.files.iter().for_each(|files| files.catalogue.insist_on_proof());
     }
 
     /// While a file is checked, `watcher` gets its path, the bytes read and its size. If it returns
@@ -65,7 +65,7 @@ impl Tablebases {
     /// Checks a file at each step, and tells whether it is sound. One whose check is remembered is
     /// read only if `again`.
     pub fn check_files(&self, again: bool) -> impl ExactSizeIterator<Item = bool> {
-        let files = self.files.as_ref().map_or(&[][..], |files| &files.catalogue().files);
+        let files = self.files.as_ref().map_or(&[][..], |files| &files.catalogue.files);
         files.iter().map(move |file| {
             if !again {
                 file.recall();
@@ -109,7 +109,7 @@ impl Tablebases {
     }
 
     fn log(&self) -> Option<&Log> {
-        self.files.as_ref().map(|files| &*files.catalogue().log)
+        self.files.as_ref().map(|files| &*files.catalogue.log)
     }
 
     fn time_in_checks(&self) -> Duration {

@@ -94,7 +94,7 @@ impl Ranking {
             });
             let mut moves: Vec<_> = ranked.collect::<Option<_>>()?;
             moves.sort_by_key(|&(_, rank)| Reverse(rank));
-            Some(Self { moves, knows_distances, revision: ranker.files.catalogue().revision() })
+            Some(Self { moves, knows_distances, revision: ranker.files.catalogue.revision() })
         })
     }
 
@@ -193,7 +193,7 @@ impl Probing {
     fn rescore(&self, game: &Game, line: &mut Line) -> Option<()> {
         let ranking = self.ranking.as_ref()?;
         let ranker = MoveRanker::new(&self.tables, game, ranking.knows_distances)?;
-        let is_current = ranking.revision == ranker.files.catalogue().revision();
+        let is_current = ranking.revision == ranker.files.catalogue.revision();
         let rank = ranking.rank_of(line).filter(|_| is_current)?;
         let result = rank.result(&self.tables);
         let possible = if rank.is_open() { rank.sign() } else { result };
