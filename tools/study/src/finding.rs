@@ -1,7 +1,6 @@
 //! What analysis can find out about a move, or about the root of a tree.
 
 use trebuchet_movegen::Color;
-use trebuchet_search::Proof;
 
 use crate::annotation::Reason;
 use crate::draw::DrawReason;
@@ -16,8 +15,6 @@ pub(crate) enum Finding {
     Unchecked,
     /// Of the root: this side would win without the fifty-move rule, and whether that is proved.
     FiftyMoveRule(Color, bool),
-    /// Of the root: how far the exhaustive search for a mate came.
-    Exhausted(Proof),
     /// Of the root: the search for second solutions was finished.
     OtherMovesSearched,
     /// Of the root: a problem's tree would have more than this many moves.

@@ -94,6 +94,14 @@ impl Node {
     pub fn has(&self, finding: Finding) -> bool {
         self.findings.contains(&finding)
     }
+
+    /// The draw that the move's line was last found to lead to.
+    pub fn draw(&self) -> Option<DrawReason> {
+        self.findings.iter().rev().find_map(|&finding| match finding {
+            Finding::Draw(reason) => Some(reason),
+            _ => None,
+        })
+    }
 }
 
 impl Tree {

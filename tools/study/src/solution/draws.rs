@@ -8,7 +8,7 @@ use crate::judge::Judge;
 use crate::knowledge::Knowledge;
 use crate::score::ResultClass::{self, Draw, Unclear, Win};
 use crate::session::Interrupted;
-use crate::tree::{NodeId, ROOT, Tree};
+use crate::tree::{ROOT, Tree};
 use crate::variation::positions;
 
 /// Looks for the two closed sets of a level position. Each shows that its first mover cannot win.
@@ -56,12 +56,12 @@ pub(super) fn explain(
     tree: &mut Tree,
     searched: &Line,
 ) -> Result<(), Interrupted> {
-    let has_reason =
-        |&key: &NodeId| tree[key].findings.iter().any(|it| matches!(it, Finding::Draw(_)));
-    let Some(key) = tree.next(ROOT).filter(|key| !has_reason(key)) else { return Ok(()) };
+    let Some(key) = tree.next(ROOT).filter(|&key| tree[key].draw().is_none()) else {
+        return Ok(());
+    };
     let shown = Vec::from_iter(tree.line(ROOT).map(|node| tree[node].position));
     let searched =
-        Vec::from_iter(shown.iter().copied().take(1).chain(positions(shown[0], &searched.moves)));
+        Vec::from_iter([shown[0]].into_iter().chain(positions(shown[0], &searched.moves)));
     let mut reason =
         DrawReason::at_the_end_of(&shown).or_else(|| DrawReason::at_the_end_of(&searched));
     // A main line that peters out says less than the fortress that another defence needs.

@@ -99,13 +99,12 @@ impl Solution {
         };
         let Study { run: all, mut tree, result, .. } = study;
         let findings = &mut tree[ROOT].findings;
-        findings.push(Finding::Exhausted(first.proof));
         findings.splice(..0, is_castling_assumed.then_some(Finding::CastlingAssumed));
         findings.extend(session.is_interrupted().then_some(Finding::Interrupted));
 
         let tables = session.searcher.tablebases_mut();
-        let verdict =
-            Verdict::new(&tree, result, asked, tables.largest().min(tables.probe_limit) > 2);
+        let has_tables = tables.largest().min(tables.probe_limit) > 2;
+        let verdict = Verdict::new(&tree, result, asked, first.proof, has_tables);
         let has_key = tree.next(ROOT).is_some() && verdict.result != ResultClass::NoMate;
         let key = all.result.lines.first().filter(|_| has_key);
         Self {

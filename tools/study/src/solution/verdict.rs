@@ -6,7 +6,6 @@ use trebuchet_movegen::{Color, Outcome, Position};
 use trebuchet_search::{Proof, Score};
 
 use crate::draw::DrawReason;
-use crate::finding::Finding;
 use crate::knowledge::Knowledge;
 use crate::score::ResultClass;
 use crate::tree::{ROOT, Tree};
@@ -52,18 +51,12 @@ impl Verdict {
         tree: &Tree,
         estimate: ResultClass,
         asked: Option<u32>,
+        proof: Proof,
         has_tables: bool,
     ) -> Self {
         let (score, key) =
             (tree[ROOT].score.unwrap_or(Score::DRAW), tree.next(ROOT).unwrap_or(ROOT));
-        let (mut proof, mut draw) = (Proof::default(), None);
-        for &finding in tree[ROOT].findings.iter().chain(&tree[key].findings) {
-            match finding {
-                Finding::Exhausted(reached) => proof = reached,
-                Finding::Draw(reason) => draw = Some(reason),
-                _ => {}
-            }
-        }
+        let draw = tree[key].draw();
         let (position, known) = (&tree[ROOT].position, tree[ROOT].known().estimated(estimate));
         let (mover, result) = (position.side_to_move(), known.result());
         // Of the side that is ahead, it goes without saying.
