@@ -23,7 +23,7 @@ pub(crate) fn add_duals(
     let (Some(mv), start) = (tree[node].mv, tree[parent].position) else { return Ok(Vec::new()) };
     // Another first move cooks a study even if it transposes, so only the diagram counts then.
     let turns = solution.iter().take(if is_key { 1 } else { usize::MAX });
-    let turns = Vec::from_iter(turns.map(|&it| tree[tree[it].parent].position));
+    let turns = Vec::from_iter(turns.map(|&it| *tree.before(it)));
     let (mut choice, mut duals) = (Choice::without(tree.game_at(parent), &[mv]), Vec::new());
     // A slower mate is no dual of a mating move.
     choice.moves.retain(|&it| !tree[node].position.is_checkmate() || start.play(it).is_checkmate());

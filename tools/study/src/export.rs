@@ -49,8 +49,7 @@ fn nested(tree: &Tree, first: NodeId) -> String {
     let (mut words, mut has_number) = (Vec::new(), true);
     for node in tree.line(first) {
         words.extend(tree.name(node, has_number));
-        let labels = tree[node].findings.iter().filter_map(|it| it.label());
-        words.extend(labels.map(|label| format!("({label})")));
+        words.extend(tree[node].labels().map(|label| format!("({label})")));
         let others = if node == first { &[] } else { tree.alternatives(node) };
         words.extend(others.iter().map(|&other| format!("({})", nested(tree, other))));
         has_number = !others.is_empty();
@@ -73,7 +72,6 @@ impl Export<'_> {
         // Its nodes are numbered as the plies of the text are, but from 1.
         let mut given = Tree::new(Game::new(game.start));
         given.add_pgn(ROOT, &game.main_line, 0);
-        let before = |twin: NodeId| given[given[twin].parent].position;
         let mut additions = Additions::default();
         let has_room_for = |name| !self.is_bare && game.tag(name).is_none();
         for (name, value) in [("AnalysedBy", "Trebuchet"), (marks::VERDICT_TAG, verdict)] {
@@ -99,7 +97,7 @@ impl Export<'_> {
                 Some(rival) => {
                     let mut beside = Ply::default();
                     beside.variations = self.alternatives(&new, true);
-                    additions.plies.push((rival - 1, before(rival), beside));
+                    additions.plies.push((rival - 1, *given.before(rival), beside));
                 }
                 // These become the record's own moves, so their variations are not claimed.
                 None if twin == ROOT => {
@@ -111,14 +109,14 @@ impl Export<'_> {
                     let kind = self.kind(new[0]);
                     let mut more = self.line(new, true);
                     more.plies.insert_mut(0, Ply::default()).mv = given[twin].mv;
-                    marks::claim(&mut more, before(twin), kind);
+                    marks::claim(&mut more, *given.before(twin), kind);
                     ply.variations.push(more);
                 }
             }
             // In a list without tags, an opening comment would belong to the game before.
             let first = given.next(ROOT).filter(|_| self.is_bare);
             match Some(twin).filter(|&twin| twin != ROOT).or(first) {
-                Some(twin) => additions.plies.push((twin - 1, before(twin), ply)),
+                Some(twin) => additions.plies.push((twin - 1, *given.before(twin), ply)),
                 None => additions.main_line.comment = ply.comment,
             }
         }
@@ -178,9 +176,9 @@ impl Export<'_> {
 
     fn alternatives(&self, moves: &[NodeId], is_claimed: bool) -> Vec<Variation> {
         let alternative = |&first: &NodeId| {
-            let (node, mut line) = (&self.tree[first], self.line(vec![first], is_claimed));
+            let mut line = self.line(vec![first], is_claimed);
             if is_claimed {
-                marks::claim(&mut line, self.tree[node.parent].position, self.kind(first));
+                marks::claim(&mut line, *self.tree.before(first), self.kind(first));
             }
             line
         };
@@ -198,11 +196,11 @@ impl Export<'_> {
                 score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"))
             });
             let nag = node.findings.iter().find_map(|it| it.nag()).filter(|_| !is_judged);
-            let mut labels = Vec::from_iter(node.findings.iter().filter_map(|it| it.label()));
+            let mut labels = Vec::from_iter(node.labels());
             labels.retain(|label| ![BETTER_LINE, ENGINE_LINE].contains(label));
             (ply.mv, ply.nags) = (node.mv, Vec::from_iter(nag));
             ply.comment = marks::comment(score.as_deref(), nag, &labels);
-            for reason in node.findings.iter().filter_map(|it| it.remark()) {
+            for reason in node.remarks() {
                 ply.comment += &format!(" {}", marks::note(&reason, false));
             }
         }

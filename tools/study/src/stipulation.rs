@@ -7,7 +7,7 @@ use trebuchet_search::MAX_DEPTH;
 
 use crate::AnalysisRoot;
 use crate::suite::goal;
-use crate::tree::without_command;
+use crate::tree::without_commands;
 
 const TAG: &str = "Stipulation";
 
@@ -63,7 +63,7 @@ fn of_game(game: &pgn::Game) -> Result<Option<u32>, String> {
         return within_a_sentence(text).map(Some).ok_or_else(fault);
     }
     let tags = game.tags.iter().filter(|(name, _)| name != "Round").map(|(_, value)| value);
-    let comment = without_command(&game.main_line.comment, "[%");
+    let comment = without_commands(&game.main_line.comment);
     Ok(tags.chain([&comment]).find_map(|text| direct_mate(text)))
 }
 

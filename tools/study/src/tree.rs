@@ -59,9 +59,9 @@ impl Notes {
     }
 }
 
-/// A comment less the commands that begin with `opening`, such as `[%eval `.
-pub(crate) fn without_command(comment: &str, opening: &str) -> String {
-    let mut parts = comment.split(opening);
+/// A comment less its commands, such as `[%eval 0.3]`.
+pub(crate) fn without_commands(comment: &str) -> String {
+    let mut parts = comment.split("[%");
     let first = parts.next().unwrap_or_default();
     let rest = parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
     [first].into_iter().chain(rest).collect()
@@ -78,17 +78,20 @@ impl Node {
         self.known
     }
 
-    /// The user's glyphs, and that of a finding unless the user has judged the move.
-    pub fn nags(&self) -> Vec<u8> {
+    /// The sign that follows the move, such as `!`: a finding's, unless the user has judged the move.
+    pub fn glyph(&self) -> &'static str {
         let is_judged = self.notes.judges_the_move();
         let ours = self.findings.iter().find_map(|finding| finding.nag()).filter(|_| !is_judged);
-        ours.into_iter().chain(self.notes.nags.iter().copied()).collect()
+        let glyph = |nag: u8| ["", "!", "?", "!!", "??", "!?", "?!"].get(usize::from(nag));
+        ours.iter().chain(&self.notes.nags).copied().find_map(glyph).map_or("", |glyph| glyph)
     }
 
-    /// The sign that follows the move, such as `!`.
-    pub fn glyph(&self) -> &'static str {
-        let glyph = |nag: u8| ["", "!", "?", "!!", "??", "!?", "?!"].get(usize::from(nag));
-        self.nags().into_iter().find_map(glyph).map_or("", |glyph| glyph)
+    pub fn labels(&self) -> impl Iterator<Item = &'static str> {
+        self.findings.iter().filter_map(|finding| finding.label())
+    }
+
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        self.findings.iter().filter_map(|finding| finding.remark())
     }
 
     pub fn has(&self, finding: Finding) -> bool {
@@ -143,6 +146,11 @@ impl Tree {
         id
     }
 
+    /// The same for each of `moves` in turn. Returns the last.
+    pub fn push_line(&mut self, parent: NodeId, moves: &[Move]) -> NodeId {
+        moves.iter().fold(parent, |node, &mv| self.push(node, Some(mv)))
+    }
+
     /// Adds to what is known for the side to move after `node`, and backs it up by minimax.
     pub fn learn(&mut self, mut node: NodeId, known: Knowledge) {
         self[node].known = self[node].known.and(known);
@@ -175,8 +183,8 @@ impl Tree {
     ) -> Option<NodeId> {
         let (&mv, rest) = reliable_moves(line, self[parent].ply).split_first()?;
         let first = self.push(parent, Some(mv));
-        rest.iter().fold(first, |node, &mv| self.push(node, Some(mv)));
-        self.learn(self.end(first), Knowledge::NOTHING);
+        let last = self.push_line(first, rest);
+        self.learn(last, Knowledge::NOTHING);
         self[first].score = Some(line.score);
         let tables = line.is_proved_draw.then_some(Finding::Draw(DrawReason::Tables));
         self[first].findings.extend(findings.into_iter().chain(tables));
@@ -220,6 +228,22 @@ impl Tree {
         self[self[node].parent].children.strip_prefix(&[node]).unwrap_or_default()
     }
 
+    /// The moves after `parent` that have this finding.
+    pub fn marked(&self, parent: NodeId, finding: Finding) -> impl Iterator<Item = NodeId> {
+        self[parent].children.iter().copied().filter(move |&node| self[node].has(finding))
+    }
+
+    /// The threats after a move, or the set play at the root.
+    pub fn after_a_pass(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let passes = self[node].children.iter().filter(|&&child| self[child].mv.is_none());
+        passes.flat_map(|&pass| &self[pass].children).copied()
+    }
+
+    /// The position in which a move is played.
+    pub fn before(&self, node: NodeId) -> &Position {
+        &self[self[node].parent].position
+    }
+
     /// The moves from the root up to and including `node`.
     pub fn path(&self, node: NodeId) -> Vec<NodeId> {
         let ancestors = successors(Some(node), |&node| Some(self[node].parent));
@@ -259,7 +283,7 @@ impl Tree {
 
     /// A move with its glyph. Black's has its number only if it begins a line.
     pub fn name(&self, node: NodeId, begins_a_line: bool) -> Option<String> {
-        let (before, mv) = (&self[self[node].parent].position, self[node].mv?);
+        let (before, mv) = (self.before(node), self[node].mv?);
         let has_number = begins_a_line || before.side_to_move() == Color::White;
         Some(if has_number { before.san_line(&[mv]) } else { before.san(mv) } + self[node].glyph())
     }
@@ -267,14 +291,13 @@ impl Tree {
     /// The line from `first` in algebraic notation with glyphs, and with the score of that move.
     pub fn text(&self, first: NodeId) -> String {
         let mut words = Vec::new();
-        for (id, node) in self.line(first).map(|id| (id, &self[id])) {
+        for id in self.line(first) {
             let Some(name) = self.name(id, id == first) else { break };
-            let before = &self[node.parent].position;
             words.push(name);
-            words.extend(node.has(Finding::ShortMate).then(|| "(short mate)".into()));
+            words.extend(self[id].has(Finding::ShortMate).then(|| "(short mate)".into()));
             let duals =
                 self.alternatives(id).iter().filter(|&&other| self[other].has(Finding::Dual));
-            let duals = duals.filter_map(|&dual| Some(before.san_line(&[self[dual].mv?])));
+            let duals = duals.filter_map(|&dual| Some(self.before(id).san_line(&[self[dual].mv?])));
             words.extend(duals.map(|dual| format!("(dual {dual})")));
         }
         words.extend(self.score(first).map(|score| format!("({})", describe(score))));
@@ -287,8 +310,12 @@ impl Tree {
         let moves = self.line(first).map_while(|node| self[node].mv).collect();
         let mut line =
             Variation::new(before.position, before.ply, moves, self.score(first), chess960);
-        let duals = self[first].children.iter().filter(|&&node| self[node].has(Finding::Dual));
-        line.duals = duals.filter_map(|&node| Some(self[node].mv?.to_uci(chess960))).collect();
+        let marked = |finding| {
+            self.marked(first, finding)
+                .filter_map(|it| Some(self[it].mv?.to_uci(chess960)))
+                .collect()
+        };
+        (line.duals, line.refutations) = (marked(Finding::Dual), marked(Finding::Refutation));
         line
     }
 }

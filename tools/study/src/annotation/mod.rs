@@ -108,7 +108,7 @@ fn review(
     let mut comparison = Comparison { game, played, score, best: before.best.clone()? };
     let marks = (!book).then(|| comparison.marks(judge, before, next).ok()).flatten();
     (tree[node].score, tree[node].findings) = (Some(comparison.score), marks.unwrap_or_default());
-    let findings = Vec::from_iter(tree[node].findings.iter().filter_map(|it| it.label()));
+    let findings = Vec::from_iter(tree[node].labels());
 
     let (mut better, mut punishment, mut reason) = Default::default();
     if !findings.is_empty() {
@@ -122,7 +122,7 @@ fn review(
     // Each stands beside any line of the user's that begins with the same move.
     let mut add = |parent, moves: Vec<Move>, score, finding| {
         let first = tree.push(parent, Some(*moves.first()?));
-        moves[1..].iter().fold(first, |node, &mv| tree.push(node, Some(mv)));
+        tree.push_line(first, &moves[1..]);
         (tree[first].score, tree[first].findings) = (score, vec![finding]);
         Some(tree[parent].position.san_line(&moves))
     };

@@ -33,7 +33,7 @@ pub(super) fn graph(tree: &Tree) -> Markup {
             svg viewBox="0 0 100 100" preserveAspectRatio="none" { path.white d=(outline) {} }
             line x2="100%" y1="50%" y2="50%" {}
             @for (index, &(id, score)) in scored.iter().enumerate() {
-                @let (node, before) = (&tree[id], &tree[tree[id].parent].position);
+                @let (node, before) = (&tree[id], tree.before(id));
                 @let number = before.fullmove_number() as usize;
                 @if before.side_to_move() == Color::White && number.is_multiple_of(interval) {
                     text x=(percent(x(index))) y="100%" dy="15" { (number) }

@@ -197,7 +197,7 @@ fn candidates(table: &MoveTable, earlier: &[MoveTable], tree: &mut Tree) -> Mark
             table {
                 thead { tr { @for (heading, _) in &columns { th scope="col" { (heading) } } } }
                 @for (index, row) in table.moves.iter().enumerate() {
-                    @let end = row.line.moves.iter().fold(ROOT, |node, &mv| tree.push(node, Some(mv)));
+                    @let end = tree.push_line(ROOT, &row.line.moves);
                     @let line = tree.path(end);
                     @let moves = Moves { tree, scores: Scores::None };
                     tbody {

@@ -11,7 +11,7 @@ use trebuchet_search::Score;
 use super::board::squares;
 use crate::finding::Finding;
 use crate::score::describe;
-use crate::tree::{NodeId, ROOT, Tree, without_command};
+use crate::tree::{NodeId, ROOT, Tree, without_commands};
 
 /// Whose scores the moves show.
 #[derive(Clone, Copy)]
@@ -90,12 +90,10 @@ impl Moves<'_> {
     /// What an error of a game is, what it allows, and what was better.
     fn review(self, id: NodeId) -> Option<Markup> {
         let (tree, better) = (self.tree, self.better(id)?);
-        let punishment =
-            tree[id].children.iter().copied().find(|&it| tree[it].has(Finding::Punishment));
-        let findings = || tree[id].findings.iter();
+        let punishment = tree.marked(id, Finding::Punishment).next();
         Some(html! {
             div.review.(severity(tree, id)?) {
-                p { strong { (findings().filter_map(|it| it.label()).join(", ")) } " " (findings().filter_map(|it| it.remark()).join(" ")) }
+                p { strong { (tree[id].labels().join(", ")) } " " (tree[id].remarks().join(" ")) }
                 @for (label, first) in [("Punishment", punishment), ("Better", Some(better))] {
                     @if let Some(first) = first {
                         button.label type="button" data-goto=(first) { (label) }
@@ -109,7 +107,7 @@ impl Moves<'_> {
     /// A move of the line from `first`. Black's has a number only where a line starts or is resumed.
     pub fn button(self, id: NodeId, first: NodeId, has_number: bool, glyph: &str) -> Markup {
         let (tree, node) = (self.tree, &self.tree[id]);
-        let position = &tree[node.parent].position;
+        let position = tree.before(id);
         let is_white = position.side_to_move() == Color::White;
         // Null moves are no steps.
         let ancestors = successors(Some(node.parent), |&it| Some(tree[it].parent));
@@ -157,7 +155,7 @@ pub(super) fn labels(tree: &Tree, id: NodeId) -> Markup {
 
 /// A comment of the user's. Commands such as `[%clk 0:03:00]` are for programs.
 fn note(comment: &str) -> Markup {
-    let words = without_command(comment, "[%");
+    let words = without_commands(comment);
     html! { @if !words.trim().is_empty() { span.note { (words.trim()) } " " } }
 }
 

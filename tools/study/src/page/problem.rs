@@ -4,17 +4,14 @@ use maud::{Markup, html};
 
 use super::moves::{Moves, Scores, labels};
 use crate::finding::Finding;
-use crate::tree::{NodeId, Tree};
+use crate::tree::{NodeId, ROOT, Tree};
 
 pub(super) fn play(tree: &Tree, key: NodeId) -> Markup {
     let moves = Moves { tree, scores: Scores::None };
-    let firsts = |is_wanted: &dyn Fn(NodeId) -> bool| {
-        Vec::from_iter(tree.alternatives(key).iter().copied().filter(|&it| is_wanted(it)))
-    };
-    let passes = firsts(&|it| tree[it].mv.is_none());
-    let set_play = Vec::from_iter(passes.iter().flat_map(|&it| &tree[it].children).copied());
-    let cooks = firsts(&|it| tree[it].has(Finding::Cook));
-    let tries = firsts(&|it| tree[it].mv.is_some() && !cooks.contains(&it));
+    let set_play = Vec::from_iter(tree.after_a_pass(ROOT));
+    let cooks = Vec::from_iter(tree.marked(ROOT, Finding::Cook));
+    let mut tries = tree.alternatives(key).to_vec();
+    tries.retain(|it| tree[*it].mv.is_some() && !cooks.contains(it));
     let (threats, defences): (Vec<_>, Vec<_>) =
         tree[key].children.iter().partition(|&&it| tree[it].mv.is_none());
     let part = |heading, firsts: &[NodeId]| {

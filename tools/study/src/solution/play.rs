@@ -41,8 +41,10 @@ struct Defence {
 impl Attack {
     pub fn new(tree: &Tree, node: NodeId, chess960: bool) -> Self {
         let names = |node: NodeId| {
-            let (before, mv) = (&tree[tree[node].parent].position, tree[node].mv);
-            mv.map(|mv| (before.san(mv), mv.to_uci(chess960))).unwrap_or_default()
+            tree[node]
+                .mv
+                .map(|mv| (tree.before(node).san(mv), mv.to_uci(chess960)))
+                .unwrap_or_default()
         };
         let answers = |reply: NodeId| {
             Vec::from_iter(tree[reply].children.iter().map(|&it| Self::new(tree, it, chess960)))

@@ -46,8 +46,8 @@ impl Solution {
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
-        let (tree, mut remarks) = (&self.tree, Vec::new());
-        remarks.extend(tree[ROOT].findings.iter().filter_map(|finding| finding.remark()));
+        let tree = &self.tree;
+        let mut remarks = Vec::from_iter(tree[ROOT].remarks());
         match (self.verdict.score.mate_in(), self.asked) {
             (Some(moves @ 2..), None) => {
                 remarks
@@ -61,7 +61,7 @@ impl Solution {
             _ => {}
         }
         if let Some(key) = tree.next(ROOT) {
-            let threats = self.after_a_pass(key).filter_map(|it| tree.name(it, true)).join(", ");
+            let threats = tree.after_a_pass(key).filter_map(|it| tree.name(it, true)).join(", ");
             if !threats.is_empty() {
                 remarks.push(format!("The key threatens {threats}."));
             } else if tree[key].has(Finding::Zugzwang) {
@@ -92,7 +92,7 @@ impl Solution {
     /// Of a problem.
     fn keys(&self) -> Vec<NodeId> {
         let is_key = |_: &NodeId| self.asked.is_some() && self.verdict.result == ResultClass::Win;
-        let cooks = self.marked(ROOT, Finding::Cook);
+        let cooks = self.tree.marked(ROOT, Finding::Cook);
         self.tree.next(ROOT).into_iter().chain(cooks).filter(is_key).collect()
     }
 
@@ -104,7 +104,7 @@ impl Solution {
     }
 
     fn refuted_key(&self) -> Option<NodeId> {
-        self.marked(ROOT, Finding::Refuted).next()
+        self.tree.marked(ROOT, Finding::Refuted).next()
     }
 
     /// A first move of a problem with all that refutes it.
@@ -127,7 +127,7 @@ impl Solution {
 
     /// What is known of second solutions, beyond their list.
     fn soundness(&self) -> Option<String> {
-        let cooks = self.marked(ROOT, Finding::Cook).count();
+        let cooks = self.tree.marked(ROOT, Finding::Cook).count();
         if let Some(asked) = self.asked {
             return Some(match (self.has_all_keys(), cooks) {
                 (false, _) => {
@@ -138,7 +138,7 @@ impl Solution {
             });
         }
         let others = self.tree[ROOT].children.iter().filter_map(|&node| {
-            let label = self.tree[node].findings.iter().find_map(|it| it.label())?;
+            let label = self.tree[node].labels().next()?;
             Some(format!("{} ({label})", self.tree.name(node, true)?))
         });
         let others = Vec::from_iter(others).join(", ");
@@ -146,35 +146,16 @@ impl Solution {
         is_searched.then(|| if others.is_empty() { "none found".into() } else { others })
     }
 
-    fn marked(&self, parent: NodeId, finding: Finding) -> impl Iterator<Item = NodeId> {
-        self.tree[parent].children.iter().copied().filter(move |&node| self.tree[node].has(finding))
-    }
-
     fn lines(&self, firsts: impl IntoIterator<Item = NodeId>) -> Vec<Variation> {
-        let chess960 = self.root.chess960;
-        let line = |node| {
-            let refutations =
-                self.marked(node, Finding::Refutation).filter_map(|it| self.tree[it].mv);
-            let mut line = self.tree.variation(node, chess960);
-            line.refutations = refutations.map(|mv| mv.to_uci(chess960)).collect();
-            line
-        };
-        firsts.into_iter().map(line).collect()
+        firsts.into_iter().map(|first| self.tree.variation(first, self.root.chess960)).collect()
     }
 
     fn main_line(&self) -> Option<Variation> {
         self.lines(self.tree.next(ROOT)).pop()
     }
 
-    /// The threats after the key, or the set play at the root.
-    fn after_a_pass(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let passes =
-            self.tree[node].children.iter().filter(|&&child| self.tree[child].mv.is_none());
-        passes.flat_map(|&pass| &self.tree[pass].children).copied()
-    }
-
     fn tries(&self) -> impl Iterator<Item = NodeId> {
-        self.tree.line(ROOT).flat_map(|node| self.marked(node, Finding::Try))
+        self.tree.line(ROOT).flat_map(|node| self.tree.marked(node, Finding::Try))
     }
 
     fn defences(&self) -> impl Iterator<Item = NodeId> {
@@ -210,12 +191,12 @@ impl fmt::Display for Solution {
             _ => [
                 list(Vec::from_iter(tree.next(ROOT))),
                 list(self.defences().collect()),
-                list(self.marked(ROOT, Finding::Cook).collect()),
+                list(tree.marked(ROOT, Finding::Cook).collect()),
             ],
         };
         for (heading, text) in [
             (self.name_of_the_main_line(), solution),
-            ("Set play", list(self.after_a_pass(ROOT).collect())),
+            ("Set play", list(tree.after_a_pass(ROOT).collect())),
             ("Tries", list(self.tries().collect())),
             ("Defences", defences),
             ("Second solutions", cooks),
@@ -272,12 +253,13 @@ struct Json<'a> {
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (verdict, main_line, findings) =
-            (&self.verdict, self.main_line(), &self.tree[ROOT].findings);
+        let (tree, verdict, main_line) = (&self.tree, &self.verdict, self.main_line());
         let key = main_line.as_ref().filter(|_| verdict.result != ResultClass::NoMate);
-        let only_moves =
-            self.tree.line(ROOT).filter(|&node| self.tree[node].has(Finding::OnlyMove));
-        let replies = self.tree.next(ROOT).into_iter().flat_map(|key| &self.tree[key].children);
+        let only_moves = tree.line(ROOT).filter(|&node| tree[node].has(Finding::OnlyMove));
+        let threats = tree.next(ROOT).into_iter().flat_map(|key| tree.after_a_pass(key));
+        let replies = tree.next(ROOT).into_iter().flat_map(|key| &tree[key].children).copied();
+        let variations = replies.filter(|&it| self.asked.is_some() && tree[it].score.is_some());
+        let is_the_rule = |finding: &Finding| matches!(finding, Finding::FiftyMoveRule(..));
         let fields = Json {
             root: &self.root,
             verdict: self.headline(),
@@ -291,29 +273,24 @@ impl Serialize for Solution {
             all_keys_listed: self.has_all_keys(),
             fortress: verdict.draw().is_some_and(DrawReason::is_fortress),
             draw: verdict.draw(),
-            fifty_move_rule: findings.iter().any(|it| matches!(it, Finding::FiftyMoveRule(..))),
+            fifty_move_rule: tree[ROOT].findings.iter().any(is_the_rule),
             key: key.and_then(|line| Some(line.start.san(*line.moves.first()?))),
             held_from: self.held_from,
             effort: self.effort,
             main_line,
-            only_moves: only_moves.map(|node| self.tree[node].ply - 1).collect(),
+            only_moves: only_moves.map(|node| tree[node].ply - 1).collect(),
             status: self.status(),
             stipulation: self.asked.map(|moves| format!("#{moves}")),
             tree: self.play(),
             tree_complete: self.has_all_keys() && self.gap().is_none(),
             refuted_key: self.lines(self.refuted_key()).pop(),
-            set_play: self.lines(self.after_a_pass(ROOT)),
-            threats: self
-                .lines(self.tree.next(ROOT).into_iter().flat_map(|key| self.after_a_pass(key))),
-            variations: self.lines(
-                replies
-                    .copied()
-                    .filter(|&node| self.asked.is_some() && self.tree[node].score.is_some()),
-            ),
+            set_play: self.lines(tree.after_a_pass(ROOT)),
+            threats: self.lines(threats),
+            variations: self.lines(variations),
             tries: self.lines(self.tries()),
             defences: self.lines(self.defences()),
-            second_solutions: self.lines(self.marked(ROOT, Finding::Cook)),
-            suspected_solutions: self.lines(self.marked(ROOT, Finding::SuspectedCook)),
+            second_solutions: self.lines(tree.marked(ROOT, Finding::Cook)),
+            suspected_solutions: self.lines(tree.marked(ROOT, Finding::SuspectedCook)),
             remarks: self.remarks(),
             table: &self.table,
         };

@@ -171,8 +171,7 @@ impl Verification {
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
-        let own = self.tree[ROOT].findings.iter().filter_map(|finding| finding.remark());
-        own.chain(self.root.warnings.iter().cloned()).collect()
+        self.tree[ROOT].remarks().chain(self.root.warnings.iter().cloned()).collect()
     }
 
     fn entries(&self) -> Vec<Entry> {
@@ -189,18 +188,12 @@ impl Verification {
         let (before, mv) =
             (&tree[tree[node].parent], tree[node].mv.filter(|_| tree[node].has(finding))?);
         let next = |&node: &NodeId| {
-            let marked =
-                |finding| tree[node].children.iter().copied().find(|&it| tree[it].has(finding));
+            let marked = |finding| tree.marked(node, finding).next();
             marked(Finding::Refutation).or(marked(Finding::Objection)).or(tree.next(node))
         };
-        let moves = std::iter::successors(Some(node), next).map_while(|node| tree[node].mv);
-        let line = Variation::new(
-            before.position,
-            before.ply,
-            moves.collect(),
-            tree.score(node),
-            chess960,
-        );
+        let moves =
+            std::iter::successors(Some(node), next).map_while(|node| tree[node].mv).collect();
+        let line = Variation::new(before.position, before.ply, moves, tree.score(node), chess960);
         let (fen, proved) = (before.position.to_string(), tree[node].has(Finding::Proved));
         Some(Entry { kind, fen, uci: mv.to_uci(chess960), line, proved, finding })
     }
