@@ -1,6 +1,6 @@
 //! The searches of a game's positions: a short one for each, and a deeper one around every drop.
 
-use trebuchet_search::{Line, Request, Score};
+use trebuchet_search::{Line, Score};
 
 use super::accuracy::win_percent;
 use super::grading::INACCURACY;
@@ -44,7 +44,7 @@ fn search_all(
         let mut request = judge.plain_request(&Choice::any(tree.game_at(look.node)), 1);
         request.limits.depth =
             Some(request.limits.depth.unwrap_or(OBVIOUS_DEPTH).min(OBVIOUS_DEPTH));
-        look.glance = best_of(judge, &request)?;
+        look.glance = judge.lines(&request)?.pop();
     }
     // From the end, so that the hash table knows how the game went on.
     for ply in (0..looks.len()).rev() {
@@ -96,9 +96,5 @@ pub(super) fn deep(
     limits.nodes = limits.nodes.map(|nodes| nodes.saturating_mul(DEEPER.into()));
     limits.time = limits.time.map(|time| time.saturating_mul(DEEPER));
     limits.depth = limits.depth.map(|depth| depth.saturating_add(DEEPER.ilog2().cast_signed()));
-    best_of(judge, &request)
-}
-
-fn best_of(judge: &mut Judge<'_, '_>, request: &Request) -> Result<Option<Line>, Interrupted> {
-    Ok(judge.run(request, false)?.and_then(|mut run| run.result.lines.pop()))
+    Ok(judge.lines(&request)?.pop())
 }

@@ -184,7 +184,12 @@ impl<'s, 'a> Judge<'s, 'a> {
     ) -> Result<Vec<Line>, Interrupted> {
         let mut request = self.request(choice, share);
         request.lines = lines;
-        Ok(self.run(&request, false)?.map(|run| run.result.lines).unwrap_or_default())
+        self.lines(&request)
+    }
+
+    /// The lines of a search that runs to its limits.
+    pub fn lines(&mut self, request: &Request) -> Result<Vec<Line>, Interrupted> {
+        Ok(self.run(request, false)?.map(|run| run.result.lines).unwrap_or_default())
     }
 
     /// The best line of such a search.

@@ -83,8 +83,7 @@ impl Explorer<'_, '_, '_> {
             }
             let mut request = self.judge.plain_request(&choice, SCREEN_SHARE);
             request.lines = MAX_SOLUTIONS;
-            let lines =
-                self.judge.run(&request, false)?.map(|it| it.result.lines).unwrap_or_default();
+            let lines = self.judge.lines(&request)?;
             let Some(best) = lines.first() else { continue };
             let is_blunder = ResultClass::of(best.score) > self.aim.max(ResultClass::Better);
             let is_plain =
