@@ -10,7 +10,7 @@ use trebuchet_output::columns;
 /// One player's figures.
 #[derive(Clone, Debug, Default)]
 pub struct Player {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// Those in which a move of the player's was scored.
     pub(super) games: u64,
     pub(super) moves: u64,
@@ -23,11 +23,7 @@ pub struct Player {
 }
 
 impl Player {
-    pub(crate) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(crate) fn accuracy(&self) -> Option<f64> {
+    fn accuracy(&self) -> Option<f64> {
         (self.games > 0).then(|| (10.0 * self.accuracy / self.games as f64).round() / 10.0)
     }
 

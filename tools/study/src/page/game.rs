@@ -11,7 +11,7 @@ use crate::{Annotation, Totals};
 impl From<&Annotation> for Section {
     fn from(Annotation { root, tree, players, remarks: own, .. }: &Annotation) -> Self {
         let has_names = root.tag("White").or(root.tag("Black")).is_some();
-        let names = has_names.then(|| players.iter().map(|it| it.name()).join(" – "));
+        let names = has_names.then(|| players.iter().map(|it| &it.name).join(" – "));
         let round = root.tag("Round").map(|round| format!("round {round}"));
         let event = root.tag("Event").filter(|_| has_names);
         let result =
@@ -22,7 +22,7 @@ impl From<&Annotation> for Section {
                 div.players {
                     @for (side, player) in ["white", "black"].into_iter().zip(players) {
                         div.(side) {
-                            h2 { (player.name()) }
+                            h2 { (player.name) }
                             dl { @for (label, figure) in player.figures() { dt { (label) } dd { (figure) } } }
                         }
                     }

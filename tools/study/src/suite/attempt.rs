@@ -77,15 +77,12 @@ impl Attempt {
             let word = if excess < 0 { "shorter" } else { "longer" };
             (excess != 0).then(|| format!("{word} than the known #{}", mate.known))
         });
+        let false_claim = self.mate.as_ref().and_then(|mate| mate.false_claim.as_ref());
         let remarks = [
             (!self.solved).then(|| format!("expected {}", self.expected)),
             self.points.map(|points| format!("{} of {} points", points.earned, points.possible)),
             comparison,
-            self.mate
-                .iter()
-                .flat_map(|mate| &mate.false_claim)
-                .map(|claim| format!("false mate: {claim}"))
-                .next(),
+            false_claim.map(|claim| format!("false mate: {claim}")),
             self.fault.as_ref().map(|fault| format!("the program {fault}")),
         ];
         score.into_iter().chain(remarks.into_iter().flatten().map(|remark| format!("; {remark}")))

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use trebuchet_client::Score;
 use trebuchet_movegen::notation::MoveError;
 use trebuchet_movegen::notation::epd::Record;
@@ -68,8 +69,7 @@ impl Goal {
     /// Such as `Qg6 or Qh5, not Rxb2, #3`.
     pub fn describe(&self, position: &Position) -> String {
         let list = |moves: &[Move]| {
-            let names: Vec<_> = moves.iter().map(|&mv| position.san(mv)).collect();
-            (!names.is_empty()).then(|| names.join(" or "))
+            (!moves.is_empty()).then(|| moves.iter().map(|&mv| position.san(mv)).join(" or "))
         };
         let verdict = self.verdict.map(|verdict| match verdict {
             Ordering::Less => "a loss",
@@ -82,7 +82,7 @@ impl Goal {
             self.mate.map(|moves| format!("#{moves}")),
             verdict.map(String::from),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        parts.into_iter().flatten().join(", ")
     }
 }
 

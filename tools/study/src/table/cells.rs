@@ -1,5 +1,6 @@
 //! A table as text, for the terminal and the page alike.
 
+use itertools::Itertools;
 use trebuchet_output::columns;
 
 use super::{MoveTable, Row, Spread};
@@ -72,6 +73,6 @@ impl Row {
         let parts = [mates, tables, estimates].into_iter().flatten();
         let count =
             |(text, runs)| if runs == self.runs { text } else { format!("{text} in {runs}") };
-        parts.map(count).collect::<Vec<_>>().join(", ")
+        parts.map(count).join(", ")
     }
 }

@@ -3,8 +3,10 @@
 mod cells;
 mod spread;
 
+use std::cmp::Ordering::Equal;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 use trebuchet_movegen::Move;
 use trebuchet_search::{Algorithm, Depth, Intuition, Line, Report, Score};
@@ -55,15 +57,10 @@ pub(crate) struct Point {
 impl MoveTable {
     /// The `top` best moves. Those of a single run keep its order.
     pub fn new(root: &AnalysisRoot, algorithm: Algorithm, runs: &[Run], top: usize) -> Self {
-        let mut moves: Vec<Move> = Vec::new();
-        for line in runs.iter().flat_map(|run| &run.result.lines) {
-            moves.extend(line.moves.first().filter(|mv| !moves.contains(mv)));
-        }
+        let lines = runs.iter().flat_map(|run| &run.result.lines);
+        let mut moves = Vec::from_iter(lines.filter_map(|it| it.moves.first().copied()).unique());
         if runs.len() > 1 {
-            let merits = |mv: &Move| merit(*mv, runs);
-            moves.sort_by(|a, b| {
-                merits(b).partial_cmp(&merits(a)).unwrap_or(std::cmp::Ordering::Equal)
-            });
+            moves.sort_by(|&a, &b| merit(b, runs).partial_cmp(&merit(a, runs)).unwrap_or(Equal));
         }
         Self {
             search: algorithm.name(),

@@ -73,11 +73,8 @@ impl Engine for External<'_> {
             let nodes = info.nodes.unwrap_or(grader.effort.nodes);
             let effort = Effort { depth, nodes, seconds: info.elapsed.as_secs_f64() };
             if info.is_main_line() {
-                grader.update(
-                    &info.moves(&position),
-                    info.score.filter(|_| !info.is_bound),
-                    effort,
-                );
+                let exact = info.score.filter(|_| !info.is_bound);
+                grader.update(&info.moves(&position), exact, effort);
             } else {
                 grader.update(&[], None, effort);
             }
@@ -90,11 +87,8 @@ impl Engine for External<'_> {
                 reply.best_move.escape_debug().to_string()
             ))
         })?;
-        grader.update(
-            &[mv],
-            None,
-            Effort { seconds: reply.elapsed.as_secs_f64(), ..grader.effort },
-        );
+        let effort = Effort { seconds: reply.elapsed.as_secs_f64(), ..grader.effort };
+        grader.update(&[mv], None, effort);
         Ok(mv)
     }
 }
