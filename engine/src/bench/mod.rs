@@ -12,11 +12,6 @@ const POSITIONS: &str = include_str!("positions.fen");
 
 pub(crate) const DEPTH: Depth = 12;
 
-pub(crate) struct Bench {
-    pub depth: Depth,
-    pub algorithm: Algorithm,
-}
-
 #[derive(Serialize)]
 pub(crate) struct Results {
     searches: Vec<Searched>,
@@ -33,23 +28,26 @@ struct Searched {
     nodes: u64,
 }
 
-impl Bench {
-    pub fn run(&self, searcher: &mut Searcher, control: &Control) -> Results {
-        let (mut searches, mut elapsed) = (Vec::new(), Duration::ZERO);
-        for position in positions() {
-            let mut request = Request::new(Game::new(position), Limits::depth(self.depth));
-            request.algorithm = self.algorithm;
-            searcher.clear();
-            let started = Instant::now();
-            let nodes = searcher.search(&request, control, |_| {}).stats.nodes;
-            elapsed += started.elapsed();
-            searches.push(Searched { fen: position.to_string(), nodes });
-        }
-        let nodes = searches.iter().map(|searched| searched.nodes).sum();
-        let seconds = elapsed.as_secs_f64();
-        let nps = (nodes as f64 / seconds) as u64;
-        Results { searches, depth: self.depth, instruction_set: cpu::level(), seconds, nodes, nps }
+pub(crate) fn run(
+    searcher: &mut Searcher,
+    depth: Depth,
+    algorithm: Algorithm,
+    control: &Control,
+) -> Results {
+    let (mut searches, mut elapsed) = (Vec::new(), Duration::ZERO);
+    for position in positions() {
+        let mut request = Request::new(Game::new(position), Limits::depth(depth));
+        request.algorithm = algorithm;
+        searcher.clear();
+        let started = Instant::now();
+        let nodes = searcher.search(&request, control, |_| {}).stats.nodes;
+        elapsed += started.elapsed();
+        searches.push(Searched { fen: position.to_string(), nodes });
     }
+    let nodes = searches.iter().map(|searched| searched.nodes).sum();
+    let seconds = elapsed.as_secs_f64();
+    let nps = (nodes as f64 / seconds) as u64;
+    Results { searches, depth, instruction_set: cpu::level(), seconds, nodes, nps }
 }
 
 fn positions() -> impl Iterator<Item = Position> {

@@ -5,7 +5,7 @@ use trebuchet_search::{Algorithm, Control, Depth, MAX_DEPTH, Searcher};
 use super::evaluator_args::EvaluatorArgs;
 use super::search_args::algorithms;
 use super::terminal::Format;
-use crate::bench::{self, Bench};
+use crate::bench;
 
 /// Search fixed positions, and print the nodes and the speed
 #[derive(clap::Args)]
@@ -36,6 +36,6 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     searcher.set_evaluator(arguments.evaluator.load()?);
     searcher.set_hash(arguments.hash)?;
     searcher.set_threads(arguments.threads.into())?;
-    let bench = Bench { depth: arguments.depth, algorithm: arguments.search };
-    arguments.format.print(&bench.run(&mut searcher, &Control::new()))
+    let results = bench::run(&mut searcher, arguments.depth, arguments.search, &Control::new());
+    arguments.format.print(&results)
 }

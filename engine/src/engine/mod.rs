@@ -39,10 +39,10 @@ pub struct Engine {
     /// The network that `EvalFile` named.
     network: Option<Network>,
     algorithm: Algorithm,
-    lines: usize,
+    pub(crate) lines: usize,
     overhead: Duration,
-    chess960: bool,
-    shows_wdl: bool,
+    pub(crate) chess960: bool,
+    pub(crate) shows_wdl: bool,
     is_analysing: bool,
     syzygy_path: String,
     uses_book: bool,
@@ -119,18 +119,6 @@ impl Engine {
 
     pub(crate) fn explain(&self, position: &Position) -> Explanation {
         self.chosen_evaluator().explain(position)
-    }
-
-    pub(crate) fn is_chess960(&self) -> bool {
-        self.chess960
-    }
-
-    pub(crate) fn has_many_lines(&self) -> bool {
-        self.lines > 1
-    }
-
-    pub(crate) fn shows_wdl(&self) -> bool {
-        self.shows_wdl
     }
 
     /// With 0, no two runs are alike.

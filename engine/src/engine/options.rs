@@ -16,11 +16,6 @@ const MAX_SEED: usize = i32::MAX as usize;
 /// How UCI writes a string that is not there.
 pub(crate) const EMPTY: &str = "<empty>";
 
-pub(crate) struct Declaration {
-    pub name: &'static str,
-    pub kind: Kind,
-}
-
 pub(crate) enum Kind {
     Button(fn(&mut Engine)),
     Path(fn(&mut Engine, &str)),
@@ -29,7 +24,8 @@ pub(crate) enum Kind {
     Combo { default: &'static str, choices: Vec<&'static str>, set: fn(&mut Engine, usize) },
 }
 
-pub(crate) fn declarations() -> Vec<Declaration> {
+/// Each option's name and kind.
+pub(crate) fn declarations() -> Vec<(&'static str, Kind)> {
     let check = |default, set| Kind::Check { default, set };
     let spin = |default, min, max, set| Kind::Spin { default, min, max, set };
     let evaluators = Kind::Combo {
@@ -59,7 +55,7 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         spin(Handicap::DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, |engine, elo| {
             engine.elo = elo
         });
-    let table = [
+    vec![
         ("Hash", spin(Searcher::DEFAULT_HASH, 1, MAX_HASH, Engine::set_hash)),
         ("Threads", spin(1, 1, Searcher::MAX_THREADS, Engine::set_threads)),
         ("Clear Hash", Kind::Button(|engine| engine.searcher.clear())),
@@ -82,8 +78,7 @@ pub(crate) fn declarations() -> Vec<Declaration> {
         ("UCI_ShowWDL", check(false, |engine, on| engine.shows_wdl = on)),
         ("UCI_LimitStrength", check(false, Engine::limit_strength)),
         ("UCI_Elo", elo),
-    ];
-    table.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
+    ]
 }
 
 /// Why an option keeps the value that it had.
@@ -109,8 +104,8 @@ impl Engine {
     /// Sets an option, or a parameter of the search, by its name in either case. A number beyond
     /// an option's range becomes the nearest one within it.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let named = |option: &Declaration| option.name.eq_ignore_ascii_case(name);
-        let Some(Declaration { name, kind }) = declarations().into_iter().find(named) else {
+        let option = declarations().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let Some((name, kind)) = option else {
             return self.set_parameter(name, value);
         };
         let refusal = |expected: &str| refusal(name, expected, value);
@@ -138,8 +133,8 @@ impl Engine {
     }
 
     fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let names = Params::SPECS.iter().map(|spec| &spec.name).chain(Params::SWITCHES);
-        if !names.into_iter().any(|known| known.eq_ignore_ascii_case(name)) {
+        let mut names = Params::SPECS.iter().map(|spec| &spec.name).chain(Params::SWITCHES);
+        if !names.any(|known| known.eq_ignore_ascii_case(name)) {
             return Err(OptionError::Unknown(name.into()));
         }
         let wanted = number(value).map(|number| number as i32).or(truth(value).map(i32::from));

@@ -6,6 +6,7 @@ use trebuchet_search::Depth;
 use super::genfens::GenFens;
 use super::go::Go;
 use super::input::{Line, split_word};
+use crate::bench;
 
 pub(super) enum Command {
     Stop,
@@ -27,7 +28,7 @@ pub(super) enum Task {
     Position(Result<String, String>),
     Go(Box<Go>),
     Perft(u32),
-    Bench(Option<Depth>),
+    Bench(Depth),
     GenFens(GenFens),
     Display,
     Eval,
@@ -106,9 +107,9 @@ fn go(arguments: &str) -> Task {
 
 fn bench(arguments: &str) -> Task {
     match arguments.trim() {
-        "" => Task::Bench(None),
+        "" => Task::Bench(bench::DEPTH),
         depth => match depth.parse() {
-            Ok(depth @ 1..) => Task::Bench(Some(depth)),
+            Ok(depth @ 1..) => Task::Bench(depth),
             _ => Task::Error(format!("`bench` takes only a depth, not `{depth}`")),
         },
     }

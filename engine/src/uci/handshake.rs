@@ -2,7 +2,7 @@
 
 use trebuchet_search::Params;
 
-use crate::engine::options::{self, Declaration, Kind};
+use crate::engine::options::{self, Kind};
 
 pub(super) fn text() -> String {
     let mut lines = vec![
@@ -17,8 +17,8 @@ pub(super) fn text() -> String {
     lines.join("\n")
 }
 
-fn option_line(option: &Declaration) -> String {
-    let kind = match &option.kind {
+fn option_line((name, kind): &(&str, Kind)) -> String {
+    let kind = match kind {
         Kind::Button(_) => "button".to_owned(),
         Kind::Path(_) => format!("string default {}", options::EMPTY),
         Kind::Check { default, .. } => format!("check default {default}"),
@@ -29,7 +29,7 @@ fn option_line(option: &Declaration) -> String {
             format!("combo default {default} var {}", choices.join(" var "))
         }
     };
-    format!("option name {} type {kind}", option.name)
+    format!("option name {name} type {kind}")
 }
 
 fn parameter_lines() -> impl Iterator<Item = String> {

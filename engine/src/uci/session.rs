@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::io;
 
 use trebuchet_movegen::{Game, Move};
-use trebuchet_search::{Control, Depth, Event, Report, Searcher};
+use trebuchet_search::{Algorithm, Control, Depth, Event, Report, Searcher};
 
 use super::command::Task;
 use super::go::Go;
@@ -12,8 +12,7 @@ use super::inbox::Inbox;
 use super::info::{InfoPrinter, Style};
 use super::output::{send, tell};
 use super::{handshake, perft, position};
-use crate::Engine;
-use crate::bench::{self, Bench};
+use crate::{Engine, bench};
 
 const HELP: &str = "\
 Trebuchet is a chess engine for programs that speak UCI. By hand, try:
@@ -85,9 +84,9 @@ impl<'a> Session<'a> {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
-        let was_chess960 = self.engine.is_chess960();
+        let was_chess960 = self.engine.chess960;
         self.engine.set_option(name, value).or_else(tell)?;
-        if self.engine.is_chess960() != was_chess960 {
+        if self.engine.chess960 != was_chess960 {
             self.read_position();
         }
         self.pass_on_messages()
@@ -99,7 +98,7 @@ impl<'a> Session<'a> {
 
     fn read_position(&mut self) {
         let arguments = self.position_arguments.as_deref().map_err(String::clone);
-        self.game = arguments.and_then(|text| position::parse(text, self.engine.is_chess960()));
+        self.game = arguments.and_then(|text| position::parse(text, self.engine.chess960));
     }
 
     /// The game, or else tells the client why there is none.
@@ -112,7 +111,7 @@ impl<'a> Session<'a> {
 
     fn display(&self) -> io::Result<()> {
         let Some(position) = self.game()?.map(Game::position) else { return Ok(()) };
-        let chess960 = self.engine.is_chess960();
+        let chess960 = self.engine.chess960;
         let fen = if chess960 { position.to_shredder_fen() } else { position.to_string() };
         let checkers: String = position.checkers().map(|square| format!(" {square}")).collect();
         let (board, key) = (position.diagram(), position.key());
@@ -124,9 +123,9 @@ impl<'a> Session<'a> {
         go.complaint.iter().try_for_each(tell)?;
         let root = self.game.as_ref().ok().map(|game| *game.position());
         let style = Style {
-            chess960: self.engine.is_chess960(),
-            has_many_lines: self.engine.has_many_lines(),
-            wdl_position: root.filter(|_| self.engine.shows_wdl()),
+            chess960: self.engine.chess960,
+            has_many_lines: self.engine.lines > 1,
+            wdl_position: root.filter(|_| self.engine.shows_wdl),
         };
         let mut printer = InfoPrinter::new(style, &control);
         let mut report = Report::default();
@@ -166,7 +165,7 @@ impl<'a> Session<'a> {
     }
 
     fn perft(&self, depth: u32) -> io::Result<()> {
-        let (control, chess960) = (self.inbox.begin(), self.engine.is_chess960());
+        let (control, chess960) = (self.inbox.begin(), self.engine.chess960);
         let divide = |game: &Game| perft::divide(game.position(), depth, chess960, &control);
         let total = self.game()?.map(divide).transpose()?;
         self.inbox.finish();
@@ -178,10 +177,9 @@ impl<'a> Session<'a> {
     }
 
     /// Ignores the options, so that its count is that of `trebuchet bench`.
-    fn bench(&self, depth: Option<Depth>) -> io::Result<()> {
+    fn bench(&self, depth: Depth) -> io::Result<()> {
         let control = self.inbox.begin();
-        let bench = Bench { depth: depth.unwrap_or(bench::DEPTH), algorithm: Default::default() };
-        let results = bench.run(&mut Searcher::new(), &control);
+        let results = bench::run(&mut Searcher::new(), depth, Algorithm::default(), &control);
         self.inbox.finish();
         if control.is_stopped() { tell("the bench was stopped") } else { send(results) }
     }
