@@ -2,13 +2,12 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use indicatif::ProgressBar;
 use trebuchet_movegen::notation::pgn::{Game, GameResult, Reader, Record};
 use trebuchet_movegen::notation::text::ReadError;
 
-use super::terminal::{interrupt_flag, warn};
+use super::terminal::{is_interrupted, warn};
 use super::text_args::TextArgs;
 
 /// What files say of a game that was not played.
@@ -54,7 +53,6 @@ impl PgnFiles {
         &self,
         mut take: impl FnMut(&Game) -> Result<(), Rejection>,
     ) -> anyhow::Result<u64> {
-        let is_interrupted = || interrupt_flag().load(Ordering::Relaxed);
         let (progress, mut left_out) = (ProgressBar::new_spinner(), 0);
         for path in &self.files {
             let lines = self.text.open(path)?;

@@ -5,7 +5,6 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::value_parser;
 use trebuchet_search::{Algorithm, Depth, Limits, MAX_DEPTH, ParamError, Params, Searcher};
-use trebuchet_study::Session;
 
 use super::evaluator_args::EvaluatorArgs;
 use super::syzygy_args::SyzygyArgs;
@@ -64,11 +63,6 @@ impl SearchArgs {
         let mut limits = Limits::default();
         (limits.depth, limits.nodes, limits.time) = (self.depth, self.nodes, self.time);
         if limits == Limits::default() { default } else { limits }
-    }
-
-    /// A session that Ctrl-C interrupts, and that shows no progress.
-    pub(super) fn session(&self) -> anyhow::Result<Session<'static>> {
-        Ok(Session::new(self.searcher()?, terminal::interrupt_flag(), |_| {}))
     }
 
     pub(super) fn searcher(&self) -> anyhow::Result<Searcher> {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -11,6 +10,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use trebuchet_client::Program;
 use trebuchet_search::{Algorithm, Limits};
+use trebuchet_study::Session;
 use trebuchet_study::suite::{Attempt, Problem, Problems, Solver, Totals};
 
 use super::search_args::{SearchArgs, algorithms};
@@ -110,7 +110,8 @@ impl Arguments {
     fn solver(&self) -> anyhow::Result<Solver<'static>> {
         let limits = self.search.limits_or(Limits::time(Duration::from_secs(1)));
         let Some(command) = &self.engine else {
-            return Ok(Solver::in_process(self.search.session()?, self.algorithm, limits));
+            let session = Session::new(self.search.searcher()?, terminal::interrupt_flag(), |_| {});
+            return Ok(Solver::in_process(session, self.algorithm, limits));
         };
         let mut program = Program::new(command);
         program.options.extend(self.search.uci_options().chain(self.option.iter().cloned()));
@@ -154,7 +155,7 @@ impl Arguments {
                 }
                 Ok(_) => {}
             }
-            ensure!(!terminal::interrupt_flag().load(Ordering::Relaxed), "interrupted");
+            ensure!(!terminal::is_interrupted(), "interrupted");
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
 use serde::Serialize;
@@ -42,12 +41,12 @@ struct Checked {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut tables = Tablebases::default();
     tables.open(&arguments.folders);
-    let (checks, mut sound) = (tables.check_files(arguments.again), 0);
+    let checks = tables.check_files(arguments.again);
     let bar = terminal::progress_bar(checks.len() as u64);
     show_checks(&tables, bar.clone());
-    bar.wrap_iter(checks).for_each(|is_sound| sound += usize::from(is_sound));
+    let sound = bar.wrap_iter(checks).filter(|&is_sound| is_sound).count();
     bar.finish_and_clear();
-    let complete = !terminal::interrupt_flag().load(Ordering::Relaxed);
+    let complete = !terminal::is_interrupted();
     let checked = Checked { sound, problems: tables.take_problems(), complete };
     ensure!(sound > 0 || !checked.problems.is_empty() || !complete, "no endgame table was found");
     arguments.format.print(&checked)?;

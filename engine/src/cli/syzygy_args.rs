@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
 
 use indicatif::{HumanBytes, ProgressBar};
 use trebuchet_search::Tablebases;
@@ -43,6 +42,6 @@ pub(super) fn show_checks(tables: &Tablebases, bar: ProgressBar) {
         let (name, [done, all]) = (path.display(), [read, size].map(HumanBytes));
         let message = (read < size).then(|| format!("Checking {done} of {all} in {name}"));
         bar.set_message(message.unwrap_or_default());
-        !terminal::interrupt_flag().load(Ordering::Relaxed)
+        !terminal::is_interrupted()
     });
 }

@@ -53,6 +53,10 @@ pub(super) fn interrupt_flag() -> &'static AtomicBool {
     &INTERRUPTED
 }
 
+pub(super) fn is_interrupted() -> bool {
+    interrupt_flag().load(Ordering::Relaxed)
+}
+
 /// Reads the value of a `--time` flag.
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     text.parse()

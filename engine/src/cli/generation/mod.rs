@@ -3,7 +3,6 @@
 mod folder;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::{env, fmt};
 
 use anyhow::ensure;
@@ -16,7 +15,7 @@ use trebuchet_search::{BuiltIn, Tablebases};
 use super::evaluator_args::load_network;
 use super::r#match::Progress;
 use super::syzygy_args::SyzygyArgs;
-use super::terminal::{Format, interrupt_flag};
+use super::terminal::{Format, interrupt_flag, is_interrupted};
 use super::{datagen, train_network};
 use folder::Folder;
 
@@ -127,7 +126,7 @@ impl Arguments {
 }
 
 fn ensure_not_interrupted() -> anyhow::Result<()> {
-    ensure!(!interrupt_flag().load(Ordering::Relaxed), "interrupted; the same command resumes");
+    ensure!(!is_interrupted(), "interrupted; the same command resumes");
     Ok(())
 }
 

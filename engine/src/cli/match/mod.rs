@@ -4,7 +4,6 @@ pub(super) mod conditions;
 pub(super) mod players;
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
@@ -12,7 +11,7 @@ use indicatif::ProgressBar;
 use trebuchet_arena::stats::{EloModel, Sprt};
 use trebuchet_arena::{GameRecord, Match};
 
-use super::terminal::{Format, interrupt_flag, progress_bar, warn};
+use super::terminal::{Format, interrupt_flag, is_interrupted, progress_bar, warn};
 use conditions::ConditionArguments;
 use players::PlayerArguments;
 
@@ -133,7 +132,7 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
-        if interrupt_flag().load(Ordering::Relaxed) {
+        if is_interrupted() {
             warn("interrupted; the games in progress do not count");
         }
     }
