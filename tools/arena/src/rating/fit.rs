@@ -9,7 +9,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rand::RngExt;
 
-use super::Tally;
+use super::{Encounter, Tally};
 use crate::stats::{DEVIATIONS_FOR_95_PERCENT, Estimate};
 
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
@@ -21,13 +21,6 @@ const MAX_PLAYERS_FOR_EXACT_ERRORS: usize = 2000;
 const SAMPLES: u32 = 1000;
 /// The relative residual at which a solve for an error bar ends.
 const ERROR_TOLERANCE: f64 = 1e-5;
-
-/// The games of two players, and the results of the first.
-#[derive(Clone, Copy)]
-pub(super) struct Encounter {
-    pub players: [usize; 2],
-    pub tally: Tally,
-}
 
 /// The players that can be rated, with their Elo relative to the anchor or else to their mean.
 pub(super) fn ratings(

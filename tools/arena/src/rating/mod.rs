@@ -19,7 +19,6 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use crate::ArenaError;
-use fit::Encounter;
 
 /// The results between each two players. Its size does not depend on the number of games.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +45,8 @@ pub struct Ratings {
     games: u64,
     /// The highest rating first.
     players: Vec<RatedPlayer>,
-    pairings: Vec<RatedPairing>,
+    /// Their players are places in `players`.
+    pairings: Vec<Encounter>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -58,9 +58,9 @@ struct RatedPlayer {
     tally: Tally,
 }
 
-/// Two places in [`Ratings::players`], and the results of the first.
-#[derive(Clone, Debug, Serialize)]
-struct RatedPairing {
+/// The games of two players, and the results of the first.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Encounter {
     players: [usize; 2],
     #[serde(flatten)]
     tally: Tally,
@@ -160,7 +160,7 @@ impl Crosstable {
             rating: ratings[player],
             tally: tallies[player],
         });
-        let pairings = encounters.iter().map(|&Encounter { players, tally }| RatedPairing {
+        let pairings = encounters.iter().map(|&Encounter { players, tally }| Encounter {
             players: players.map(|player| places[&player]),
             tally,
         });

@@ -4,7 +4,7 @@ use std::fmt;
 
 use trebuchet_output::columns;
 
-use super::{RatedPairing, RatedPlayer, Ratings, Tally};
+use super::{Encounter, RatedPlayer, Ratings, Tally};
 
 /// A wider crosstable would not be readable. JSON has all the pairings.
 const MAX_CROSSTABLE_PLAYERS: usize = 20;
@@ -31,7 +31,7 @@ impl fmt::Display for Ratings {
             rows.push(row);
         }
         if opponents > 0 {
-            for &RatedPairing { players: [first, second], tally } in &self.pairings {
+            for &Encounter { players: [first, second], tally } in &self.pairings {
                 rows[1 + first][first_opponent + second] = points(tally);
                 rows[1 + second][first_opponent + first] = points(tally.reversed());
             }
