@@ -90,10 +90,7 @@ impl Match {
         scheduler: &mut MatchScheduler<F>,
     ) -> Result<bool, ArenaError> {
         let pairings = self.pairings();
-        let players_of = |index: u64| {
-            let [first, second] = pairings[(index / 2 % pairings.len() as u64) as usize];
-            if index.is_multiple_of(2) { [first, second] } else { [second, first] }
-        };
+        let players_of = |index: u64| pairings[(index / 2 % pairings.len() as u64) as usize];
         for game in finished_games(path, id, names, players_of)? {
             let game = game?;
             let index = game.scheduled.index;
@@ -149,11 +146,8 @@ impl<F: FnMut(&GameRecord, &Standing)> Scheduler for MatchScheduler<'_, F> {
     fn next_game(&mut self) -> Option<ScheduledGame> {
         let index = self.unplayed.find(|index| !self.resumed.contains(index))?;
         let (round, pairing) = self.round_and_pairing(index);
-        Some(ScheduledGame::new(
-            index,
-            self.standing.pairings[pairing].players,
-            self.openings.get(round),
-        ))
+        let players = self.standing.pairings[pairing].players;
+        Some(ScheduledGame::new(index, players, self.openings.get(round)))
     }
 
     fn record(&mut self, game: &GameRecord) -> Result<ControlFlow<()>, ArenaError> {

@@ -12,7 +12,7 @@ use trebuchet_output::Output;
 use super::clock::seconds;
 use super::record::{Fault, PlayedMove, Termination};
 use super::resume::MATCH_ID_TAG;
-use super::{Conditions, GameRecord, Pace, Player};
+use super::{GamePool, GameRecord, Pace};
 use crate::ArenaError;
 use trebuchet_client::Score;
 
@@ -34,17 +34,10 @@ impl<'a> PgnFile<'a> {
     pub(super) fn append(
         &mut self,
         record: &GameRecord,
-        players: &[Player],
-        conditions: &Conditions,
-        match_id: Option<&str>,
+        pool: &GamePool,
     ) -> Result<(), ArenaError> {
-        let mut game = to_pgn(record, players, conditions);
-        if let Some(id) = match_id {
-            game.set_tag(MATCH_ID_TAG, id);
-        }
-        // Written only for Chess960, which Cute Chess knows by no other name.
-        game.set_tag("Variant", "fischerandom");
-        self.write_whole(&game.to_string()).map_err(|error| ArenaError::file(self.path, error))
+        let text = to_pgn(record, pool).to_string();
+        self.write_whole(&text).map_err(|error| ArenaError::file(self.path, error))
     }
 
     /// A full disk must not leave half a game behind.
@@ -63,10 +56,10 @@ fn ends_with_blank_line(path: &Path) -> bool {
     read.is_ok() && end == *b"\n\n"
 }
 
-fn to_pgn(record: &GameRecord, players: &[Player], conditions: &Conditions) -> Game {
+fn to_pgn(record: &GameRecord, pool: &GamePool) -> Game {
     let opening = &record.scheduled.opening;
     let mut game = Game::new(opening.start);
-    game.chess960 = conditions.openings.is_chess960();
+    game.chess960 = pool.conditions.openings.is_chess960();
     game.result = record.result();
 
     let line = &mut game.main_line;
@@ -83,7 +76,8 @@ fn to_pgn(record: &GameRecord, players: &[Player], conditions: &Conditions) -> G
     for side in Color::ALL {
         game.set_tag(&side.to_string(), &record.names[side.index()]);
     }
-    let [white, black] = record.scheduled.players.map(|player| limit_tags(players[player].pace));
+    let [white, black] =
+        record.scheduled.players.map(|player| limit_tags(pool.players[player].pace));
     for ((name, white), (_, black)) in white.into_iter().zip(black) {
         let tags = if white == black {
             vec![("", white)]
@@ -96,6 +90,11 @@ fn to_pgn(record: &GameRecord, players: &[Player], conditions: &Conditions) -> G
     }
     game.set_tag("PlyCount", game.main_line.plies.len());
     game.set_tag("Termination", termination(&record.termination));
+    if let Some(id) = &pool.match_id {
+        game.set_tag(MATCH_ID_TAG, id);
+    }
+    // Written only for Chess960, which Cute Chess knows by no other name.
+    game.set_tag("Variant", "fischerandom");
     game
 }
 

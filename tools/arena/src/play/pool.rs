@@ -27,8 +27,8 @@ pub(crate) trait Scheduler {
 }
 
 pub(crate) struct GamePool<'a> {
-    players: &'a [Player],
-    conditions: &'a Conditions,
+    pub(super) players: &'a [Player],
+    pub(super) conditions: &'a Conditions,
     pub(crate) names: Vec<String>,
     /// Written into each game, if the games can be resumed.
     pub(crate) match_id: Option<String>,
@@ -91,7 +91,7 @@ impl<'a> GamePool<'a> {
         for first in (0..self.conditions.concurrency).map_while(|_| scheduler.next_game()) {
             let (queue, send_game) = (queue.clone(), send_game.clone());
             let serve = move || {
-                let mut worker = GameWorker::new(self.players, &self.names, self.conditions, halt);
+                let mut worker = GameWorker::new(self, halt);
                 let mut queue = std::iter::once(first).chain(queue);
                 queue.try_for_each(|scheduled| send_game.send(worker.play(scheduled)).ok())
             };
@@ -113,7 +113,7 @@ impl<'a> GamePool<'a> {
                 continue;
             }
             if let Some(pgn) = &mut pgn {
-                pgn.append(&game, self.players, self.conditions, self.match_id.as_deref())?;
+                pgn.append(&game, self)?;
             }
             if scheduler.record(&game)?.is_break() {
                 return Ok(ControlFlow::Break(()));

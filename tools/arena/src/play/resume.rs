@@ -47,8 +47,8 @@ fn hash_file(path: &Path, hasher: &mut impl Hasher) {
     }
 }
 
-/// The complete games of match `id`, in the order in which they ended. `players_of` gives White
-/// and Black for the index of a game. A game that is damaged is left out, and so is played again.
+/// The complete games of match `id`, in the order in which they ended. `players_of` gives the
+/// pairing for the index of a game. A game that is damaged is left out, and so is played again.
 pub(crate) fn finished_games(
     path: &Path,
     id: &str,
@@ -97,9 +97,8 @@ fn from_pgn(
         None => termination(game, reason)?,
     };
     let index = game.tag("Round")?.parse::<u64>().ok()?.checked_sub(1)?;
-    let players = players_of(index);
-    let scheduled = ScheduledGame { index, players, opening, options: Default::default() };
-    let names = players.map(|player| names[player].clone());
+    let scheduled = ScheduledGame::new(index, players_of(index), opening);
+    let names = scheduled.players.map(|player| names[player].clone());
     Some(GameRecord { scheduled, names, moves, termination })
 }
 

@@ -6,7 +6,7 @@ use trebuchet_movegen::Color;
 
 use super::record::{GameRecord, ScheduledGame, Termination};
 use super::referee::{GameError, Referee};
-use super::{Conditions, Player};
+use super::{GamePool, Player};
 use crate::ArenaError;
 use trebuchet_client::{Client, ClientError};
 
@@ -14,27 +14,20 @@ use trebuchet_client::{Client, ClientError};
 const MAX_IDLE_PROGRAMS: usize = 4;
 
 pub(super) struct GameWorker<'a> {
-    players: &'a [Player],
-    names: &'a [String],
-    conditions: &'a Conditions,
+    pool: &'a GamePool<'a>,
     halt: &'a AtomicBool,
     /// Programs by their player, the one that has waited longest first.
     idle: Vec<(usize, Client<'a>)>,
 }
 
 impl<'a> GameWorker<'a> {
-    pub(super) fn new(
-        players: &'a [Player],
-        names: &'a [String],
-        conditions: &'a Conditions,
-        halt: &'a AtomicBool,
-    ) -> Self {
-        Self { players, names, conditions, halt, idle: Vec::new() }
+    pub(super) fn new(pool: &'a GamePool<'a>, halt: &'a AtomicBool) -> Self {
+        Self { pool, halt, idle: Vec::new() }
     }
 
     pub(super) fn play(&mut self, scheduled: ScheduledGame) -> Result<GameRecord, ArenaError> {
-        let players: [&Player; 2] = scheduled.players.map(|player| &self.players[player]);
-        let mut referee = Referee::new(players, &scheduled.opening, self.conditions);
+        let players: [&Player; 2] = scheduled.players.map(|player| &self.pool.players[player]);
+        let mut referee = Referee::new(players, &scheduled.opening, self.pool.conditions);
         let termination = match self.prepare_and_play(&scheduled, &mut referee) {
             Ok(termination) => termination,
             Err((side, GameError::Fatal(cause))) => return Err(players[side.index()].error(cause)),
@@ -45,7 +38,7 @@ impl<'a> GameWorker<'a> {
             }
         };
         self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE_PROGRAMS));
-        let names = scheduled.players.map(|player| self.names[player].clone());
+        let names = scheduled.players.map(|player| self.pool.names[player].clone());
         Ok(GameRecord { scheduled, names, moves: referee.played, termination })
     }
 
@@ -70,7 +63,7 @@ impl<'a> GameWorker<'a> {
         let player = scheduled.players[side.index()];
         let mut client = match self.idle.iter().position(|(idle, _)| *idle == player) {
             Some(place) => self.idle.remove(place).1,
-            None => self.conditions.start(&self.players[player], self.halt)?,
+            None => self.pool.conditions.start(&self.pool.players[player], self.halt)?,
         };
         for (name, value) in &scheduled.options[side.index()] {
             client.set_unchecked_option(name, value)?;
