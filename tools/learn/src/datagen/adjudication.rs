@@ -1,5 +1,6 @@
 //! Ending a game once the rest of it would teach nothing, and what the tablebases say of it.
 
+use itertools::Itertools;
 use rand::prelude::*;
 use trebuchet_movegen::notation::pgn::GameResult;
 use trebuchet_movegen::{Color, Game, Move, Position};
@@ -41,9 +42,7 @@ impl Known {
     /// The moves that keep the result, so that later labels agree with this one.
     pub fn best_moves(position: &Position, tablebases: &Tablebases) -> Vec<Move> {
         let result = |&mv: &Move| tablebases.wdl(&position.play(mv)).map(|theirs| -theirs);
-        let results: Vec<_> = position.legal_moves().iter().map(|mv| (*mv, result(mv))).collect();
-        let best = results.iter().map(|&(_, result)| result).max();
-        results.into_iter().filter(|&(_, result)| Some(result) == best).map(|(mv, _)| mv).collect()
+        position.legal_moves().into_iter().max_set_by_key(result)
     }
 
     /// The search's score, as far as the result allows it. Among wins it still shows progress.
