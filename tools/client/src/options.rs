@@ -46,10 +46,6 @@ impl Declaration {
         Some(Self { name: name.strip_prefix(&["name"])?.join(" "), values })
     }
 
-    pub(super) fn is_named(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name.trim())
-    }
-
     /// The value as the program spells it, or what it should have been.
     fn normalise(&self, value: &str) -> Result<String, String> {
         let lower = value.trim().to_ascii_lowercase();
@@ -77,12 +73,12 @@ pub(super) fn check(
     name: &str,
     value: &str,
 ) -> Result<(String, String), ClientError> {
-    let declaration =
-        declarations.iter().find(|option| option.is_named(name)).ok_or_else(|| {
-            let names: Vec<&str> = declarations.iter().map(|option| option.name.as_str()).collect();
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            ClientError::Option(format!("has no option `{name}` (it declares {known})"))
-        })?;
+    let found = declarations.iter().find(|option| option.name.eq_ignore_ascii_case(name.trim()));
+    let declaration = found.ok_or_else(|| {
+        let names: Vec<&str> = declarations.iter().map(|option| option.name.as_str()).collect();
+        let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+        ClientError::Option(format!("has no option `{name}` (it declares {known})"))
+    })?;
     let value = declaration.normalise(value).map_err(|expected| {
         ClientError::Option(format!("takes {expected} for `{name}`, not `{value}`"))
     })?;

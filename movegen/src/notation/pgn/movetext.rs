@@ -42,7 +42,7 @@ struct Branch {
 }
 
 /// The order of a move's annotations.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Glyphs,
     Comments,
@@ -212,9 +212,7 @@ impl Movetext {
         let Branch { place, ahead, .. } = &mut self.current;
         place.take_if(|(_, stage)| ahead.is_some() || *stage == Stage::Variations && kind < *stage);
         let Some((index, stage)) = place else { return };
-        if kind > *stage {
-            *stage = kind;
-        }
+        *stage = kind.max(*stage);
         if *stage == Stage::Glyphs {
             self.places[*index].glyphs_end = span.end;
         }

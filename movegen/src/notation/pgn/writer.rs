@@ -1,6 +1,6 @@
 //! PGN's export format.
 
-use std::fmt::{self};
+use std::fmt;
 
 use super::variant::Variant;
 use super::{Game, Ply, Variation};

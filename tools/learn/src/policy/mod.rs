@@ -127,8 +127,6 @@ fn train<P: Trainable>(
         epochs.push(metrics.sum::<f64>() / held_out_positions as f64);
     }
     let baseline = P::baseline(examples::<P>(&held_out));
-    Ok((
-        model.into_bytes(),
-        Metrics { model: kind, positions, held_out_positions, baseline, epochs },
-    ))
+    let metrics = Metrics { model: kind, positions, held_out_positions, baseline, epochs };
+    Ok((model.into_bytes(), metrics))
 }

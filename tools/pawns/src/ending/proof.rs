@@ -27,7 +27,8 @@ pub(super) struct Prover {
     /// For a position with the winner to move: in how many moves no win was found, or [`WON`].
     known: FxHashMap<(u64, Bitboard), u8>,
     active: Bitboard,
-    nodes: usize,
+    /// How much work it has done.
+    pub(super) nodes: usize,
     pub(super) nodes_per_question: usize,
     last_node: usize,
 }
@@ -43,11 +44,6 @@ impl Prover {
     pub(super) fn new(nodes_per_question: usize) -> Self {
         let known = FxHashMap::default();
         Self { known, active: Bitboard::EMPTY, nodes: 0, nodes_per_question, last_node: 0 }
-    }
-
-    /// How much work it has done.
-    pub(super) fn nodes(&self) -> usize {
-        self.nodes
     }
 
     /// Whether `mv` can be shown to lose. The pawns in `active` are never frozen.

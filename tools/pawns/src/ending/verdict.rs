@@ -104,7 +104,7 @@ impl Verifier {
 
     /// A pawn move that is no option upsets its group, whose pawns then join in.
     fn loses(&mut self, position: &Position, mv: Move, breach: Bitboard) -> Result<bool, Refusal> {
-        if self.prover.nodes() > MAX_NODES || self.escapes.len() > MAX_POSITIONS {
+        if self.prover.nodes > MAX_NODES || self.escapes.len() > MAX_POSITIONS {
             let explanation =
                 "there are too many lines to check that the winner of the sum wins the game";
             return Err(Refusal::new(Reason::TooLarge, explanation));
