@@ -51,7 +51,10 @@ fn self_play_yields_weights_that_fit_better_and_load() {
 #[test]
 fn a_damaged_game_is_named_and_the_rest_are_used() {
     let folder = Folder::with_positions("500");
-    let games = || json(&folder.tune())["fitted"]["games"].as_u64().unwrap();
+    let games = || {
+        let report = json(&folder.tune());
+        ["fitted", "held_out"].iter().filter_map(|part| report[part]["games"].as_u64()).sum::<u64>()
+    };
     let (whole, bytes) = (games(), fs::read(&folder.games).unwrap());
     fs::write(&folder.games, &bytes[..bytes.len() - 1]).unwrap();
     assert_eq!(games(), whole - 1);
