@@ -55,12 +55,13 @@ impl SideSearch for Scheduler<'_> {
 fn next_goal(score: Score) -> Option<Score> {
     const DRAW: i32 = -25;
     const WIN: i32 = 250;
-    const ROUT: i32 = 700;
+    const DECISIVE_LEAD: i32 = 700;
     /// A goal nearer than this would be reached by the evaluator's noise alone.
     const LEAST_GAIN: i32 = 75;
     if score.is_decisive() {
         return None;
     }
-    let beyond = [DRAW, WIN, ROUT].into_iter().find(|goal| goal - score.centipawns() >= LEAST_GAIN);
+    let beyond =
+        [DRAW, WIN, DECISIVE_LEAD].into_iter().find(|goal| goal - score.centipawns() >= LEAST_GAIN);
     Some(beyond.map_or(Score::LEAST_WIN, Score::from_centipawns))
 }
