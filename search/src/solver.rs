@@ -70,8 +70,10 @@ pub const SCREEN_SHARE: u32 = 800;
 pub const CONFIRMING_SHARE: u32 = 8;
 /// The result is plain once there are this many ways to it.
 pub const MAX_SOLUTIONS: usize = 3;
-/// This many defences in one position are followed.
+/// This many defences in one position are followed, and as many that need other answers...
 pub const BREADTH: usize = 6;
+/// ...with up to so many for each, since a tiny search may name the wrong one.
+pub const DEFENCES_PER_ANSWER: usize = 2;
 /// What a move must add to a line's merit for the line to stay as urgent to explore.
 pub const MERIT_PER_MOVE: f64 = 0.5;
 /// The merit of ending in mate or stalemate.

@@ -1,5 +1,7 @@
 //! The best-first search for the lines in which the solver has few choices, and their merit.
 
+use std::collections::HashMap;
+
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::Line;
 use trebuchet_search::solver::*;
@@ -90,11 +92,22 @@ impl Explorer<'_, '_, '_> {
                 lines.iter().filter(|it| self.meets_stipulation(&choice.game, it)).count()
                     == MAX_SOLUTIONS;
             if !is_blunder && !is_plain {
-                defences.push((Some(defence) != expected, best.score, defence));
+                defences.push((
+                    Some(defence) != expected,
+                    best.score,
+                    defence,
+                    best.moves.first().copied(),
+                ));
             }
         }
         defences.sort_by_key(|&(is_surprise, score, ..)| (is_surprise, score));
-        Ok(defences.into_iter().take(BREADTH).map(|(.., defence)| defence).collect())
+        // Many defences may be equally strong and have one answer, and must not crowd out the rest.
+        let mut answers = HashMap::new();
+        let shown = defences.into_iter().enumerate().filter(|&(place, (.., answer))| {
+            let count = answers.entry(answer).and_modify(|count| *count += 1).or_insert(1);
+            place < BREADTH || *count <= DEFENCES_PER_ANSWER
+        });
+        Ok(shown.take(2 * BREADTH).map(|(_, (.., defence, _))| defence).collect())
     }
 
     /// The solver's answer and its merit, if it is known and has few rivals.
@@ -111,9 +124,7 @@ impl Explorer<'_, '_, '_> {
         if self.tree[answer].position.is_checkmate() {
             return Ok(Some((answer, MERIT_PER_MOVE)));
         }
-        let position = choice.game.position();
-        let merit =
-            if is_a_piece_up(position, position.side_to_move()) { MERIT_WHEN_AHEAD } else { 1.0 };
+        let merit = merit_of(choice.game.position(), mv);
         let ways = 1 + self.solutions(&rivals(choice.game, mv), MOVE_SHARE)?.len();
         Ok((ways < MAX_SOLUTIONS).then(|| (answer, merit / (ways * ways) as f64)))
     }
@@ -209,6 +220,12 @@ fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
         let can_return = || at.legal_moves().into_iter().any(|mv| is_old(at.play(mv)));
         is_old(at) || ply < 2 * turns && ply % 2 == 0 && can_return()
     })
+}
+
+/// What an only move adds to a study. Queening into a plain lead is no feat either.
+fn merit_of(position: &Position, mv: Move) -> f64 {
+    let judged = if mv.promotion() == Some(Role::Queen) { position.play(mv) } else { *position };
+    if is_a_piece_up(&judged, position.side_to_move()) { MERIT_WHEN_AHEAD } else { 1.0 }
 }
 
 fn is_a_piece_up(position: &Position, side: Color) -> bool {
