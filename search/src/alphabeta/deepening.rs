@@ -67,7 +67,7 @@ impl<E: Evaluator> Search<'_, E> {
         Ok(())
     }
 
-    /// Searches in a narrow window around the expected score, and widens it until the score fits.
+    /// Searches in a narrow window around the expected score, which follows the score until it fits.
     fn aspirate(&mut self, moves: &mut [RootMove], settled: usize) -> Result<(), Stopped> {
         let mut width = self.params.aspiration_width;
         let mut window = Window::FULL;
@@ -75,7 +75,9 @@ impl<E: Evaluator> Search<'_, E> {
             moves[settled].average.filter(|_| self.root_depth >= ASPIRATION_DEPTH)
         {
             width += expected.centipawns().abs().min(2000) / 32;
-            window = Window::around(expected, width);
+            // Only the best move is sure to have a score from the last iteration.
+            let last = Some(moves[0].score).filter(|last| settled == 0 && !last.is_decisive());
+            window = Window::around(last.unwrap_or(expected), width);
         }
         let mut depth = self.root_depth;
         loop {
@@ -85,11 +87,16 @@ impl<E: Evaluator> Search<'_, E> {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
                     self.monitor.doubt_move();
-                    window.beta = window.beta.softened_toward(window.alpha);
+                    if !window.alpha.is_decisive() {
+                        window.beta = window.alpha + 1;
+                    }
                     window.alpha = Window::around(score, width).alpha;
                     depth = self.root_depth;
                 }
                 Bound::Lower => {
+                    if !window.beta.is_decisive() {
+                        window.alpha = window.alpha.max(window.beta - width);
+                    }
                     window.beta = Window::around(score, width).beta;
                     // Good news needs less proof, but a mate needs its whole line.
                     let may_hurry = self.params.use_internal_reductions && !score.is_decisive();

@@ -99,8 +99,8 @@ impl<E: Evaluator> Search<'_, E> {
             return 1 + Depth::from(shortfall > params.double_extension_pv_margin);
         }
         let is_quiet = entry.best_move.is_some_and(|mv| !mv.is_noisy());
-        let double = shortfall > params.double_extension_margin;
-        let triple = double && is_quiet && shortfall > params.triple_extension_margin;
+        let double = is_quiet || shortfall > params.double_extension_margin;
+        let triple = is_quiet && shortfall > params.triple_extension_margin;
         1 + Depth::from(double) + Depth::from(triple)
     }
 }

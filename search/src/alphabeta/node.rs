@@ -59,6 +59,8 @@ pub(super) struct Node<'a> {
     pub raw_eval: Score,
     /// The score after corrections.
     pub eval: Score,
+    /// The size of the history's correction. The larger it is, the less `eval` can be trusted.
+    pub uncertainty: i32,
     /// The best guess without searching: `eval`, or the table's score where that is sharper.
     pub estimate: Score,
     /// Whether `eval` is better than at the mover's last turn, or well above beta.
@@ -82,6 +84,7 @@ impl<'a> Node<'a> {
             was_pv: N::IS_PV,
             raw_eval: Score::DRAW,
             eval: Score::DRAW,
+            uncertainty: 0,
             estimate: Score::DRAW,
             improving: false,
             has_raised_alpha: false,
@@ -111,10 +114,13 @@ impl<'a> Node<'a> {
         if is_held && !score.is_win() { score.min(Score::DRAW) } else { score }
     }
 
-    /// The more the evaluation has been corrected or faded, the less it can be trusted.
+    /// A cut-off overshoots by luck, and the more so the shallower the search.
     #[inline(always)]
-    pub fn uncertainty(&self) -> i32 {
-        (self.eval - self.raw_eval).abs()
+    pub fn softened(&self, score: Score) -> Score {
+        if score <= self.beta || score.is_decisive() || self.beta.is_decisive() {
+            return score;
+        }
+        score - (score - self.beta) / (self.depth.max(1) + 1)
     }
 
     /// With only pawns left, zugzwang is common and no move can be dismissed as pointless.
@@ -148,15 +154,6 @@ pub(super) struct Best {
 
 impl Best {
     pub const NOTHING: Self = Self { score: Window::FULL.alpha, mv: None };
-
-    /// A cut-off overshoots by luck, and the more so the shallower the search.
-    #[inline(always)]
-    pub fn softened(self, node: &Node) -> Self {
-        if self.score <= node.beta || self.score.is_decisive() || node.beta.is_decisive() {
-            return self;
-        }
-        Self { score: self.score - (self.score - node.beta) / (node.depth.max(1) + 1), ..self }
-    }
 
     #[inline(always)]
     pub fn bound(&self, beta: Score) -> Bound {

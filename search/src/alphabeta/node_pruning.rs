@@ -52,7 +52,7 @@ impl<E: Evaluator> Search<'_, E> {
         let per_ply =
             params.reverse_futility_margin + params.reverse_futility_growth * node.depth / 16;
         let margin = per_ply * node.depth
-            + params.reverse_futility_uncertainty * node.uncertainty() / 64
+            + params.reverse_futility_uncertainty * node.uncertainty / 64
             - params.reverse_futility_improving * i32::from(node.improving);
         let applies = params.use_reverse_futility && node.depth <= params.reverse_futility_depth;
         let surplus = node.estimate - margin.max(0) - node.beta;
@@ -64,7 +64,7 @@ impl<E: Evaluator> Search<'_, E> {
         holds.then(|| node.estimate.softened_toward(node.beta))
     }
 
-    /// So far below alpha that only a capture could help.
+    /// So far below alpha that only a capture could help, so quiescence decides.
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Pruned {
         let is_hopeless = node.estimate + self.params.razoring_margin * node.depth < node.alpha;
@@ -76,7 +76,7 @@ impl<E: Evaluator> Search<'_, E> {
             return Ok(None);
         }
         let score = self.quiesce::<NonPv>(node.position, node.window())?;
-        Ok((score <= node.alpha).then_some(score))
+        Ok((score <= node.alpha || !score.is_decisive()).then_some(score))
     }
 
     /// Still above beta after passing, so a real move should be too, except in zugzwang.
@@ -145,7 +145,11 @@ impl<E: Evaluator> Search<'_, E> {
         let table_objects = node.entry.is_some_and(|entry| {
             entry.bound.is_some() && entry.depth > depth && entry.score < target
         });
-        if !params.use_probcut || depth <= 0 || table_objects || target.is_decisive() {
+        if !(params.use_probcut && node.cut_node)
+            || depth <= 0
+            || table_objects
+            || target.is_decisive()
+        {
             return Ok(None);
         }
         self.capture_reaching(node, target, depth)
@@ -161,7 +165,7 @@ impl<E: Evaluator> Search<'_, E> {
             self.play(&mut child, mv, None)?;
             let mut score = -self.quiesce::<NonPv>(&child, window)?;
             if score >= target {
-                score = -self.search::<NonPv>(&child, Task::new(window, depth, !node.cut_node))?;
+                score = -self.search::<NonPv>(&child, Task::new(window, depth, false))?;
             }
             self.take_back();
             if score >= target {

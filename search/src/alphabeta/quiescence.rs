@@ -34,7 +34,7 @@ impl<E: Evaluator> Search<'_, E> {
             return Ok(score);
         }
         if let Some(score) = self.table_cutoff::<N>(node, false) {
-            return Ok(score);
+            return Ok(node.softened(score));
         }
         self.static_eval(node);
 
@@ -82,7 +82,7 @@ impl<E: Evaluator> Search<'_, E> {
             }
         }
 
-        let best = best.softened(node);
+        best.score = node.softened(best.score);
         let bound = if best.score >= node.beta { Bound::Lower } else { Bound::Upper };
         self.store(node, best, bound, 0);
         Ok(best.score)

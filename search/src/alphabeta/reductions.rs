@@ -12,6 +12,8 @@ const INTERNAL_REDUCTION_DEPTH: Depth = 4;
 const HEAVY_REDUCTION: Depth = 3;
 /// The evaluation's distance from alpha counts up to this many centipawns.
 const DEFICIT_RANGE: i32 = 80;
+/// In a window of this many centipawns, the score is still quite open.
+const WIDE_WINDOW: i32 = 30;
 /// When this many of its siblings have been refuted, a move is likely to be too.
 const EASY_REFUTATIONS: u32 = 3;
 
@@ -33,9 +35,11 @@ impl<E: Evaluator> Search<'_, E> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let entry = node.entry.filter(|entry| entry.bound.is_some());
         let entry_is_low = entry.is_some_and(|entry| entry.score <= node.alpha);
+        let entry_is_high = entry.is_some_and(|entry| entry.score > node.alpha);
         let entry_is_deep = entry.is_some_and(|entry| entry.depth >= node.depth);
         let is_quiet = !candidate.mv.is_noisy();
         let deficit = (node.alpha - node.estimate).clamp(-DEFICIT_RANGE, DEFICIT_RANGE);
+        let window = (node.beta - node.alpha).min(WIDE_WINDOW);
         let reduction = self.usual_reduction(node, candidate)
             + when(node.cut_node, params.reduction_cut_node)
             + when(
@@ -47,11 +51,12 @@ impl<E: Evaluator> Search<'_, E> {
             + when(node.has_raised_alpha, params.reduction_raised_alpha)
             + when(is_quiet && !node.in_check(), params.reduction_deficit * deficit)
             - when(entry_is_deep, params.reduction_deep_entry)
-            - when(N::IS_PV, params.reduction_pv)
+            - when(N::IS_PV, params.reduction_pv + params.reduction_window * window)
             - when(node.was_pv, params.reduction_former_pv)
+            - when(node.was_pv && entry_is_high, params.reduction_promising_pv)
             - when(child.in_check(), params.reduction_check)
             - when(self.path.ago(1).killer == Some(candidate.mv), params.reduction_killer)
-            - (params.reduction_uncertainty * node.uncertainty()).min(ONE_PLY);
+            - (params.reduction_uncertainty * node.uncertainty).min(ONE_PLY);
         // On the principal variation, a move with a fine record is even searched deeper.
         let deepest = depth + Depth::from(N::IS_PV && self.may_extend());
         Some((depth - reduction / ONE_PLY).min(deepest).max(1))

@@ -18,7 +18,7 @@ pub(super) struct RootMove {
     /// The result of its latest search, or the lowest score if another move was better.
     pub score: Score,
     pub bound: Bound,
-    /// A running average of its exact scores, where the next one is expected.
+    /// A running average of its exact scores.
     pub average: Option<Score>,
     pub nodes: u64,
 }

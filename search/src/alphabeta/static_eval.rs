@@ -60,20 +60,23 @@ impl<E: Evaluator> Search<'_, E> {
             // A closed set takes away the mover's plus, but the defender may yet win.
             _ => node.capped(Score::from_centipawns(self.evaluator.evaluate(node.position))),
         };
-        node.eval = self.corrected(node);
+        self.correct(node);
         let sharper = node.entry.and_then(|entry| entry.score_settling(node.eval));
         node.estimate = sharper.filter(|score| !score.is_decisive()).unwrap_or(node.eval);
     }
 
     /// A dead draw is left alone: a correction that reached all its leaves would confirm itself.
     #[inline(always)]
-    fn corrected(&self, node: &Node) -> Score {
+    fn correct(&self, node: &mut Node) {
+        node.eval = node.raw_eval;
         if !self.params.use_correction || node.raw_eval == Score::DRAW {
-            return node.raw_eval;
+            return;
         }
         let faded = node.raw_eval.faded(node.position.halfmove_clock());
         let correction = self.corrections.get(node.position, self.earlier_moves(), &self.params);
-        Score::from_centipawns(faded + self.prospects(node.position, faded) + correction)
+        node.eval =
+            Score::from_centipawns(faded + self.prospects(node.position, faded) + correction);
+        node.uncertainty = correction.abs();
     }
 
     /// A lead promises more while there are pieces to press it with, so the leader avoids idle

@@ -46,7 +46,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
         if let Some(score) = self.table_cutoff::<N>(node, is_forced) {
             self.learn_from_table(node, score);
-            return Ok(score);
+            return Ok(node.softened(score));
         }
         let known = self.probe_tablebases(node);
         if let Some(score) = known.and_then(|known| self.tablebase_cutoff(node, known)) {
@@ -71,7 +71,7 @@ impl<E: Evaluator> Search<'_, E> {
         let Some(best) = self.search_moves::<N>(node, extension)? else {
             return Ok(self.score_without_moves(node));
         };
-        let best = best.softened(node);
+        let best = Best { score: node.softened(best.score), ..best };
         let best = known.map_or(best, |known| known.bounding(best));
         self.store_result(node, best);
         Ok(best.score)
