@@ -37,9 +37,7 @@ impl Explorer<'_, '_, '_> {
         let mut open = vec![Branch { node: key, merit: 0.0, finish: 0.0 }];
         let mut all = open.clone();
         while self.judge.spent < last_node {
-            let urgency =
-                |it: &Branch| it.merit - MERIT_PER_MOVE * (self.tree[it.node].ply / 2) as f64;
-            open.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
+            open.sort_by(|a, b| self.urgency(a).total_cmp(&self.urgency(b)));
             let Some(branch) = open.pop() else { break };
             for (place, defence) in self.testing_defences(branch.node)?.into_iter().enumerate() {
                 let Some((node, merit)) = self.answer(defence)? else { continue };
@@ -54,6 +52,13 @@ impl Explorer<'_, '_, '_> {
         }
         all.sort_by(|a, b| (b.merit + b.finish).total_cmp(&(a.merit + a.finish)));
         Ok(all)
+    }
+
+    /// A solver who has just gone a piece up, mostly by queening, has few only moves to come.
+    fn urgency(&self, branch: &Branch) -> f64 {
+        let node = &self.tree[branch.node];
+        let is_ahead = is_a_piece_up(&node.position, !node.position.side_to_move());
+        branch.merit - MERIT_PER_MOVE * (node.ply / 2) as f64 - f64::from(is_ahead)
     }
 
     /// The worth of a mate by a small force, or of a stalemate that the search expects or that a
@@ -124,7 +129,7 @@ impl Explorer<'_, '_, '_> {
         if self.tree[answer].position.is_checkmate() {
             return Ok(Some((answer, MERIT_PER_MOVE)));
         }
-        let merit = merit_of(choice.game.position(), mv);
+        let merit = merit_of(choice.game.position());
         let ways = 1 + self.solutions(&rivals(choice.game, mv), MOVE_SHARE)?.len();
         Ok((ways < MAX_SOLUTIONS).then(|| (answer, merit / (ways * ways) as f64)))
     }
@@ -222,10 +227,9 @@ fn loses_time(game: &Game, moves: &[Move], turns: usize) -> bool {
     })
 }
 
-/// What an only move adds to a study. Queening into a plain lead is no feat either.
-fn merit_of(position: &Position, mv: Move) -> f64 {
-    let judged = if mv.promotion() == Some(Role::Queen) { position.play(mv) } else { *position };
-    if is_a_piece_up(&judged, position.side_to_move()) { MERIT_WHEN_AHEAD } else { 1.0 }
+/// What an only move adds to a study.
+fn merit_of(position: &Position) -> f64 {
+    if is_a_piece_up(position, position.side_to_move()) { MERIT_WHEN_AHEAD } else { 1.0 }
 }
 
 fn is_a_piece_up(position: &Position, side: Color) -> bool {
