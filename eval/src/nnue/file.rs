@@ -1,4 +1,4 @@
-//! A network as a file. `docs/training.md` describes the layout.
+//! A network as a file. `docs/formats.md` describes the layout.
 
 use std::fs::File;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! One game as bytes. `docs/training.md` describes the layout.
+//! One game as bytes. `docs/formats.md` describes the layout.
 
 use trebuchet_eval::stored::take;
 use trebuchet_movegen::notation::pgn::GameResult;

@@ -1,4 +1,4 @@
-//! A trainer's state as a file. `docs/training.md` describes the layout.
+//! A trainer's state as a file. `docs/formats.md` describes the layout.
 
 mod migration;
 
