@@ -88,4 +88,8 @@ impl Request {
     pub(crate) fn allows(&self, mv: Move) -> bool {
         self.root_moves.as_ref().is_none_or(|moves| moves.contains(&mv))
     }
+
+    pub(crate) fn allowed_moves(&self) -> impl Iterator<Item = Move> {
+        self.game.position().legal_moves().into_iter().filter(|&mv| self.allows(mv))
+    }
 }

@@ -82,6 +82,8 @@ pub const MERIT_PER_MOVE: f64 = 0.5;
 pub const MERIT_OF_A_POINT: f64 = 2.0;
 /// That of an only move by a solver who is already a piece up.
 pub const MERIT_WHEN_AHEAD: f64 = 0.1;
+/// What such a solver's line loses in urgency, since it has few only moves to come.
+pub const COST_WHEN_AHEAD: f64 = 1.0;
 /// What a defence loses in merit for each that is stronger.
 pub const RANK_COST: f64 = 0.05;
 /// In plies.
@@ -93,6 +95,10 @@ pub const SIDE_LINE: usize = 6;
 
 // The forcing search
 
+/// The scores that it tries to reach in turn: a draw, a win and a decisive lead.
+pub(crate) const GOALS: [i32; 3] = [-25, 250, 700];
+/// A goal nearer than this would be reached by the evaluator's noise alone.
+pub(crate) const LEAST_GAIN: i32 = 75;
 /// The effort of the first attempt at a goal, in nodes. Each later one has twice as much.
 pub(crate) const FIRST_EFFORT: f32 = 4000.0;
 /// The search of a mating net gets this many nodes for each of its effort.

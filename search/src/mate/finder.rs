@@ -62,8 +62,7 @@ impl Finder<'_, '_> {
     pub fn search(&mut self, request: &Request, reach: Reach) -> Found {
         let root = request.game.position();
         // Another thread, or the search for an earlier move of the game, may have found one.
-        let allowed = root.legal_moves().into_iter().filter(|&mv| request.allows(mv));
-        let known = allowed.filter_map(|mv| {
+        let known = request.allowed_moves().filter_map(|mv| {
             let next = root.play(mv);
             let known = self.probe(&next).mate.filter(|_| !self.work.draws.include(&next));
             Some((if next.is_checkmate() { 0 } else { known? } + 1, mv))

@@ -56,8 +56,7 @@ pub(super) struct RivalSearch(Vec<Rival>);
 
 impl RivalSearch {
     pub fn new(job: &Job, thread: usize) -> Self {
-        let moves = job.request.game.position().legal_moves().into_iter();
-        let moves = moves.filter(|&mv| job.request.allows(mv)).skip(thread).step_by(job.threads());
+        let moves = job.request.allowed_moves().skip(thread).step_by(job.threads());
         let rival = |mv| Rival { mv, depth: 0, score: Score::DRAW, worst: Score::DRAW, nodes: 0 };
         Self(moves.map(rival).collect())
     }

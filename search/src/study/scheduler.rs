@@ -53,15 +53,9 @@ impl SideSearch for Scheduler<'_> {
 
 /// The next result that a study could ask for: a draw, a win, or at last a mate.
 fn next_goal(score: Score) -> Option<Score> {
-    const DRAW: i32 = -25;
-    const WIN: i32 = 250;
-    const DECISIVE_LEAD: i32 = 700;
-    /// A goal nearer than this would be reached by the evaluator's noise alone.
-    const LEAST_GAIN: i32 = 75;
     if score.is_decisive() {
         return None;
     }
-    let beyond =
-        [DRAW, WIN, DECISIVE_LEAD].into_iter().find(|goal| goal - score.centipawns() >= LEAST_GAIN);
+    let beyond = GOALS.into_iter().find(|goal| goal - score.centipawns() >= LEAST_GAIN);
     Some(beyond.map_or(Score::LEAST_WIN, Score::from_centipawns))
 }

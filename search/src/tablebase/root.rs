@@ -85,9 +85,8 @@ impl Ranking {
         }
         [true, false].into_iter().find_map(|knows_distances| {
             let ranker = MoveRanker::new(tables, &request.game, knows_distances)?;
-            let allowed = position.legal_moves().into_iter().filter(|&mv| request.allows(mv));
             let mut unrounding = Unrounding::new(ranker.files);
-            let ranked = allowed.map(|mv| {
+            let ranked = request.allowed_moves().map(|mv| {
                 let mut game = request.game.clone();
                 let rank = ranker.play(&mut game, mv)?;
                 Some((mv, rank.settled(&mut unrounding, game.position())))

@@ -54,11 +54,11 @@ impl Explorer<'_, '_, '_> {
         Ok(all)
     }
 
-    /// A solver who has just gone a piece up, mostly by queening, has few only moves to come.
     fn urgency(&self, branch: &Branch) -> f64 {
         let node = &self.tree[branch.node];
         let is_ahead = is_a_piece_up(&node.position, !node.position.side_to_move());
-        branch.merit - MERIT_PER_MOVE * (node.ply / 2) as f64 - f64::from(is_ahead)
+        let moves = (node.ply / 2) as f64;
+        branch.merit - MERIT_PER_MOVE * moves - COST_WHEN_AHEAD * f64::from(is_ahead)
     }
 
     /// The worth of a mate by a small force, or of a stalemate that the search expects or that a
