@@ -62,6 +62,16 @@ fn a_damaged_game_is_named_and_the_rest_are_used() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_thread_that_cannot_start_is_an_error() {
+    let folder = Folder::with_positions("100");
+    let mut tune = std::process::Command::new(crate::support::BINARY);
+    let output = tune.args(folder.tune()).env("RUST_MIN_STACK", (1u64 << 60).to_string()).output();
+    let errors = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(errors.contains("error: cannot start a thread"), "{errors}");
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     let folder = Folder::with_positions("100");
     let nowhere = format!("{}/absent/weights.txt", folder.directory.path().display());

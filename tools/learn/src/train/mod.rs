@@ -88,7 +88,7 @@ pub enum TrainError {
     Checkpoint(#[from] CheckpointError),
     /// The system refused.
     #[error("cannot start a thread: {0}")]
-    Threads(#[from] ThreadPoolBuildError),
+    Threads(ThreadPoolBuildError),
 }
 
 /// How far training has come.
@@ -137,7 +137,10 @@ impl<'a> Trainer<'a> {
             optimiser: Optimiser::new(shape),
             progress: Progress::default(),
             buffer: Buffer::default(),
-            pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
+            pool: ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .map_err(TrainError::Threads)?,
             workspaces: (0..threads).map(|_| Workspace::new(shape)).collect(),
         })
     }

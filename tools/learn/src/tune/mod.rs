@@ -12,8 +12,9 @@ mod report;
 mod tests;
 
 use std::f32::consts::PI;
-use std::thread;
 
+use rayon::prelude::*;
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 use trebuchet_eval::Weights;
 use trebuchet_eval::tuning::{MATERIAL, TERMS, Topic};
 
@@ -53,28 +54,36 @@ impl Default for Settings {
     }
 }
 
-/// The games hold no position to learn from.
+/// Why no weights were fitted.
 #[derive(Debug, thiserror::Error)]
-#[error("there are no quiet positions to learn from")]
 #[non_exhaustive]
-pub struct NoPositions;
+pub enum TuneError {
+    /// The games are too few, or unfinished.
+    #[error("there are no quiet positions to learn from")]
+    NoPositions,
+    /// The system refused.
+    #[error("cannot start a thread: {0}")]
+    Threads(ThreadPoolBuildError),
+}
 
 /// Learns weights from `corpus`, and calls `after_epoch` after each pass.
 pub fn fit(
     corpus: &Corpus,
     settings: Settings,
     mut after_epoch: impl FnMut(),
-) -> Result<(Weights, TuningReport), NoPositions> {
+) -> Result<(Weights, TuningReport), TuneError> {
     if corpus.fitted_positions == 0 {
-        return Err(NoPositions);
+        return Err(TuneError::NoPositions);
     }
+    let pool = ThreadPoolBuilder::new().num_threads(settings.threads.clamp(1, PARTS));
+    let pool = pool.build().map_err(TuneError::Threads)?;
     let mut model = LinearModel::new(&Weights::shannon(), FIRST_SCALE);
     let (mut optimiser, prior) = (Optimiser::new(), Prior::new());
     let strength = settings.regularisation / (EVIDENCE_PER_GAME * corpus.fitted_games as f32);
     for epoch in 0..settings.epochs {
         let done = |batch| (epoch as f32 + batch as f32 / BATCHES as f32) / settings.epochs as f32;
         for batch in 0..BATCHES {
-            let mut gradient = mean_gradient(&model, corpus.batch(batch), settings.threads);
+            let mut gradient = pool.install(|| mean_gradient(&model, corpus.batch(batch)));
             prior.add_gradient(&model.values, strength, &mut gradient);
             optimiser.step(
                 &mut model.values,
@@ -92,21 +101,10 @@ pub fn fit(
     Ok((weights, report))
 }
 
-fn mean_gradient(model: &LinearModel, batch: &[Samples], threads: usize) -> Values {
+fn mean_gradient(model: &LinearModel, batch: &[Samples]) -> Values {
     let mut sums = vec![ZEROS; PARTS];
-    let share = PARTS.div_ceil(threads.max(1));
-    let work = |(parts, sums): (&[Samples], &mut [Values])| {
-        for (part, sum) in parts.iter().zip(sums) {
-            part.iter().for_each(|sample| model.add_gradient(&sample, sum));
-        }
-    };
-    thread::scope(|scope| {
-        let mut jobs = batch.chunks(share).zip(sums.chunks_mut(share));
-        let own = jobs.next();
-        for job in jobs {
-            scope.spawn(move || work(job));
-        }
-        own.map(work);
+    batch.par_iter().zip(&mut sums).for_each(|(part, sum)| {
+        part.iter().for_each(|sample| model.add_gradient(&sample, sum));
     });
     let count = batch.iter().map(Samples::len).sum::<usize>().max(1) as f32;
     std::array::from_fn(|weight| {
