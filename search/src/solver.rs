@@ -37,10 +37,8 @@ pub const MOVE_SHARE: u32 = 100;
 /// After a longer search for the key than this, a full search has a quarter of its nodes.
 pub const MOST_EQUAL_NODES: u64 = 1_000_000;
 /// A claim against a study takes at least so many nodes. In endings of four men a quarter of the
-/// cooks are false with 500 nodes, and a twelfth with 10,000.
-pub const LEAST_CLAIM_NODES: u64 = 50_000;
-/// It must then hold this many times, since the defender of so short a playout may blunder.
-pub const CLAIM_TRIALS: u32 = 2;
+/// cooks are false with 500 nodes, and up to 100,000 the defender of a playout still blunders.
+pub const LEAST_CLAIM_NODES: u64 = 250_000;
 /// A playout is drawn once its score has stayed within this...
 pub const LEVEL: i32 = 15;
 /// ...for this many plies.

@@ -12,9 +12,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use trebuchet_movegen::{Game, Move};
-use trebuchet_search::solver::{
-    CLAIM_TRIALS, GROWTH, LEAST_CLAIM_NODES, MOVE_SHARE, is_middlegame,
-};
+use trebuchet_search::solver::{GROWTH, LEAST_CLAIM_NODES, MOVE_SHARE, is_middlegame};
 use trebuchet_search::{Algorithm, Limits, Line, Request, Score};
 
 use crate::knowledge::Knowledge;
@@ -116,10 +114,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let Some(line) = self.until_proved(choice, share)? else { return Ok(None) };
         let mut judgement = self.settle(choice, line, aim, share)?;
         let is_hasty = self.options.limits.nodes.unwrap_or(self.spent - start) < LEAST_CLAIM_NODES;
-        for _ in (0..CLAIM_TRIALS).filter(|_| is_hasty) {
-            if judgement.known.is_proved() || judgement.reaches(aim) == Some(false) {
-                break;
-            }
+        if is_hasty && !judgement.known.is_proved() && judgement.reaches(aim) != Some(false) {
             let mut patient = Judge::new(self.session, &self.options);
             patient.options.limits = Limits::nodes(LEAST_CLAIM_NODES);
             judgement = patient.ask(choice, aim, 1)?.unwrap_or(judgement);
