@@ -38,6 +38,25 @@ fn saavedras_other_ways_are_only_minor_duals() {
 }
 
 #[test]
+fn a_mate_problem_is_judged_as_a_study_only_on_request() {
+    let (fen, solution) = ("7k/8/6K1/8/8/8/8/R7 w", "{#1} 1. Ra8# 1-0");
+    let file = file_with(".pgn", format!("[FEN \"{fen}\"]\n\n{solution}\n"));
+    assert!(failure(&["verify", file.name()]).contains("a mate in 1 is for `solve` to check"));
+    assert_eq!(verify_with(fen, solution, "--stipulation win")["stipulation"], "win");
+}
+
+#[test]
+fn a_small_limit_seldom_makes_a_cook_of_a_draw() {
+    // By the tables only 1.Kd7 and 1.Kc7 win, but the draws take an exact defence.
+    let is_false = |seed: &u32| {
+        let study =
+            verify_with("2K5/8/6p1/1R6/6k1/8/8/8 w", "1. Kd7 1-0", &format!("--seed {seed}"));
+        moves(&study, "cook") != ["c8c7"]
+    };
+    assert!((1..=8).filter(is_false).count() <= 1);
+}
+
+#[test]
 fn a_second_mate_is_a_proved_cook() {
     let study = verify("7k/8/6K1/8/8/8/8/RR6 w", "1. Ra8# 1-0");
     assert_eq!(

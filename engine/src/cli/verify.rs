@@ -1,6 +1,6 @@
 //! `trebuchet verify`: studies against their composers' solutions.
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::{SolveOptions, Stipulation, Verification};
@@ -36,6 +36,12 @@ pub(super) fn run(Arguments { stipulation, search, common }: Arguments) -> anyho
     (options.algorithm, options.seed) = (search, common.seed);
     common.report(Sharing::ByRecord, |session, root| {
         let position = *root.position();
+        // To a study, a slower mate is a cook.
+        if stipulation.is_none()
+            && let Some(moves) = root.stipulated_mate().map_err(anyhow::Error::msg)?
+        {
+            bail!("a mate in {moves} is for `solve` to check, unless --stipulation is given");
+        }
         Verification::new(session, root, stipulation, &options)
             .ok_or_else(|| anyhow!("there is no solution to verify: {position}"))
     })

@@ -10,6 +10,7 @@ use crate::suite::goal;
 use crate::tree::without_commands;
 
 const TAG: &str = "Stipulation";
+const NUMBERS: [&str; 9] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
 impl AnalysisRoot {
     /// The N of the record's `bm #N`, `dm N` or `#N`, or what is wrong with it. It holds only for
@@ -53,33 +54,33 @@ impl AnalysisRoot {
     }
 }
 
-/// Elsewhere than in its own tag a stipulation must stand alone, since `Problem #3` is a number.
+/// Only in its own tag may a remark follow a stipulation, since `#3, Budapest` is a number.
 fn of_game(game: &pgn::Game) -> Result<Option<u32>, String> {
     let names_a_mate = |text: &&str| {
         text.contains('#') || text.to_lowercase().replace("stalemate", "").contains("mate")
     };
     if let Some(text) = game.tag(TAG).filter(names_a_mate) {
         let fault = || format!("the stipulation `{text}` is not a direct mate such as `#3`");
-        return within_a_sentence(text).map(Some).ok_or_else(fault);
+        return text
+            .split(['(', ',', ';'])
+            .next()
+            .and_then(direct_mate)
+            .map(Some)
+            .ok_or_else(fault);
     }
     let tags = game.tags.iter().filter(|(name, _)| name != "Round").map(|(_, value)| value);
     let comment = without_commands(&game.main_line.comment);
     Ok(tags.chain([&comment]).find_map(|text| direct_mate(text)))
 }
 
-/// As in `White to play and mate in 3` or `#3 (2 solutions)`, but not `h#2` or `Self mate in 2`.
-fn within_a_sentence(text: &str) -> Option<u32> {
+/// As in `#3` or `White to play and mate in three`, but not `h#2` or `Self mate in 2`.
+fn direct_mate(text: &str) -> Option<u32> {
     let text = text.to_lowercase().replace("mates in", "mate in").replace("checkmate", "mate");
-    let text = text.split(['(', ',', ';']).next()?;
-    let (before, stipulation) = text.split_at(text.find('#').or(text.find("mate in"))?);
+    let (before, length) = text.split_once('#').or(text.split_once("mate in"))?;
     let is_plain =
         |word| ["white", "black", "to", "play", "plays", "move", "moves", "and"].contains(&word);
-    direct_mate(stipulation).filter(|_| before.split_whitespace().all(is_plain))
-}
-
-/// `#3` or `Mate in 3`, with any signs for set play and tries.
-fn direct_mate(text: &str) -> Option<u32> {
-    let text = text.to_lowercase();
-    let text = text.trim().trim_end_matches(['*', 'v', '.', ' ']).trim_end_matches(" moves");
-    text.strip_prefix('#').or(text.strip_prefix("mate in"))?.trim().parse().ok()
+    // The signs are for set play and tries.
+    let length = length.trim().trim_end_matches(['*', 'v', '.', ' ']).trim_end_matches(" moves");
+    let in_words = (1..).zip(NUMBERS).find_map(|(moves, word)| (word == length).then_some(moves));
+    length.parse().ok().or(in_words).filter(|_| before.split_whitespace().all(is_plain))
 }
