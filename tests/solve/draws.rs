@@ -22,6 +22,8 @@ fn a_draw_is_proved_only_by_a_closed_set_for_each_side() {
         let (solution, is_fortress) = (solve(fen, 1_000_000), reason == "fortress");
         assert!(solution["verdict"] == verdict && solution["proved"] == is_fortress, "{solution}");
         assert_eq!(solution["bounds"]["lower"], "draw");
+        let open = format!("A win for {} was not found", &verdict[..5]);
+        assert_eq!(solution["basis"].as_str().unwrap().contains(&open), !is_fortress);
         assert!(solution["draw"]["reason"] == reason && solution["fortress"] == is_fortress);
     }
 }

@@ -49,11 +49,16 @@ fn a_pgn_stipulates_in_a_tag_or_an_opening_comment() {
         "[Stipulation \"White to play and mate in 2 (one solution)\"]\n",
         "[Stipulation \"Draw by stalemate\"]\n",
         "[Stipulation \"Self mate in 2\"]\n",
+        "\n{White to play and mate in two.}",
+        "[Event \"#2, Budapest\"]\n",
     ];
     let games = heads.map(|head| format!("[FEN \"{MORPHY}\"]\n{head}\n1. Ra6 *\n\n"));
     let file = file_with(".pgn", games.concat());
     let document = support::json(&["solve", file.name(), "--hash", "8", "--nodes", "20000"]);
-    assert_eq!(column(&document, "stipulation"), json!(["#2", "#2", "#2", null, "#2", null]));
+    assert_eq!(
+        column(&document, "stipulation"),
+        json!(["#2", "#2", "#2", null, "#2", null, "#2", null])
+    );
     assert!(document["unusable"][0].as_str().unwrap().contains("`h#2` is not a direct mate"));
 }
 
@@ -79,6 +84,7 @@ fn the_pgn_of_an_epd_record_has_its_comment_and_stipulation() {
     stdout(&["solve", record.name(), "--hash", "8", "--pgn", file.name()]);
     let pgn = std::fs::read_to_string(file.name()).unwrap();
     assert!(pgn.contains("New York, 1856") && pgn.contains("[Event \"Morphy\"]"), "{pgn}");
+    assert!(pgn.contains("Status: sound."), "{pgn}");
     assert_eq!(report("solve", file.name(), "")["status"], "sound");
 }
 

@@ -39,7 +39,8 @@ impl Report for Solution {
 
     fn pgn(&self) -> String {
         let gap = self.gap().and_then(Finding::remark).unwrap_or_default();
-        let verdict = format!("{}. {} {gap}", self.headline(), self.verdict.basis);
+        let status = self.status().map(|it| format!(" Status: {it}.")).unwrap_or_default();
+        let verdict = format!("{}. {}{status} {gap}", self.headline(), self.verdict.basis);
         game(&self.root, &self.tree, verdict.trim_end())
     }
 

@@ -134,7 +134,7 @@ impl Solution {
                     format!("not ruled out beyond mates in {}", self.verdict.proof.attack)
                 }
                 (true, 0) => format!("none: no other move mates in {asked}"),
-                (true, _) => format!("{} keys in all mate within {asked}", cooks + 1),
+                (true, _) => format!("found: {} keys mate within {asked}", cooks + 1),
             });
         }
         let others = self.tree[ROOT].children.iter().filter_map(|&node| {

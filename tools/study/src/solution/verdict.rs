@@ -168,9 +168,9 @@ impl fmt::Display for Basis {
             }
             Self::InsufficientMaterial => "Neither side has the material to mate.",
             Self::Draw(_) => "Proved: neither side can win.",
-            Self::CannotLose(..) => {
-                "That much is proved. A win was not found, but is not ruled out."
-            }
+            Self::CannotLose(side, _) => &format!(
+                "That much is proved. A win for {side} was not found, but is not ruled out."
+            ),
             Self::Locked => {
                 "The position is locked. No way through was found, and no fortress either."
             }
