@@ -27,7 +27,7 @@ def previous(setting: Setting) -> None:
 
 
 COMPARISONS: dict[str, Comparison] = {
-    "stockfish": lambda s: play(s, "stockfish", 400, "5+0.05", "cmd=stockfish"),
+    "stockfish": lambda s: play(s, "stockfish", 300, "5+0.05", "cmd=stockfish"),
     "stockfish-slow": lambda s: play(s, "stockfish-slow", 100, "20+0.2", "cmd=stockfish"),
     "others": others,
     "previous": previous,
