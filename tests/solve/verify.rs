@@ -38,11 +38,22 @@ fn saavedras_other_ways_are_only_minor_duals() {
 }
 
 #[test]
-fn a_mate_problem_is_judged_as_a_study_only_on_request() {
-    let (fen, solution) = ("7k/8/6K1/8/8/8/8/R7 w", "{#1} 1. Ra8# 1-0");
-    let file = file_with(".pgn", format!("[FEN \"{fen}\"]\n\n{solution}\n"));
-    assert!(failure(&["verify", file.name()]).contains("a mate in 1 is for `solve` to check"));
-    assert_eq!(verify_with(fen, solution, "--stipulation win")["stipulation"], "win");
+fn in_a_problem_only_a_mate_in_time_counts() {
+    let (morphy, two_keys) = ("kbK5/pp6/1P6/8/8/8/8/R7 w", "k7/8/2K5/8/8/8/8/7R w");
+    for (fen, solution, status, refuted, cooks) in [
+        (morphy, "{#2} 1. Ra6 bxa6 (1... Bc7 2. Rxa7#) 2. b7# *", "sound", "", ""),
+        (morphy, "{#2} 1. Ra6 bxa6 (1... Bc7 2. Kxc7) 2. b7# *", "flawed", "c8c7", ""),
+        (morphy, "{#2} 1. Ra5 Bc7 2. Rxa7# *", "flawed", "a1a5", "a1a6"),
+        (two_keys, "{#2} 1. Kb6 Kb8 2. Rh8# *", "flawed", "", "c6c7"),
+        ("7k/8/6K1/8/8/8/8/R7 w", "{#1} 1. Ra8# *", "sound", "", ""),
+    ] {
+        let problem = verify(fen, solution);
+        let found = ["refuted", "cook"].map(|kind| moves(&problem, kind).concat());
+        assert!(problem["status"] == status && found == [refuted, cooks], "{problem}");
+    }
+    assert_eq!(verify(morphy, "{#2} 1. Ra5 Bc7 *")["findings"][0]["line"]["san"], "1.Ra5 a6");
+    let as_a_study = verify_with(two_keys, "{#2} 1. Kb6 *", "--stipulation win");
+    assert!(moves(&as_a_study, "cook").len() > 1, "{as_a_study}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `trebuchet verify`: studies against their composers' solutions.
 
-use anyhow::{anyhow, bail};
+use anyhow::anyhow;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trebuchet_search::{Algorithm, Limits};
 use trebuchet_study::{SolveOptions, Stipulation, Verification};
@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args(by_record))]
 pub(super) struct Arguments {
-    /// What the studies ask [default: the result tag, or else the end of the main line]
+    /// What the studies ask [default: the record's #N, the result tag, or else the end of the main line]
     #[arg(long, value_parser = PossibleValuesParser::new(["win", "draw"])
         .map(|name| if name == "win" { Stipulation::Win } else { Stipulation::Draw }))]
     stipulation: Option<Stipulation>,
@@ -36,11 +36,9 @@ pub(super) fn run(Arguments { stipulation, search, common }: Arguments) -> anyho
     (options.algorithm, options.seed) = (search, common.seed);
     common.report(Sharing::ByRecord, |session, root| {
         let position = *root.position();
-        // To a study, a slower mate is a cook.
-        if stipulation.is_none()
-            && let Some(moves) = root.stipulated_mate().map_err(anyhow::Error::msg)?
-        {
-            bail!("a mate in {moves} is for `solve` to check, unless --stipulation is given");
+        let mut options = options.clone();
+        if stipulation.is_none() {
+            options.limits.mate = root.stipulated_mate().map_err(anyhow::Error::msg)?;
         }
         Verification::new(session, root, stipulation, &options)
             .ok_or_else(|| anyhow!("there is no solution to verify: {position}"))

@@ -1,5 +1,6 @@
 //! Checking a study against its composer's solution.
 
+mod problem;
 mod verifier;
 
 use std::fmt;
@@ -40,6 +41,9 @@ pub struct Verification {
 struct Task {
     #[serde(skip)]
     solver: Color,
+    /// The length of a problem.
+    #[serde(skip)]
+    mate: Option<u32>,
     stipulation: Stipulation,
     stipulation_from: &'static str,
 }
@@ -64,8 +68,9 @@ impl Task {
         result: GameResult,
         asked: Option<Stipulation>,
     ) -> Self {
-        let mover = tree[ROOT].position.side_to_move();
+        let (mover, mate) = (tree[ROOT].position.side_to_move(), judge.options.limits.mate);
         let (winner, stipulation_from) = match (asked, result) {
+            _ if mate.is_some() => (Some(mover), "the record"),
             (Some(Stipulation::Draw), _) => (None, "request"),
             (Some(_), GameResult::Win(side)) => (Some(side), "request"),
             (Some(_), _) => (winner_at_the_end(judge, tree).or(Some(mover)), "request"),
@@ -76,7 +81,12 @@ impl Task {
             }
         };
         let stipulation = if winner.is_some() { Stipulation::Win } else { Stipulation::Draw };
-        Self { solver: winner.unwrap_or_else(|| defender(tree)), stipulation, stipulation_from }
+        Self {
+            solver: winner.unwrap_or_else(|| defender(tree)),
+            mate,
+            stipulation,
+            stipulation_from,
+        }
     }
 }
 
@@ -118,7 +128,7 @@ struct Entry {
 
 impl Verification {
     /// Checks the moves of the root's record, or returns `None` if it has none. The limits of
-    /// `options` are those of the longest searches.
+    /// `options` are those of the longest searches. With one on mate, the record is a problem.
     pub fn new(
         session: &mut Session<'_>,
         mut root: AnalysisRoot,
@@ -135,8 +145,12 @@ impl Verification {
         let task = Task::new(judge, given, root.record.result, stipulation);
         let aim =
             if task.stipulation == Stipulation::Win { ResultClass::Win } else { ResultClass::Draw };
+        let mut verifier = Verifier { judge, given, tree: &mut tree, solver: task.solver, aim };
         // After an interruption the report has what was found so far.
-        _ = Verifier { judge, given, tree: &mut tree, solver: task.solver, aim }.verify();
+        _ = match task.mate {
+            Some(moves) => verifier.verify_mate(moves),
+            None => verifier.verify(),
+        };
         let given = given.moves().count();
         for node in tree.moves().skip(given) {
             let is_first = tree[node].parent <= given;
@@ -161,8 +175,9 @@ impl Verification {
     }
 
     pub(crate) fn stipulation(&self) -> String {
-        let Task { solver, stipulation, stipulation_from } = self.task;
+        let Task { solver, mate, stipulation, stipulation_from } = self.task;
         let aim = if stipulation == Stipulation::Win { "wins" } else { "draws" };
+        let aim = mate.map_or(aim.into(), |moves| format!("mates in {moves}"));
         format!("{solver} {aim}, by {stipulation_from}")
     }
 

@@ -52,7 +52,7 @@ impl Verifier<'_, '_, '_> {
 
     /// The solver's moves in the line that follows `defence`. Its alternatives, and moves that the
     /// composer marks as bad, are tries, but the main line never ends in one.
-    fn solution_from(&self, defence: NodeId) -> Vec<NodeId> {
+    pub fn solution_from(&self, defence: NodeId) -> Vec<NodeId> {
         let (tree, main_line) = (self.given, Vec::from_iter(self.given.line(ROOT)));
         let answer = |defence: NodeId| {
             let is_played = defence == ROOT || tree[defence].mv.is_some();
