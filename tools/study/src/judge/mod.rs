@@ -19,7 +19,7 @@ use crate::knowledge::Knowledge;
 use crate::score::ResultClass::{self, Better, Draw, Loss, Unclear, Win, Worse};
 use crate::session::{Interrupted, Run};
 use crate::{Session, SolveOptions};
-pub(crate) use proofs::has_mate_in_one;
+pub(crate) use proofs::refutations;
 
 /// Some of the moves in a position.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! The questions that only a proof answers.
 
-use trebuchet_movegen::{Game, Position};
+use trebuchet_movegen::{Game, Move, Position};
 use trebuchet_search::solver::*;
 use trebuchet_search::{ClosedSet, Event, Line, Score};
 
@@ -80,7 +80,25 @@ impl Judge<'_, '_> {
     }
 }
 
+/// The defences in `game` that leave no mate in `moves`, up to the first `most`. `escapes` says that
+/// of the game after a defence, and is asked only where it takes a search.
+pub(crate) fn refutations<E>(
+    game: &Game,
+    moves: u32,
+    most: usize,
+    mut escapes: impl FnMut(Game) -> Result<bool, E>,
+) -> Result<Vec<Move>, E> {
+    let (is_over, mut found) = (moves == 0 || game.outcome().is_some(), Vec::new());
+    for defence in game.position().legal_moves() {
+        let game = after(game, defence);
+        if found.len() < most && (is_over || !has_mate_in_one(&game) && escapes(game)?) {
+            found.push(defence);
+        }
+    }
+    Ok(found)
+}
+
 /// This settles most defences of a problem without a search.
-pub(crate) fn has_mate_in_one(game: &Game) -> bool {
+fn has_mate_in_one(game: &Game) -> bool {
     game.outcome().is_none() && game.position().mate_in_one().is_some()
 }

@@ -10,7 +10,7 @@ use trebuchet_search::{Limits, Line};
 
 use super::side_lines::add_defences;
 use crate::finding::Finding;
-use crate::judge::{Judge, has_mate_in_one};
+use crate::judge::{Judge, refutations};
 use crate::score::seen_from;
 use crate::session::{Interrupted, Run};
 use crate::tree::{NodeId, ROOT, Tree};
@@ -213,19 +213,11 @@ impl Problem<'_, '_, '_> {
         most: usize,
         kind: Finding,
     ) -> Result<(), Finding> {
-        let (game, mut refutations) = (after(&self.tree.game_at(ROOT), mv), Vec::new());
-        let is_over = moves == 0 || game.outcome().is_some();
-        for defence in game.position().legal_moves() {
-            let game = after(&game, defence);
-            if is_over || !has_mate_in_one(&game) && self.mates(game, moves)?.is_empty() {
-                refutations.push(defence);
-            }
-            if refutations.len() > most {
-                return Ok(());
-            }
-        }
+        let game = after(&self.tree.game_at(ROOT), mv);
+        let escapes = |game| Ok(self.mates(game, moves)?.is_empty());
+        let refutations = refutations(&game, moves, most.saturating_add(1), escapes)?;
         // An author's key that stalemates fails to no defence at all.
-        if !refutations.is_empty() || kind == Finding::Refuted {
+        if (1..=most).contains(&refutations.len()) || kind == Finding::Refuted {
             self.reserve(1 + refutations.len(), 0)?;
             let node = self.tree.push(ROOT, Some(mv));
             self.tree[node].findings.push(kind);

@@ -5,9 +5,9 @@ use trebuchet_search::Line;
 
 use super::verifier::Verifier;
 use crate::finding::Finding;
+use crate::judge::refutations;
 use crate::session::Interrupted;
 use crate::tree::{NodeId, ROOT};
-use crate::variation::after;
 
 impl Verifier<'_, '_, '_> {
     pub fn verify_mate(&mut self, moves: u32) -> Result<(), Interrupted> {
@@ -40,14 +40,10 @@ impl Verifier<'_, '_, '_> {
     fn refute(&mut self, attack: NodeId, moves: u32) -> Result<(), Interrupted> {
         self.tree[attack].findings.extend([Finding::Refuted, Finding::Proved]);
         let game = self.tree.game_at(attack);
-        for mv in game.position().legal_moves() {
-            if moves == 0
-                || self.judge.mates(after(&game, mv), moves)?.is_some_and(|it| it.is_empty())
-            {
-                let defence = self.tree.push(attack, Some(mv));
-                self.tree[defence].findings.push(Finding::Refutation);
-                break;
-            }
+        let escapes = |game| Ok(self.judge.mates(game, moves)?.is_some_and(|it| it.is_empty()));
+        for mv in refutations(&game, moves, 1, escapes)? {
+            let defence = self.tree.push(attack, Some(mv));
+            self.tree[defence].findings.push(Finding::Refutation);
         }
         Ok(())
     }
