@@ -128,7 +128,8 @@ struct Entry {
 
 impl Verification {
     /// Checks the moves of the root's record, or returns `None` if it has none. The limits of
-    /// `options` are those of the longest searches. With one on mate, the record is a problem.
+    /// `options` are those of the longest searches. With one on mate, the record is a problem,
+    /// unless a `stipulation` is given.
     pub fn new(
         session: &mut Session<'_>,
         mut root: AnalysisRoot,
@@ -142,6 +143,7 @@ impl Verification {
         session.begin_proof();
         session.task = "Verifying".into();
         let judge = &mut Judge::new(session, options);
+        judge.options.limits.mate.take_if(|_| stipulation.is_some());
         let task = Task::new(judge, given, root.record.result, stipulation);
         let aim =
             if task.stipulation == Stipulation::Win { ResultClass::Win } else { ResultClass::Draw };
