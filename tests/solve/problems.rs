@@ -32,7 +32,12 @@ fn a_collection_is_checked_by_its_own_stipulations_and_counted() {
     let statuses = json!(["sound", "cooked", "unsolved", "cooked", "cooked"]);
     assert_eq!(column(&document, "status"), statuses);
     assert_eq!(document["totals"], json!({"sound": 1, "cooked": 3, "unsolved": 1}));
-    assert!(stdout(&solve).ends_with("In all: 3 cooked, 1 sound, 1 unsolved, 2 unusable.\n"));
+    let totals = "\n\ncooked: Line 2\nunsolved: Line 3\ncooked: Line 4\ncooked: Line 5\n\n\
+        In all: 3 cooked, 1 sound, 1 unsolved, 2 unusable.\n";
+    assert!(stdout(&solve).ends_with(totals));
+    let long = file_with(".epd", format!("{COOKED} - - dm 1;\n").repeat(45));
+    let text = stdout(&["solve", long.name(), "--hash", "1"]);
+    assert!(text.ends_with("cooked: Line 40\nand more\n\nIn all: 45 cooked.\n"));
 
     let document = support::json(&[&solve[..], &["--mate", "1"]].concat());
     assert_eq!(column(&document, "stipulation"), json!(vec!["#1"; 7]));

@@ -10,6 +10,8 @@ use trebuchet_study::Totals;
 use super::terminal::{Format, warn};
 
 const RULE: &str = "------------------------------------------------------------";
+/// More would not fit on a screen with the totals.
+const MOST_NAMED: usize = 40;
 
 pub(super) struct Listing {
     format: Format,
@@ -17,6 +19,8 @@ pub(super) struct Listing {
     pub(super) count: u64,
     /// How many reports have each status, if they have one.
     statuses: BTreeMap<&'static str, u64>,
+    /// The first problems that are not sound, each after its status.
+    faulty: Vec<String>,
     pub(super) players: Totals,
     bad_records: u64,
     /// Kept only for JSON.
@@ -25,8 +29,8 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(format: Format) -> Self {
-        let (statuses, players, messages) = Default::default();
-        Self { format, count: 0, statuses, players, bad_records: 0, messages }
+        let (statuses, faulty, players, messages) = Default::default();
+        Self { format, count: 0, statuses, faulty, players, bad_records: 0, messages }
     }
 
     /// Reports with a `status` are tallied. All but brief ones are set apart by a rule.
@@ -48,6 +52,15 @@ impl Listing {
             writeln!(io::stdout(), "\n{RULE}\n")?;
         }
         Ok(writeln!(io::stdout(), "{}", report.to_string().trim_end())?)
+    }
+
+    /// Has the totals name a problem.
+    pub(super) fn add_faulty(&mut self, status: &str, name: &str) {
+        match self.faulty.len() {
+            ..MOST_NAMED => self.faulty.push(format!("{status}: {name}")),
+            MOST_NAMED => self.faulty.push("and more".into()),
+            _ => {}
+        }
     }
 
     pub(super) fn add_unusable(&mut self, error: &impl Display) {
@@ -84,6 +97,9 @@ impl Listing {
             let counts = counts.filter(|&(_, count)| count > 0);
             let counts: Vec<_> =
                 counts.map(|(status, count)| format!("{count} {status}")).collect();
+            if !self.faulty.is_empty() {
+                writeln!(out, "\n{RULE}\n\n{}", self.faulty.join("\n"))?;
+            }
             writeln!(out, "\n{extent}: {}.", counts.join(", "))?;
         }
         ending

@@ -107,6 +107,9 @@ impl ReportArgs {
                 match report {
                     Ok((report, place)) => {
                         listing.players.add(report.players());
+                        if let Some((status, name)) = report.status().zip(report.faulty_problem()) {
+                            listing.add_faulty(status, name);
+                        }
                         files.add(&report, place).and(listing.add(
                             &report,
                             report.status(),

@@ -26,6 +26,11 @@ pub trait Report: Display + Serialize {
         None
     }
 
+    /// The name of a problem that is not sound, since a long collection's reports would hide it.
+    fn faulty_problem(&self) -> Option<&str> {
+        None
+    }
+
     /// The figures that go into the [`Totals`](crate::Totals) of a file of games.
     fn players(&self) -> &[Player] {
         &[]
@@ -46,6 +51,10 @@ impl Report for Solution {
 
     fn status(&self) -> Option<&'static str> {
         self.status()
+    }
+
+    fn faulty_problem(&self) -> Option<&str> {
+        self.root.title.as_deref().filter(|_| self.status().is_some_and(|it| it != "sound"))
     }
 }
 
