@@ -67,7 +67,9 @@ fn shell(folder: &Path, wrapper: &str, script: &str) -> Output {
 fn flags(command: &[&str]) -> Vec<String> {
     let help = Command::new(BINARY).args(command).arg("-h").output().unwrap().stdout;
     let help = String::from_utf8(help).unwrap();
-    let first_words = help.lines().filter_map(|line| line.split_whitespace().next());
+    let is_short_form = |word: &&str| word.len() == 3 && word.starts_with('-');
+    let first_words =
+        help.lines().filter_map(|line| line.split_whitespace().find(|it| !is_short_form(it)));
     let mut found: Vec<_> = first_words.filter(|it| it.starts_with("--")).map(Into::into).collect();
     for line in enclosed(&help, "Commands:\n", "\n\n").iter().flat_map(|list| list.lines()) {
         let name = line.strip_prefix("  ").unwrap().split(' ').next().unwrap();
