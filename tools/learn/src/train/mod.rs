@@ -18,6 +18,7 @@ mod settings;
 mod target;
 #[cfg(test)]
 mod tests;
+mod yardstick;
 
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -26,7 +27,7 @@ use serde::{Deserialize, Serialize};
 use trebuchet_eval::layout::Shape;
 use trebuchet_eval::{Network, NetworkError};
 
-use crate::data::{DataError, GameRecord};
+use crate::data::DataError;
 use backprop::Workspace;
 use buffer::Buffer;
 pub use checkpoint::{Checkpoint, CheckpointError};
@@ -55,7 +56,7 @@ pub struct Epoch {
     pub training: f32,
     /// The loss on the held-out games, after it.
     pub held_out: f32,
-    /// The loss against the scores of the yardstick, if there is one.
+    /// The loss against the scores of the yardstick, if there is one, at the best scale and tempo.
     pub yardstick: Option<f32>,
     /// How the neurons fire on the held-out games. Earlier releases did not record it.
     pub firing: Option<Firing>,
@@ -225,16 +226,15 @@ impl<'a> Trainer<'a> {
     fn finish_epoch(&mut self) {
         self.buffer.ends.clear();
         let training = (self.progress.loss / self.progress.positions as f64) as f32;
-        let (held_out, firing) = self.measure(&self.dataset.held_out, self.settings.target);
-        let (yardstick, _) = self.measure(&self.dataset.yardstick, Target::SCORE_ALONE);
-        let yardstick = (!yardstick.is_nan()).then_some(yardstick);
+        let (held_out, firing) = self.measure_held_out();
+        let yardstick =
+            self.network().ok().and_then(|it| yardstick::loss(it, &self.dataset.yardstick));
         self.progress.history.push(Epoch { training, held_out, yardstick, firing: Some(firing) });
         (self.progress.positions, self.progress.loss) = (0, 0.0);
     }
 
-    /// The mean loss, which is not a number if there are no positions.
-    fn measure(&mut self, games: &[GameRecord], target: Target) -> (f32, Firing) {
-        let examples = Examples::of(games, &Settings { target, ..self.settings });
+    fn measure_held_out(&mut self) -> (f32, Firing) {
+        let examples = Examples::of(&self.dataset.held_out, &self.settings);
         let mut tally = Tally::new(self.model.shape);
         let loss = self.workspaces[0].measure(&self.model, &examples, &mut tally);
         ((loss / examples.len() as f64) as f32, tally.firing())

@@ -23,8 +23,6 @@ impl Default for Target {
 }
 
 impl Target {
-    pub(super) const SCORE_ALONE: Self = Self { lookahead: 0.0, result_share: 0.0 };
-
     /// For each ply, the points that its mover should expect.
     pub(super) fn of(self, game: &GameRecord) -> Vec<f32> {
         let mut result = final_points(game, last_mover(game));

@@ -38,7 +38,7 @@ fn settings(epochs: u32) -> Settings {
         rate: 0.005,
         batch: 2048,
         threads: 2,
-        target: Target::SCORE_ALONE,
+        target: Target { lookahead: 0.0, result_share: 0.0 },
         ..Settings::default()
     }
 }
@@ -127,24 +127,28 @@ fn it_learns_material_and_reports_the_loss_of_the_network_that_plays() {
     dataset.add_to_yardstick(yardstick.clone());
     for shape in [SQUARES, LAYERS] {
         let mut trainer = Trainer::new(&dataset, Settings { shape, ..settings(4) }, None).unwrap();
-        let (untrained, _) = trainer.measure(&dataset.held_out, Target::SCORE_ALONE);
+        let (untrained, _) = trainer.measure_held_out();
         finish(&mut trainer);
         let last = trainer.history()[3];
         assert!(last.held_out < untrained / 5.0, "{untrained} {:?}", trainer.history());
 
         let mut nnue = Nnue::new(trainer.network().unwrap());
         let points = |score: i32| sigmoid(score as f32 / CENTIPAWNS as f32);
-        let reports =
-            [(&dataset.held_out[..], last.held_out), (&dataset.yardstick, last.yardstick.unwrap())];
-        for (games, reported) in reports {
+        let mut loss = |games: &[GameRecord]| {
             let errors = games.iter().flat_map(GameRecord::samples).map(|sample| {
                 nnue.reset(&sample.position);
                 (points(nnue.evaluate(&sample.position)) - points(sample.score.into())).powi(2)
             });
             let errors: Vec<_> = errors.collect();
-            let played = errors.iter().sum::<f32>() / errors.len() as f32;
-            assert!((played / reported - 1.0).abs() < 0.03, "{played} {reported}");
-        }
+            errors.iter().sum::<f32>() / errors.len() as f32
+        };
+        let played = loss(&dataset.held_out);
+        assert!((played / last.held_out - 1.0).abs() < 0.03, "{played} {last:?}");
+        let unfitted = loss(&dataset.yardstick);
+        assert!(
+            (unfitted / 10.0..unfitted).contains(&last.yardstick.unwrap()),
+            "{unfitted} {last:?}"
+        );
     }
 }
 
@@ -158,7 +162,7 @@ fn neurons_that_do_not_fire_are_counted_and_revived() {
         // So far off that no gradient ever reaches them.
         trainer.model.exact[0][shape.inputs() * shape.blocks() + 2].0[..3].fill(-0.4);
         trainer.model.round();
-        assert_eq!(trainer.measure(&dataset.held_out, Target::SCORE_ALONE).1.dead, dead);
+        assert_eq!(trainer.measure_held_out().1.dead, dead);
         finish(&mut trainer);
         let mut tally = Tally::new(shape);
         trainer.workspaces[0].measure(
