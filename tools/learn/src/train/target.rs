@@ -52,7 +52,7 @@ fn last_mover(game: &GameRecord) -> Color {
     if game.plies.len() % 2 == 1 { first_mover } else { !first_mover }
 }
 
-fn expected_points(score: i16) -> f32 {
+pub(super) fn expected_points(score: i16) -> f32 {
     sigmoid(f32::from(score) / CENTIPAWNS as f32)
 }
 

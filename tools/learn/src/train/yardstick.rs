@@ -6,7 +6,7 @@
 use trebuchet_eval::layout::CENTIPAWNS;
 use trebuchet_eval::{Evaluator, Network, Nnue};
 
-use super::target::sigmoid;
+use super::target::{expected_points, sigmoid};
 use crate::data::{GameRecord, Sample};
 
 /// Gauss-Newton steps, of which a trained network needs about three.
@@ -17,9 +17,9 @@ pub(super) fn loss(network: Network, games: &[GameRecord]) -> Option<f32> {
     let mut nnue = Nnue::new(network);
     let pairs = games.iter().flat_map(GameRecord::samples).map(|Sample { position, score }| {
         nnue.reset(&position);
-        [nnue.evaluate(&position), score.into()].map(|score| score as f32 / CENTIPAWNS as f32)
+        (nnue.evaluate(&position) as f32 / CENTIPAWNS as f32, expected_points(score))
     });
-    let pairs: Vec<_> = pairs.map(|[own, deep]| (own, sigmoid(deep))).collect();
+    let pairs: Vec<_> = pairs.collect();
     (!pairs.is_empty()).then(|| fitted_loss(&pairs))
 }
 
