@@ -90,8 +90,11 @@ pub(crate) fn refutations<E>(
 ) -> Result<Vec<Move>, E> {
     let (is_over, mut found) = (moves == 0 || game.outcome().is_some(), Vec::new());
     for defence in game.position().legal_moves() {
+        if found.len() == most {
+            break;
+        }
         let game = after(game, defence);
-        if found.len() < most && (is_over || !has_mate_in_one(&game) && escapes(game)?) {
+        if is_over || !has_mate_in_one(&game) && escapes(game)? {
             found.push(defence);
         }
     }
