@@ -57,6 +57,14 @@ impl Position {
         attacked
     }
 
+    /// The pawns of `color` with no enemy pawn ahead on their own file or the next.
+    #[inline(always)]
+    pub fn passed_pawns(&self, color: Color) -> Bitboard {
+        let rivals = self.pieces(!color, Role::Pawn);
+        let stopped = (rivals | rivals.beside()).forward(!color).fill_forward(!color);
+        self.pieces(color, Role::Pawn) & !stopped
+    }
+
     /// Whether the piece that `mv` moves gives check. Checks by discovery, by a promoted piece
     /// and by a castling rook are too rare to pay for here.
     #[inline(always)]

@@ -5,14 +5,14 @@ use trebuchet_movegen::{Bitboard, Color, Role, Square};
 use super::kinds::{BALANCE, PASSER, PATH, RACE};
 use super::{AttackMap, Finder};
 use crate::endgames::material::has_opposite_bishops;
-use crate::geometry::{ahead, promotion_square};
+use crate::geometry::promotion_square;
 
 impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub(super) fn passers(&mut self, us: Color, ours: &AttackMap, theirs: &AttackMap) {
         let position = self.position;
-        let (pawns, rivals) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
-        for pawn in pawns & !ahead(!us, rivals | rivals.beside()) {
+        let pawns = position.pieces(us, Role::Pawn);
+        for pawn in position.passed_pawns(us) {
             let (rank, next) = (u32::from(pawn.relative_to(us).rank()) - 1, pawn.forward(us));
             let has = |squares: Bitboard, square: Square| u32::from(squares.contains(square));
             let measurements = [

@@ -19,7 +19,7 @@ pub(super) fn is_won(position: &Position) -> bool {
         return is_too_slow(position, !side, loose, 0)
             || dangers.any(|pawn| queen_stops(position, queen, pawn));
     }
-    let runners = passed_pawns(position, side).filter(|&pawn| is_unstoppable(position, side, pawn));
+    let runners = position.passed_pawns(side).filter(|&pawn| is_unstoppable(position, side, pawn));
     let moves = runners.map(|pawn| steps(side, pawn)).min();
     moves.is_some_and(|moves| is_too_slow(position, !side, Bitboard::FULL, moves))
 }
@@ -96,11 +96,6 @@ pub(super) fn moves_to_queen(position: &Position, side: Color) -> u8 {
         steps(side, pawn) + help
     };
     position.pieces(side, Role::Pawn).map(moves).min().unwrap_or(u8::MAX)
-}
-
-fn passed_pawns(position: &Position, side: Color) -> Bitboard {
-    let ahead = position.pieces(!side, Role::Pawn).forward(!side).fill_forward(!side);
-    position.pieces(side, Role::Pawn) & !(ahead | ahead.beside())
 }
 
 /// Whether the passed pawn promotes in safety if `side` does nothing but push it, starting now.
