@@ -1,23 +1,15 @@
 //! Static exchange evaluation (SEE): what a move wins if both sides keep capturing on its square.
 
 use super::Position;
-use crate::{Bitboard, Move, Role, attacks, cpu};
+use crate::{Bitboard, Move, Role, attacks};
 
 impl Position {
     /// SEE: whether the legal move `mv` gains at least `threshold` centipawns, by [`Role::value`],
     /// when each side recaptures with its cheapest piece or stops. Pins are ignored, and so is
     /// a promotion by a recapture.
     #[doc(alias("SEE", "see_ge", "static exchange evaluation"))]
-    #[inline]
-    pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
-        cpu::dispatch(
-            #[inline(always)]
-            move || self.exchange(mv, threshold),
-        )
-    }
-
     #[inline(always)]
-    fn exchange(&self, mv: Move, threshold: i32) -> bool {
+    pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castle() {
             return threshold <= 0;
         }

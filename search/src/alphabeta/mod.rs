@@ -27,10 +27,12 @@ use crate::history::{Corrections, MoveHistory, QuietKey};
 use crate::job::Job;
 use crate::monitor::{Monitor, Stopped};
 use crate::path::Path;
+use crate::picker::Picker;
 use crate::strategy::{Histories, Thread, ThreadData};
 use crate::transposition::TranspositionTable;
 use crate::{Depth, Params, Score};
 pub(crate) use forced_lines::ForcedLines;
+use node::Node;
 pub(crate) use probe::Probe;
 pub(crate) use turns::{SideSearch, Turn};
 
@@ -89,10 +91,17 @@ impl<'a, E: Evaluator> Search<'a, E> {
         }
     }
 
-    /// Called as soon as a move is picked, since memory takes longer than playing it does.
+    /// The node's next move. Memory takes longer than playing a move does, so the table's entries
+    /// are asked for as soon as their moves are in sight.
     #[inline(always)]
-    fn prefetch(&self, position: &Position, mv: Move) {
-        self.table.prefetch(position.likely_key_after(mv));
+    fn pick(&self, picker: &mut Picker, node: &Node) -> Option<Move> {
+        picker.next(
+            node.position,
+            self.history,
+            &node.context,
+            #[inline(always)]
+            |mv| self.table.prefetch(node.position.likely_key_after(mv)),
+        )
     }
 
     /// Steps down the tree, and turns a copy of the position into its child. Every call is matched

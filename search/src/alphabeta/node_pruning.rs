@@ -160,7 +160,7 @@ impl<E: Evaluator> Search<'_, E> {
         let window = -Window::reaching(target);
         let mut picker = Picker::all(node.table_move(), None);
         picker.keep_to_gains(target - node.eval);
-        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
+        while let Some(mv) = self.pick(&mut picker, node) {
             let mut child = *node.position;
             self.play(&mut child, mv, None)?;
             let mut score = -self.quiesce::<NonPv>(&child, window)?;

@@ -61,8 +61,7 @@ impl<E: Evaluator> Search<'_, E> {
         }
 
         let mut tried = 0;
-        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
-            self.prefetch(node.position, mv);
+        while let Some(mv) = self.pick(&mut picker, node) {
             if let Some(ceiling) = self.futile_capture(node, mv, tried) {
                 best.score = best.score.max(ceiling);
                 continue;

@@ -34,7 +34,7 @@ impl<E: Evaluator> Search<'_, E> {
     pub(super) fn root_moves(&mut self) -> Vec<RootMove> {
         let node = self.root_node(Window::FULL, 0);
         let mut picker = Picker::all(node.table_move(), None);
-        std::iter::from_fn(|| picker.next(node.position, self.history, &node.context))
+        std::iter::from_fn(|| self.pick(&mut picker, &node))
             .filter(|&mv| self.job.request.allows(mv))
             .map(|mv| RootMove {
                 variation: vec![mv],

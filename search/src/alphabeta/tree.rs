@@ -48,6 +48,9 @@ impl<E: Evaluator> Search<'_, E> {
             self.learn_from_table(node, score);
             return Ok(node.softened(score));
         }
+        if let Some(mv) = node.table_move() {
+            self.table.prefetch(node.position.likely_key_after(mv));
+        }
         let known = self.probe_tablebases(node);
         if let Some(score) = known.and_then(|known| self.tablebase_cutoff(node, known)) {
             return Ok(score);
@@ -88,13 +91,12 @@ impl<E: Evaluator> Search<'_, E> {
         let mut picker = Picker::all(node.table_move(), self.path.here().killer);
         let (mut best, mut tried, mut number) = (Best::NOTHING, TriedMoves::default(), 0);
 
-        while let Some(mv) = picker.next(node.position, self.history, &node.context) {
+        while let Some(mv) = self.pick(&mut picker, node) {
             if Some(mv) == node.excluded {
                 continue;
             }
             number += 1;
             let candidate = self.candidate(node, mv, number);
-            self.prefetch(node.position, mv);
             if !candidate.is_forced {
                 let pruning = self.prune_move(node, &candidate, best.score);
                 self.skip_quiets(pruning, &mut picker, &mut best);

@@ -1,7 +1,8 @@
 //! How often each move has caused a cut-off, alone and in answer to other moves.
 
 use bytemuck::Zeroable;
-use trebuchet_movegen::{Bitboard, Destinations, Move, Position};
+use trebuchet_movegen::cpu::prefetch;
+use trebuchet_movegen::{Bitboard, Color, Destinations, Move, Piece, Position, Role};
 
 use super::{PieceTo, Stat};
 
@@ -90,6 +91,20 @@ impl MoveHistory {
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         self.quiet_after(key.earlier)(key)
+    }
+
+    /// Starts to fetch the records of `mover`'s quiet moves after these `earlier` ones.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, mover: Color, earlier: [PieceTo; 3]) {
+        for earlier in earlier {
+            let by_piece = self.continuation[earlier.index()].as_chunks::<64>().0;
+            for role in Role::ALL {
+                let squares = &by_piece[Piece::new(mover, role).index()];
+                // They fill two cache lines.
+                prefetch(&squares[0]);
+                prefetch(&squares[32]);
+            }
+        }
     }
 
     /// Gives the records of many quiet moves of one node, whose rows are then looked up only once.

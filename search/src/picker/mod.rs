@@ -28,6 +28,7 @@ pub(crate) struct Picker {
     killer: Option<Move>,
     wants_quiets: bool,
     wants_only_checks: bool,
+    has_only_checks: bool,
     /// If set, noisy moves that gain less are dropped, not put off.
     least_gain: Option<i32>,
     ranking: Ranking,
@@ -45,6 +46,7 @@ impl Picker {
             killer: killer.filter(|_| killer != table_move),
             wants_quiets: true,
             wants_only_checks: false,
+            has_only_checks: false,
             least_gain: None,
             ranking: Ranking::new(),
             bad_noisy: MoveList::new(),
@@ -71,22 +73,25 @@ impl Picker {
         self.least_gain = Some(least_gain);
     }
 
+    /// The next move. `announce` hears of each move before it is picked, and often long before.
     #[inline(always)]
     pub fn next(
         &mut self,
         position: &Position,
         history: &MoveHistory,
         context: &QuietContext,
+        announce: impl Fn(Move) + Copy,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if let Some(mv) = self.hint(position, self.table_move) {
+                announce(mv);
                 return Some(mv);
             }
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.generate_noisy(position, history);
+            self.generate_noisy(position, history, announce);
         }
         if self.stage == Stage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(position, history) {
@@ -97,6 +102,8 @@ impl Picker {
         if self.wants_quiets
             && let Some(mv) = self.next_quiet(position, history, context)
         {
+            announce(mv);
+            self.ranking.peek().into_iter().for_each(announce);
             return Some(mv);
         }
         self.next_bad_noisy += 1;
@@ -142,9 +149,10 @@ impl Picker {
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             self.generate_quiet(position, history, context);
-        } else if std::mem::take(&mut self.wants_only_checks) {
+        } else if self.wants_only_checks && !self.has_only_checks {
             self.ranking.retain(|mv| context.gives_check(position, mv));
         }
+        self.has_only_checks = self.wants_only_checks;
         self.next_ranked()
     }
 
@@ -160,13 +168,21 @@ impl Picker {
     }
 
     #[inline]
-    fn generate_noisy(&mut self, position: &Position, history: &MoveHistory) {
+    fn generate_noisy(
+        &mut self,
+        position: &Position,
+        history: &MoveHistory,
+        announce: impl Fn(Move),
+    ) {
         cpu::dispatch(
             #[inline(always)]
             move || {
                 position.for_each_noisy_move(
                     #[inline(always)]
-                    |mv| self.ranking.add(mv),
+                    |mv| {
+                        announce(mv);
+                        self.ranking.add(mv);
+                    },
                 );
                 self.ranking.rate(
                     #[inline(always)]
@@ -188,10 +204,13 @@ impl Picker {
         history: &MoveHistory,
         context: &QuietContext,
     ) {
-        let only_checks = std::mem::take(&mut self.wants_only_checks);
+        let only_checks = self.wants_only_checks;
         cpu::dispatch(
             #[inline(always)]
             move || {
+                if !only_checks {
+                    history.prefetch_quiets(position.side_to_move(), context.earlier);
+                }
                 self.ranking.clear();
                 position.for_each_quiet_move_to(
                     if only_checks { context.checks } else { Destinations::ALL },
@@ -267,7 +286,7 @@ mod tests {
         };
         let mut picker = Picker::all(hint(false), hint(true));
         let context = QuietContext::new(position, [PieceTo::NONE; 3]);
-        std::iter::from_fn(|| picker.next(position, history, &context))
+        std::iter::from_fn(|| picker.next(position, history, &context, drop))
             .map(
                 |mv| {
                     if depth == 1 { 1 } else { perft(&position.play(mv), depth - 1, history, rng) }
@@ -296,12 +315,12 @@ mod tests {
         for taken in 0..legal.len() {
             let (mut picker, mut left) = (Picker::all(None, None), legal.to_vec());
             for _ in 0..taken {
-                let picked = picker.next(&position, history, &context);
+                let picked = picker.next(&position, history, &context, drop);
                 left.retain(|&mv| Some(mv) != picked);
             }
             picker.skip_quiets_but_checks(true);
             let mut rest: Vec<_> =
-                std::iter::from_fn(|| picker.next(&position, history, &context)).collect();
+                std::iter::from_fn(|| picker.next(&position, history, &context, drop)).collect();
             left.retain(is_kept);
             [&mut rest, &mut left].into_iter().for_each(|moves| moves.sort_by_key(|mv| mv.bits()));
             assert_eq!(rest, left, "after {taken}");

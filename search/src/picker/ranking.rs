@@ -11,20 +11,20 @@ pub(super) struct Ranking {
     /// A move in the low half and its rating in the high half, so that one comparison ranks it.
     /// Zeros pad the last lanes.
     entries: ArrayVec<u32, { MAX_MOVES + LANES }>,
-    /// The entry last taken. Those above it have been taken too.
-    ceiling: u32,
+    /// The best entry not yet taken, or 0. It is found a turn ahead, so that the search need not
+    /// wait for it.
+    upcoming: u32,
 }
 
 impl Ranking {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { entries: ArrayVec::new(), ceiling: u32::MAX }
+        Self { entries: ArrayVec::new(), upcoming: 0 }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.ceiling = u32::MAX;
     }
 
     #[inline(always)]
@@ -35,10 +35,13 @@ impl Ranking {
     /// Ratings must stay within ±2^17, and lose their last two bits.
     #[inline(always)]
     pub fn rate(&mut self, rating: impl Fn(Move) -> i32) {
+        let mut best = 0;
         for entry in &mut self.entries {
             let Some(mv) = move_in(*entry) else { continue };
             *entry |= ((rating(mv) + (1 << 17)) as u32) >> 2 << 16;
+            best = best.max(*entry);
         }
+        self.upcoming = best;
         let _ = self.entries.try_extend_from_slice(&[0; LANES - 1]);
     }
 
@@ -48,18 +51,31 @@ impl Ranking {
             let Some(mv) = move_in(*entry) else { continue };
             *entry = std::hint::select_unpredictable(is_wanted(mv), *entry, 0);
         }
+        self.upcoming = self.best_below(self.upcoming + 1);
     }
 
-    /// The best move not yet taken. Subtracting the ceiling wraps what is below it to the top.
+    /// The best move not yet taken.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<Move> {
+        move_in(self.upcoming)
+    }
+
+    /// Takes that move.
     #[inline(always)]
     pub fn next(&mut self) -> Option<Move> {
-        let (ceiling, mut best) = (self.ceiling, self.ceiling.wrapping_neg());
+        let mv = self.peek()?;
+        self.upcoming = self.best_below(self.upcoming);
+        Some(mv)
+    }
+
+    /// Subtracting the ceiling wraps what is below it to the top.
+    #[inline(always)]
+    fn best_below(&self, ceiling: u32) -> u32 {
+        let mut best = ceiling.wrapping_neg();
         for entries in self.entries.as_chunks::<LANES>().0 {
             best = entries.iter().fold(best, |best, entry| best.max(entry.wrapping_sub(ceiling)));
         }
-        let entry = best.wrapping_add(ceiling);
-        self.ceiling = entry.max(1);
-        move_in(entry)
+        best.wrapping_add(ceiling)
     }
 }
 
