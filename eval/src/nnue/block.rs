@@ -49,15 +49,16 @@ impl Block {
         self
     }
 
-    /// Each clipped neuron of the first half times its partner in the second. None exceeds 127.
+    /// Each clipped neuron times half of itself. The block's two halves take turns, which needs no
+    /// shuffling of lanes.
     #[inline(always)]
-    pub fn products(&self) -> [u8; BLOCK / 2] {
-        let (neurons, mut products) = (self.clipped().0, [0; BLOCK / 2]);
-        for lane in 0..BLOCK / 2 {
-            let product = (neurons[lane] as u16).wrapping_mul(neurons[lane + BLOCK / 2] as u16);
-            products[lane] = (product >> 9) as u8;
+    pub(super) fn products(&self) -> [u8; BLOCK] {
+        let (neurons, mut pairs) = (self.clipped().0, [0; BLOCK / 2]);
+        let product = |lane: usize| (neurons[lane] as u16).wrapping_pow(2) >> 9;
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            *pair = (product(lane) | product(lane + BLOCK / 2) << 8).to_le();
         }
-        products
+        bytemuck::cast(pairs)
     }
 }
 

@@ -20,8 +20,8 @@ pub const BUCKETS: usize = 8;
 pub const NEURON_UNIT: i32 = 255;
 /// A bias and 64 pieces at this weight still fit 16 bits.
 pub const MAX_INPUT_WEIGHT: i16 = 500;
-/// The integer that stands for 1 in the product of two neurons.
-pub const PRODUCT_UNIT: i32 = 128;
+/// The integer that stands for 1 in a product: a neuron times half of itself, which fits 7 bits.
+pub(super) const PRODUCT_UNIT: i32 = 256;
 /// The integer that stands for 1 in the hidden layers, and at which their neurons saturate.
 pub const ACTIVATION_UNIT: i32 = 4096;
 
@@ -100,13 +100,11 @@ pub struct Scale {
 impl Scale {
     /// The rows of the pieces and the relations, and the accumulator's biases.
     pub const INPUT: Self = Self { unit: NEURON_UNIT, limit: MAX_INPUT_WEIGHT as i32 };
-    /// The weights of the squared neurons, in a network without hidden layers.
-    pub const SQUARE: Self = Self { unit: 64, limit: 127 };
-    /// The bias of their sum.
-    pub const SQUARES_BIAS: Self = Self { unit: NEURON_UNIT * Self::SQUARE.unit, limit: i32::MAX };
-    /// The weights of the products.
-    pub const PRODUCT: Self = Self { unit: 128, limit: 127 };
-    /// The other weights and biases of the hidden layers.
+    /// The weights that a head gives to the accumulators' neurons.
+    pub const FRONT: Self = Self { unit: 64, limit: 127 };
+    /// The output's bias, in a network without hidden layers.
+    pub const SQUARES_BIAS: Self = Self { unit: NEURON_UNIT * Self::FRONT.unit, limit: i32::MAX };
+    /// The tail of a network with hidden layers.
     pub const LAYER: Self = Self { unit: 1024, limit: 4000 };
 }
 
@@ -192,13 +190,11 @@ impl Shape {
 
     /// The length and the scale of one head's front, which weighs the accumulators, and of its tail.
     pub const fn head(self) -> [(usize, Scale); 2] {
+        let front = ((1 + self.hidden) * 2 * self.width, Scale::FRONT);
         if self.hidden == 0 {
-            [(2 * self.width, Scale::SQUARE), (1, Scale::SQUARES_BIAS)]
+            [front, (1, Scale::SQUARES_BIAS)]
         } else {
-            [
-                (self.hidden * self.width, Scale::PRODUCT),
-                (self.tail().output_bias + 1, Scale::LAYER),
-            ]
+            [front, (self.tail().output_bias + 1, Scale::LAYER)]
         }
     }
 
@@ -219,8 +215,8 @@ pub struct Quantised {
     pub pieces: Vec<i16>,
     /// For each block that takes in relations, a row of `BLOCK` for each relation of each side.
     pub relations: Vec<i16>,
-    /// For each head, and each neuron of its first hidden layer if it has one, the weights of the
-    /// mover's accumulator and then of the opponent's.
+    /// For each head, a row for its output and one for each neuron of its first hidden layer. A row
+    /// weighs the mover's accumulator and then the opponent's.
     pub fronts: Vec<i16>,
     /// For each head, its [`Tail`], or without hidden layers its bias.
     pub tails: Vec<i32>,

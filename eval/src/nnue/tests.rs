@@ -32,7 +32,7 @@ fn random_weights(sizes: [usize; 4]) -> Quantised {
     let mut rng = StdRng::seed_from_u64(1);
     filled(sizes, |scale| match scale {
         Scale::INPUT => rng.random_range(-40..=44),
-        Scale::PRODUCT => rng.random_range(-40..=40),
+        Scale::FRONT => rng.random_range(-40..=40),
         _ => rng.random_range(-scale.limit.min(900)..=scale.limit.min(900)),
     })
 }
@@ -62,20 +62,20 @@ fn reference(weights: &Quantised, position: &Position) -> i32 {
     let front: Vec<i64> =
         weights.fronts[bucket * front..][..front].iter().map(|&w| w.into()).collect();
     let tail: Vec<i64> = weights.tails[bucket * tail..][..tail].iter().map(|&w| w.into()).collect();
-    if shape.hidden > 0 {
-        return reference_layers(shape, &neurons, &front, &tail);
-    }
     let squares: Vec<_> = neurons.iter().map(|neuron| neuron * neuron).collect();
-    ((dot(&squares, &front) + tail[0] * 255) * 250 / (255 * 255 * 64)) as i32
+    let (output, first) = front.split_at(squares.len());
+    let rest = match shape.hidden {
+        0 => tail[0] * 255,
+        _ => reference_layers(shape, &squares, first, &tail),
+    };
+    ((dot(&squares, output) + rest) * 250 / (255 * 255 * 64)) as i32
 }
 
-fn reference_layers(shape: Shape, neurons: &[i64], front: &[i64], tail: &[i64]) -> i32 {
-    let products =
-        neurons.chunks(64).flat_map(|block| (0..32).map(|at| block[at] * block[at + 32] / 512));
-    let products: Vec<_> = products.collect();
+fn reference_layers(shape: Shape, squares: &[i64], front: &[i64], tail: &[i64]) -> i64 {
+    let products: Vec<_> = squares.iter().map(|square| square / 512).collect();
     let (biases, rest) = tail.split_at(shape.hidden);
     let first = front
-        .chunks(shape.width)
+        .chunks(products.len())
         .zip(biases)
         .map(|(row, bias)| (dot(&products, row) + 16 * bias) >> 2);
     let mut activations = Vec::new();
@@ -89,7 +89,7 @@ fn reference_layers(shape: Shape, neurons: &[i64], front: &[i64], tail: &[i64]) 
         ((dot(&activations, &column) + 4096 * rest[neuron]) / 1024).clamp(0, 4096)
     });
     activations.extend(second.into_iter().chain([4096]));
-    (dot(&activations, &rest[32..]) * 250 / (4096 * 1024)) as i32
+    dot(&activations, &rest[32..])
 }
 
 fn dot(one: &[i64], other: &[i64]) -> i64 {
@@ -284,7 +284,7 @@ fn a_file_comes_back_whole_and_any_damage_is_named() {
     let layered = Format { magic: b"TBNN", versions: 6..=6 }.frame([64, 0, 64, 0, 1, 0, 48, 0]);
     assert!(refusal(&layered).contains("neurons, and not 48"));
     assert!(refusal(&flipped(5000)).contains("corrupt"));
-    for too_large in [Scale::INPUT, Scale::PRODUCT, Scale::LAYER] {
+    for too_large in [Scale::INPUT, Scale::FRONT, Scale::LAYER] {
         let weights = filled([64, 64, 1, 16], |scale| -scale.limit - i32::from(scale == too_large));
         assert!(matches!(Network::from_quantised(&weights), Err(NetworkError::Range)));
     }

@@ -9,7 +9,7 @@ mod avx512;
 mod neon;
 mod scalar;
 
-use super::layout::{Block, GROUP, MAX_WIDTH, Products, SECOND};
+use super::layout::{Block, GROUP, MAX_WIDTH, SECOND};
 
 /// Products are weighed four at a time, and a quad of zeros is skipped.
 pub(super) const QUADS: usize = MAX_WIDTH / 4;
@@ -89,11 +89,11 @@ impl Kernels {
     #[inline(always)]
     pub fn weigh_products(
         self,
-        products: &Products,
+        products: &[u8; MAX_WIDTH],
         count: usize,
         weights: &[QuadWeights; QUADS],
     ) -> [i32; GROUP] {
-        call!(self.weigh_products(&products.0, count, weights))
+        call!(self.weigh_products(products, count, weights))
     }
 
     /// Adds a group's weighed activations to the sums of the second layer.

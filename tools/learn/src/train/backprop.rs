@@ -18,7 +18,6 @@ const PREFETCH_DISTANCE: usize = 4;
 /// What the way back needs to know of an example.
 #[derive(Clone)]
 pub(super) struct Passage {
-    pub products: Products,
     pub trace: Trace,
     /// The loss's slope in the output.
     pub slope: f32,
@@ -43,6 +42,7 @@ pub(super) struct Workspace {
     /// the slopes in them. A spare block after them spreads like blocks over the cache's sets.
     sums: Vec<Block>,
     passages: Vec<Passage>,
+    products: Box<Products>,
     /// What White's accumulator and Black's hand on from one example to the next.
     carried: [Vec<Block>; 2],
 }
@@ -62,7 +62,6 @@ impl Workspace {
             sums: vec![Block::ZERO; CHUNK * stride(shape)],
             passages: vec![
                 Passage {
-                    products: Products::default(),
                     trace: Trace::BLANK,
                     slope: 0.0,
                     first: Default::default(),
@@ -70,6 +69,7 @@ impl Workspace {
                 };
                 CHUNK
             ],
+            products: Box::default(),
             carried: [(); 2].map(|()| vec![Block::ZERO; shape.blocks()]),
         }
     }
@@ -162,7 +162,7 @@ impl Workspace {
                         *place = sum;
                     }
                     passage.trace =
-                        model.heads[bucket].forward([&sums[..2 * blocks]], &mut passage.products);
+                        model.heads[bucket].forward([&sums[..2 * blocks]], &mut self.products);
                 }
             },
         );

@@ -21,30 +21,20 @@ pub struct Firing {
 
 /// Counts over both sides of some positions.
 pub(super) struct Tally {
-    is_paired: bool,
     counts: Vec<[u32; BLOCK]>,
     accumulators: u32,
 }
 
 impl Tally {
     pub fn new(shape: Shape) -> Self {
-        Self {
-            is_paired: shape.hidden > 0,
-            counts: vec![[0; BLOCK]; shape.blocks()],
-            accumulators: 0,
-        }
+        Self { counts: vec![[0; BLOCK]; shape.blocks()], accumulators: 0 }
     }
 
-    /// Where neurons are multiplied in pairs, both fire if their product is not zero.
     #[inline(always)]
     pub fn count(&mut self, accumulator: &[Block]) {
         self.accumulators += 1;
         for (counts, block) in self.counts.iter_mut().zip(accumulator) {
-            let (products, mut levels) = (block.products().map(i16::from), block.0);
-            if self.is_paired {
-                levels.as_chunks_mut().0.fill(products);
-            }
-            for (count, level) in counts.iter_mut().zip(levels) {
+            for (count, level) in counts.iter_mut().zip(block.0) {
                 *count += u32::from(level > 0);
             }
         }

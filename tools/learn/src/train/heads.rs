@@ -1,13 +1,13 @@
 //! Taking the loss's slope back through a head, to the accumulators.
 
-use fearless_simd::{f32x16, i16x32, i32x16, prelude::*, u8x32};
+use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 use trebuchet_eval::layout::*;
 
 use super::backprop::{Passage, stride};
 use super::model::{FloatNetwork, Lane};
 
-/// The floats of a row: the products of a block, or the activations of a layer.
+/// The floats of a row: half a block, or the activations of a layer.
 const ROW: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -95,7 +95,7 @@ pub(super) struct Backward<S: Simd> {
     simd: S,
     shape: Shape,
     bucket: usize,
-    /// Without hidden layers, the front. With them, a row for each block and first hidden neuron.
+    /// For each row of the accumulators, its weights in the output and in each first hidden neuron.
     front: Vec<Row<S>>,
     /// By group, the weights that each neuron of the second layer gives to its activations.
     second: Vec<Row<S>>,
@@ -112,24 +112,16 @@ impl<S: Simd> Backward<S> {
         let rows = |floats: &[f32]| {
             (0..floats.len() / ROW).map(|index| Row::load(simd, floats, index)).collect()
         };
-        if shape.hidden == 0 {
-            return Self {
-                simd,
-                shape,
-                bucket,
-                front: rows(front),
-                second: Vec::new(),
-                output: Vec::new(),
-            };
-        }
-        let by_block = (0..2 * shape.blocks()).flat_map(|block| {
-            front.chunks(shape.width).map(move |row| Row::load(simd, row, block))
+        let by_row = (0..2 * shape.width / ROW).flat_map(|index| {
+            front.chunks(2 * shape.width).map(move |weights| Row::load(simd, weights, index))
         });
-        let transposed = tail[places.second].chunks(ROW * ROW).flat_map(|weights| {
+        let [second, output] =
+            [places.second, places.output].map(|range| tail.get(range).unwrap_or_default());
+        let transposed = second.chunks(ROW * ROW).flat_map(|weights| {
             (0..ROW).flat_map(|neuron| weights[neuron..].iter().step_by(ROW).copied())
         });
-        let (second, output) = (rows(&transposed.collect::<Vec<_>>()), rows(&tail[places.output]));
-        Self { simd, shape, bucket, front: by_block.collect(), second, output }
+        let (second, output) = (rows(&transposed.collect::<Vec<_>>()), rows(output));
+        Self { simd, shape, bucket, front: by_row.collect(), second, output }
     }
 
     /// Adds to the gradient of the heads, and replaces each neuron in `sums` by the slope in it,
@@ -148,50 +140,45 @@ impl<S: Simd> Backward<S> {
         if self.shape.hidden > 0 {
             through_tail(self.simd, self, passages, tail);
         }
-        for (index, gains) in gains.iter().chain(gains).enumerate() {
-            let blocks = sums[index..].iter_mut().step_by(stride(self.shape));
-            if self.shape.hidden == 0 {
-                through_squares(
-                    self.simd,
-                    &self.front[2 * index..],
-                    passages,
-                    blocks,
-                    gains,
-                    &mut front[index * BLOCK..],
-                );
-            } else {
-                weigh_products(self.simd, self.shape, index, passages, front);
-                let weights = &self.front[index * self.shape.hidden..][..self.shape.hidden];
-                through_products(self.simd, weights, passages, blocks, gains);
-            }
+        let rows = gains.iter().chain(gains).flat_map(|gains| gains.0.chunks(ROW));
+        for (index, (gains, weights)) in
+            rows.zip(self.front.chunks(1 + self.shape.hidden)).enumerate()
+        {
+            let blocks = sums[index / 2..].iter().step_by(stride(self.shape));
+            let neurons = blocks.map(|block| &block.0.as_chunks().0[index % 2]);
+            weigh_products(self.simd, self.shape, passages, neurons, &mut front[index * ROW..]);
+            let blocks = sums[index / 2..].iter_mut().step_by(stride(self.shape));
+            let neurons = blocks.map(|block| &mut block.0.as_chunks_mut().0[index % 2]);
+            through_front(self.simd, weights, passages, neurons, gains, &mut front[index * ROW..]);
         }
     }
 }
 
+/// Replaces a row of neurons in each passage by their slopes, and adds to the gradient of their
+/// weights in the output.
 #[simd]
-fn through_squares<'a, S: Simd>(
+fn through_front<'a, S: Simd>(
     simd: S,
     weights: &[Row<S>],
     passages: &[Passage],
-    blocks: impl Iterator<Item = &'a mut Block>,
-    gains: &Lane,
+    places: impl Iterator<Item = &'a mut [i16; ROW]>,
+    gains: &[f32],
     gradient: &mut [f32],
 ) {
-    let (mut factors, mut sums) = ([weights[0], weights[1]], [Row::zero(simd); 2]);
-    for (half, factors) in factors.iter_mut().enumerate() {
-        *factors = factors.times(Row::load(simd, &gains.0, half)).scaled(2.0 / NEURON_UNIT as f32);
-    }
-    for (passage, block) in passages.iter().zip(blocks) {
-        for (half, place) in block.0.as_chunks_mut().0.iter_mut().enumerate() {
-            let neurons = clipped(simd, place);
-            let weighed = Row::of(neurons).scaled(passage.slope);
-            sums[half].add(weighed.times(Row::of(neurons)), 1.0);
-            *place = weighed.times(factors[half]).rounded(neurons, passage.dither);
+    let (gains, mut sum) =
+        (Row::load(simd, gains, 0).scaled(1.0 / NEURON_UNIT as f32), Row::zero(simd));
+    for (passage, place) in passages.iter().zip(places) {
+        let neurons = clipped(simd, place);
+        let levels = Row::of(neurons);
+        sum.add(levels.times(levels), passage.slope);
+        // The output weighs a neuron's square, and the hidden layer half of that.
+        let mut slopes = weights[0].scaled(2.0 * passage.slope);
+        for (weights, first) in weights[1..].chunks(GROUP).zip(&passage.first) {
+            slopes.add(weighed_sum(simd, weights, first), 1.0);
         }
+        *place = slopes.times(levels).times(gains).rounded(neurons, passage.dither);
     }
-    for (half, sums) in sums.into_iter().enumerate() {
-        sums.add_to(gradient, half, 1.0 / NEURON_UNIT.pow(2) as f32);
-    }
+    sum.add_to(gradient, 0, 1.0 / NEURON_UNIT.pow(2) as f32);
 }
 
 /// Finds each passage's slopes in the first hidden layer.
@@ -251,56 +238,33 @@ fn through_tail<S: Simd>(
     }
 }
 
-/// Adds to the gradient of the weights of the products of block number `index`.
+/// Adds to the gradient of the weights that the first hidden layer gives to a row of neurons.
 #[simd]
-fn weigh_products<S: Simd>(
+fn weigh_products<'a, S: Simd>(
     simd: S,
     shape: Shape,
-    index: usize,
     passages: &[Passage],
+    places: impl Iterator<Item = &'a [i16; ROW]> + Clone,
     gradient: &mut [f32],
 ) {
     // The sums of this many neurons fit the registers.
     let at_once = if S::f32s::LEN == 16 { 8 } else { 2 };
     for first in (0..shape.hidden).step_by(at_once) {
         let mut sums = [Row::zero(simd); 8];
-        for passage in passages {
-            let (low, high) =
-                u8x32::load_array_ref(simd, &passage.products.0.as_chunks().0[index]).widen();
-            let products = Row::of(low.combine(high).bitcast());
+        for (passage, place) in passages.iter().zip(places.clone()) {
+            let levels = Row::of(clipped(simd, place));
             for (sum, &slope) in
                 sums.iter_mut().zip(&passage.first.as_flattened()[first..][..at_once])
             {
-                sum.add(products, slope);
+                sum.add(levels.times(levels), slope);
             }
         }
         for (neuron, sums) in (first..first + at_once).zip(sums) {
-            sums.add_to(&mut gradient[neuron * shape.width..], index, 1.0 / PRODUCT_UNIT as f32);
-        }
-    }
-}
-
-#[simd]
-fn through_products<'a, S: Simd>(
-    simd: S,
-    weights: &[Row<S>],
-    passages: &[Passage],
-    blocks: impl Iterator<Item = &'a mut Block>,
-    gains: &Lane,
-) {
-    const UNIT: f32 = 1.0 / (NEURON_UNIT as f32);
-    let gains =
-        [Row::load(simd, &gains.0, 0).scaled(UNIT), Row::load(simd, &gains.0, 1).scaled(UNIT)];
-    for (passage, block) in passages.iter().zip(blocks) {
-        let mut slopes = weighed_sum(simd, weights, &passage.first[0]);
-        for (weights, first) in weights.chunks(GROUP).zip(&passage.first).skip(1) {
-            slopes.add(weighed_sum(simd, weights, first), 1.0);
-        }
-        let halves = block.0.as_chunks_mut().0;
-        let neurons = [clipped(simd, &halves[0]), clipped(simd, &halves[1])];
-        for half in 0..2 {
-            let partners = Row::of(neurons[1 - half]).times(gains[half]);
-            halves[half] = slopes.times(partners).rounded(neurons[half], passage.dither);
+            sums.add_to(
+                &mut gradient[(1 + neuron) * 2 * shape.width..],
+                0,
+                0.5 / NEURON_UNIT.pow(2) as f32,
+            );
         }
     }
 }

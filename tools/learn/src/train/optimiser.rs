@@ -19,6 +19,8 @@ const HEAD_EPSILON: f32 = 1e-6;
 const ROW_EPSILON: f32 = 0.003;
 /// The size of a factor's step, as a share of a row's own.
 const FACTOR_SHARE: f32 = 0.5;
+/// Every position reaches the hidden layers, so their slopes are steadier and bear longer steps.
+const LAYERS_PACE: f32 = 2.5;
 /// A kind of piece has a factor for the whole board, one for each rank and one for each file. With
 /// king buckets, it also has one for each square.
 const PIECE_FACTORS: usize = 17;
@@ -59,8 +61,7 @@ impl Step {
 
     #[inline(always)]
     fn take(self, weight: &mut f32, direction: f32, scale: Scale) {
-        *weight = flush(*weight * self.shrink - self.rate * direction)
-            .clamp(-largest(scale), largest(scale));
+        *weight = within(flush(*weight * self.shrink - self.rate * direction), scale);
     }
 }
 
@@ -138,7 +139,8 @@ impl Optimiser {
 
     #[inline(always)]
     fn step_heads(&mut self, model: &mut FloatNetwork, gradients: &[&Gradient], step: Step) {
-        for (part, (length, scale)) in model.shape.head().into_iter().enumerate() {
+        let shape = model.shape;
+        for (part, (length, scale)) in shape.head().into_iter().enumerate() {
             let (own, shared) = self.heads[part].split_at_mut(BUCKETS * length);
             let (mut slopes, mut common) = (vec![0.0; BUCKETS * length], vec![0.0; length]);
             let add = |sums: &mut [f32], terms: &[f32]| {
@@ -154,8 +156,10 @@ impl Optimiser {
             for (weights, own) in
                 model.exact_heads[part].chunks_mut(length).zip(slopes.chunks(length))
             {
-                for ((weight, own), common) in weights.iter_mut().zip(own).zip(&common) {
-                    step.take(weight, own + FACTOR_SHARE * common, scale);
+                for (at, (weight, own, common)) in izip!(weights, own, &common).enumerate() {
+                    let is_of_layers = shape.hidden > 0 && (part == 1 || at >= 2 * shape.width);
+                    let pace = if is_of_layers { LAYERS_PACE } else { 1.0 };
+                    step.take(weight, pace * (own + FACTOR_SHARE * common), scale);
                 }
             }
         }

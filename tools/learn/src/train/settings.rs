@@ -54,7 +54,9 @@ impl Settings {
             {
                 Err(TrainError::StartTooLarge(start))
             }
-            Some(start) if start.hidden != hidden => Err(TrainError::OtherLayers(start.hidden)),
+            Some(start) if ![0, hidden].contains(&start.hidden) => {
+                Err(TrainError::OtherLayers(start.hidden))
+            }
             _ => Ok(()),
         }
     }

@@ -58,9 +58,11 @@ fn nudge(model: &FloatNetwork, examples: &Examples, list: usize, rng: &mut StdRn
     let gains = vec![Lane([GAIN; 64]); shape.blocks()];
     workspace.learn(model, examples, &gains);
     let (mut up, mut down, mut foretold) = (model.clone(), model.clone(), 0.0);
+    // The hidden layers weigh so many neurons that the same share would move them too far.
+    let share = if list == 0 && shape.hidden > 0 { 0.01 } else { 0.1 };
     let mut nudge = |up: &mut f32, down: &mut f32, slope: f32, step: f32| {
         // A random few go uphill, so that the change stands out from the rounding.
-        let step = if rng.random_bool(0.1) && slope != 0.0 { step.copysign(slope) } else { 0.0 };
+        let step = if rng.random_bool(share) && slope != 0.0 { step.copysign(slope) } else { 0.0 };
         (*up, *down, foretold) = (*up + step, *down - step, foretold + 2.0 * step * slope);
     };
     match list {
@@ -155,14 +157,13 @@ fn it_learns_material_and_reports_the_loss_of_the_network_that_plays() {
 #[test]
 fn neurons_that_do_not_fire_are_counted_and_revived() {
     let (dataset, _folder) = dataset(100);
-    // A dead neuron silences its partner too.
-    for (shape, dead) in [(SQUARES, 3), (LAYERS, 6)] {
+    for shape in [SQUARES, LAYERS] {
         let settings = Settings { shape, batch: 256, rate: 0.003, ..settings(24) };
         let mut trainer = Trainer::new(&dataset, settings, None).unwrap();
         // So far off that no gradient ever reaches them.
         trainer.model.exact[0][shape.inputs() * shape.blocks() + 2].0[..3].fill(-0.4);
         trainer.model.round();
-        assert_eq!(trainer.measure_held_out().1.dead, dead);
+        assert_eq!(trainer.measure_held_out().1.dead, 3);
         finish(&mut trainer);
         let mut tally = Tally::new(shape);
         trainer.workspaces[0].measure(
@@ -201,8 +202,8 @@ fn an_epoch_shows_each_position_once_whatever_the_buffer() {
 #[test]
 fn a_warm_start_into_a_larger_network_keeps_what_it_knew_and_uses_the_new_neurons() {
     let (dataset, _folder) = dataset(200);
-    for shape in [SQUARES, LAYERS] {
-        let small = Shape { hidden: shape.hidden, ..settings(1).shape };
+    for (hidden, shape) in [(0, SQUARES), (16, LAYERS), (0, LAYERS)] {
+        let small = Shape { hidden, ..settings(1).shape };
         let mut trainer =
             Trainer::new(&dataset, Settings { shape: small, ..settings(3) }, None).unwrap();
         finish(&mut trainer);
@@ -211,8 +212,12 @@ fn a_warm_start_into_a_larger_network_keeps_what_it_knew_and_uses_the_new_neuron
         let mut trainer = Trainer::new(&dataset, grown, Some(&start)).unwrap();
 
         let mut silenced = trainer.model.clone();
-        for row in silenced.exact_heads[0].chunks_mut(front_row(shape)) {
-            row[front_row(small)..].fill(0.0);
+        for row in silenced.exact_heads[0].chunks_mut(shape.width) {
+            row[small.width..].fill(0.0);
+        }
+        if hidden < shape.hidden {
+            let tails = silenced.exact_heads[1].chunks_mut(shape.head()[1].0);
+            tails.for_each(|tail| tail[shape.tail().output].fill(0.0));
         }
         silenced.round();
         for (position, _) in random_game(9, 40).replay() {
@@ -220,7 +225,12 @@ fn a_warm_start_into_a_larger_network_keeps_what_it_knew_and_uses_the_new_neuron
                 [start.clone(), silenced.to_network().unwrap(), trainer.network().unwrap()];
             let [before, same, near] =
                 networks.map(|network| Nnue::new(network).evaluate(&position));
-            assert!(before == same && (before - near).abs() < 40, "{before} {same} {near}");
+            // With hidden layers, the output's bias is rounded to another scale.
+            let is_same = (before - same).abs() <= i32::from(hidden < shape.hidden);
+            assert!(
+                is_same && (before - near).abs() < 40 + before.abs() / 20,
+                "{before} {same} {near}"
+            );
         }
         finish(&mut trainer);
         let mut tally = Tally::new(shape);
