@@ -7,7 +7,8 @@ use trebuchet_movegen::{Color, Piece, Square};
 
 use super::NetworkError;
 pub use super::block::Block;
-pub use super::head::{Head, Products, Trace};
+pub use super::head::{Head, Trace};
+pub use super::layers::Products;
 pub use super::relations::{RELATION_ROWS, for_each_relation};
 pub use super::{BLOCK, MAX_KING_BUCKETS, MAX_WIDTH};
 

@@ -10,6 +10,7 @@ mod error;
 mod file;
 mod head;
 mod kernels;
+mod layers;
 pub mod layout;
 mod network;
 mod relations;

@@ -11,6 +11,7 @@ mod curve;
 mod dataset;
 mod examples;
 mod firing;
+mod first_weights;
 mod heads;
 mod model;
 mod optimiser;
