@@ -112,3 +112,10 @@ fn the_checks_and_mates_are_those_among_all_moves() {
     }
     assert!(mates > 100, "{mates}");
 }
+
+#[test]
+fn only_an_enemy_pawn_ahead_on_its_file_or_the_next_stops_a_passed_pawn() {
+    let position = position("4k3/p6p/8/1P1Pp3/4P3/2p5/2P5/4K3 w");
+    let passed = |color| Vec::from_iter(position.passed_pawns(color).map(|it| it.to_string()));
+    assert_eq!(Color::ALL.map(passed), [["d5"], ["h7"]]);
+}
