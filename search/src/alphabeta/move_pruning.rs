@@ -112,7 +112,10 @@ impl<E: Evaluator> Search<'_, E> {
                 best.score = best.score.max(Score::from_centipawns(ceiling.centipawns()));
             }
         }
-        picker.skip_quiets_but_checks(self.params.spare_checks);
+        // A forced move may be among them.
+        if !self.path.ago(0).is_forced {
+            picker.skip_quiets_but_checks(self.params.spare_checks);
+        }
     }
 
     /// Near the leaves, if the first few quiet moves fail, so will the rest.

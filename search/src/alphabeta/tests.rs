@@ -1,4 +1,4 @@
-//! The search against plain minimax.
+//! The search against plain minimax, and along a forced line.
 
 use rand::prelude::*;
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use trebuchet_eval::Shannon;
 use trebuchet_movegen::{Game, Position};
 
-use super::Search;
-use super::node::Pv;
+use super::node::{NonPv, Pv, Task};
+use super::{ForcedLines, Search};
 use crate::job::Job;
 use crate::score::Window;
 use crate::strategy::{Thread, ThreadData};
@@ -73,4 +73,27 @@ fn without_its_shortcuts_the_search_equals_minimax() {
             assert_eq!(found, expected, "{position} at depth {depth}");
         }
     }
+}
+
+#[test]
+fn a_forced_move_is_searched_however_futile_the_quiet_moves_before_it() {
+    let morphy = "kbK5/pp6/1P6/8/8/8/8/R7 w".parse().unwrap();
+    let scores = with_plain_search(&morphy, 1, |mut search| {
+        let position = *search.job.request.game.position();
+        let mut at = position;
+        let solution = ["Ra6", "bxa6", "b7"].map(|san| {
+            let mv = at.parse_san(san).unwrap();
+            at.advance(mv);
+            mv
+        });
+        search.params = Params { use_table: false, use_history: false, ..Params::default() };
+        search.root_depth = 4;
+        [&[][..], &solution].map(|line| {
+            search.forced_lines = ForcedLines::along(position, line);
+            search.path.here().is_forced = true;
+            let task = Task::new(Window::reaching(Score::from_centipawns(2000)), 1, false);
+            search.search::<NonPv>(&position, task).unwrap().mate_in()
+        })
+    });
+    assert_eq!(scores, [None, Some(2)]);
 }
