@@ -111,16 +111,13 @@ def clearing(setting: Setting) -> None:
 def short_searches(setting: Setting) -> None:
     """Whole runs of `analyse` on 200 positions at 1,000 nodes."""
     lines = (setting.data / "openings/unbalanced.epd").read_text().splitlines()[:200]
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "positions.epd"
-        file.write_text("\n".join(lines))
 
-        def seconds(megabytes: int) -> float:
-            began = time.perf_counter()
-            setting.report("analyse", str(file), "--nodes=1000", f"--hash={megabytes}")
-            return time.perf_counter() - began
+    def seconds(megabytes: int) -> float:
+        began = time.perf_counter()
+        setting.report("analyse", "-", "--nodes=1000", f"--hash={megabytes}", text="\n".join(lines))
+        return time.perf_counter() - began
 
-        gaps = [math.log(seconds(256) / seconds(1)) for _ in range(REPEATS)]
+    gaps = [math.log(seconds(256) / seconds(1)) for _ in range(REPEATS)]
     print(f"With 256 MB, {ratio_of(gaps)} times the time with 1 MB")
 
 
