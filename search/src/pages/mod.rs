@@ -20,6 +20,8 @@ const HUGE_PAGE: usize = align_of::<Paged<u8>>();
 const BYTES_FOR_A_THREAD: usize = 8 << 20;
 /// The addresses that a block must leave for the rest of the program.
 const ROOM_TO_GO_ON: usize = 32 << 20;
+/// A block costs this part more: the kernel's page tables, and what its owner keeps beside it.
+const OVERHEAD_DIVISOR: usize = 64;
 
 /// Whether this many more bytes can be had, and addresses for so many more that stay untouched.
 pub(crate) fn has_room(bytes: usize, untouched: usize) -> bool {
@@ -27,6 +29,10 @@ pub(crate) fn has_room(bytes: usize, untouched: usize) -> bool {
     let is_there = available_bytes().is_none_or(|available| bytes as u64 <= available);
     let addresses = bytes.saturating_add(untouched);
     is_there && hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(addresses).is_ok()
+}
+
+fn has_room_for_block(bytes: usize) -> bool {
+    has_room(bytes + bytes / OVERHEAD_DIVISOR, ROOM_TO_GO_ON)
 }
 
 /// A slice of values that need no dropping.
@@ -48,7 +54,7 @@ impl<T: Default + Send> Pages<T> {
     /// thread that first touches it, so `threads` share that work.
     pub fn new(length: usize, threads: usize) -> Option<Self> {
         let layout = Layout::array::<T>(length).ok()?;
-        has_room(layout.size(), ROOM_TO_GO_ON).then(|| Self::allocate(length, threads)).flatten()
+        has_room_for_block(layout.size()).then(|| Self::allocate(length, threads)).flatten()
     }
 
     /// So few values that the memory is taken for granted.
@@ -154,6 +160,14 @@ impl<T: Zeroable> Paged<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_block_that_would_take_nearly_all_memory_is_refused() {
+        let available = available_bytes().unwrap() as usize;
+        assert!(!has_room_for_block(available - available / 1000));
+        assert!(has_room_for_block(HUGE_PAGE));
+    }
 
     #[test]
     fn threads_clear_every_value() {
