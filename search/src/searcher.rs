@@ -90,25 +90,29 @@ impl Searcher {
         if granted >= wanted { Ok(()) } else { Err(ResourceError::Memory { wanted, granted }) }
     }
 
-    /// Sets how many threads search, the caller's included.
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        let before = self.threads.count();
-        let resized = self.threads.resize(threads.clamp(1, Self::MAX_THREADS));
-        let granted = self.threads.count();
-        resized.map_err(|cause| ResourceError::Threads { granted, cause })?;
-        // With nothing to lose, the table is laid anew over the memory nodes of all threads.
-        if granted > before && self.is_blank {
-            self.reallocate(self.hash.megabytes, self.hash.algorithm)?;
-        }
-        Ok(())
+    /// How many threads search, the caller's included.
+    pub fn threads(&self) -> usize {
+        self.threads.count()
     }
 
-    /// Switches to a built-in evaluator, and forgets what the last one thought.
+    /// Sets that number. More threads lay the table anew over their memory nodes, which empties it.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
+        let before = self.threads();
+        let resized = self.threads.resize(threads.clamp(1, Self::MAX_THREADS));
+        let granted = self.threads();
+        if granted > before {
+            self.reallocate(self.hash.megabytes, self.hash.algorithm)?;
+        }
+        resized.map_err(|cause| ResourceError::Threads { granted, cause })
+    }
+
+    /// Switches to a built-in evaluator, and forgets what the last one thought. The threads start
+    /// anew, so where memory has run short there are fewer [`threads`](Self::threads).
     pub fn set_evaluator(&mut self, evaluator: impl Into<BuiltIn>) {
         self.replace_threads(evaluator.into().into_threads());
     }
 
-    /// Switches to an evaluator of your own, and forgets what the last one thought.
+    /// The same for an evaluator of your own.
     pub fn set_custom_evaluator(&mut self, evaluator: impl Evaluator) {
         self.replace_threads(Box::new(ThreadPool::new(evaluator)));
     }
@@ -198,7 +202,7 @@ impl Searcher {
     fn replace_threads(&mut self, threads: Box<dyn Threads>) {
         let count = self.threads.count();
         self.threads = threads;
-        // As many have just ended, and with fewer the search still works.
+        // With fewer the search still works.
         let _ = self.threads.resize(count);
         self.clear();
     }

@@ -151,6 +151,16 @@ fn helpers_outlive_changes_of_size_and_evaluator() {
     }
 }
 
+#[test]
+fn only_more_threads_lay_the_table_anew() {
+    let (request, mut searcher) = (request(KIWIPETE, "", Limits::depth(4)), Searcher::new());
+    for (threads, is_kept) in [(1, true), (3, false), (2, true)] {
+        let best = searcher.search(&request, &Control::new(), |_| {}).best_move().unwrap();
+        searcher.set_threads(threads).unwrap();
+        assert_eq!(searcher.has_visited(&request.game.position().play(best)), is_kept);
+    }
+}
+
 fn study(fen: &str, nodes: u64) -> (Request, Report) {
     let mut request = request(fen, "", Limits::nodes(nodes));
     request.algorithm = Algorithm::Study;

@@ -98,6 +98,11 @@ fn any_size_of_hash_leaves_a_table_that_works() {
 }
 
 #[cfg(target_os = "linux")]
+fn within_a_gigabyte() -> Uci {
+    Uci::spawn(Command::new("sh").args(["-c", "ulimit -v 1000000; exec \"$0\"", BINARY]))
+}
+
+#[cfg(target_os = "linux")]
 #[test]
 fn a_table_or_threads_beyond_the_address_space_are_refused_aloud() {
     for (hash, threads, message) in [
@@ -106,12 +111,21 @@ fn a_table_or_threads_beyond_the_address_space_are_refused_aloud() {
         (512, 1024, "threads could be started"),
         (700, 8, "threads could be started"),
     ] {
-        let mut uci =
-            Uci::spawn(Command::new("sh").args(["-c", "ulimit -v 1000000; exec \"$0\"", BINARY]));
+        let mut uci = within_a_gigabyte();
         let answers = [uci.set("Hash", hash), uci.set("Threads", threads)].concat();
         assert!(mentions(&answers, message), "{answers:?}");
         assert_ne!(uci.go("depth 5").best(), "0000");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thread_that_cannot_start_with_another_evaluator_is_reported() {
+    let mut uci = within_a_gigabyte();
+    assert_eq!(uci.set("Threads", 2), [""; 0]);
+    assert!((1..50).rev().any(|step| uci.set("Hash", 20 * step).is_empty()));
+    assert!(mentions(&uci.set("Evaluator", "shannon"), "only 1 threads could be started"));
+    assert_ne!(uci.go("depth 5").best(), "0000");
 }
 
 #[cfg(target_os = "linux")]

@@ -34,8 +34,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut searcher = Searcher::new();
     searcher.set_evaluator(arguments.evaluator.load()?);
-    searcher.set_hash(arguments.hash)?;
     searcher.set_threads(arguments.threads.into())?;
+    searcher.set_hash(arguments.hash)?;
     let results = bench::run(&mut searcher, arguments.depth, arguments.search, &Control::new());
     arguments.format.print(&results)
 }

@@ -77,8 +77,8 @@ impl SearchArgs {
     ) -> anyhow::Result<Searcher> {
         let mut searcher = Searcher::new();
         searcher.set_evaluator(self.evaluator.load()?);
-        searcher.set_hash(self.hash.unwrap_or(default_hash))?;
         searcher.set_threads(threads)?;
+        searcher.set_hash(self.hash.unwrap_or(default_hash))?;
         for (name, value) in &self.param {
             searcher.params_mut().set(name, *value)?;
         }

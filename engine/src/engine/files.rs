@@ -69,7 +69,7 @@ impl Engine {
             Ok(network) if network == self.network => {}
             Ok(network) => {
                 self.network = network;
-                self.searcher.set_evaluator(self.chosen_evaluator());
+                self.load_evaluator();
             }
             Err(cause) => {
                 self.messages.push(format!("{path}: {cause}; the network stays as it was"))

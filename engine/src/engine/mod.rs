@@ -131,8 +131,15 @@ impl Engine {
 
     fn set_evaluator(&mut self, kind: EvaluatorKind) {
         if std::mem::replace(&mut self.evaluator, kind) != kind {
-            self.searcher.set_evaluator(self.chosen_evaluator());
+            self.load_evaluator();
         }
+    }
+
+    /// The threads start anew with it. Asking for them again reports any that could not.
+    fn load_evaluator(&mut self) {
+        let threads = self.searcher.threads();
+        self.searcher.set_evaluator(self.chosen_evaluator());
+        self.set_threads(threads);
     }
 
     fn chosen_evaluator(&self) -> BuiltIn {
