@@ -109,7 +109,7 @@ fn a_table_or_threads_beyond_the_address_space_are_refused_aloud() {
         (9000, 1, "no room for a hash table of 9000 MB"),
         (16, 1024, "threads could be started"),
         (512, 1024, "threads could be started"),
-        (700, 8, "threads could be started"),
+        (640, 8, "threads could be started"),
     ] {
         let mut uci = within_a_gigabyte();
         let answers = [uci.set("Hash", hash), uci.set("Threads", threads)].concat();
