@@ -145,7 +145,17 @@ impl<'a, const NOISY: bool, const QUIET: bool> Generator<'a, NOISY, QUIET> {
     }
 
     #[inline(always)]
-    fn all(&self, sink: &mut impl Sink) {
+    fn all<S: Sink>(&self, sink: &mut S) {
+        // Most positions have no check and no pin. Counting is so quick that a copy for them pays.
+        if !S::READS_KINDS && (self.checkers | self.pinned).is_empty() {
+            Self { checkers: Bitboard::EMPTY, pinned: Bitboard::EMPTY, ..*self }.generate(sink);
+        } else {
+            self.generate(sink);
+        }
+    }
+
+    #[inline(always)]
+    fn generate(&self, sink: &mut impl Sink) {
         let allowed = answers_to_check(self.king, self.checkers);
         self.pawn_moves(sink, allowed);
         self.non_pawn_moves(sink, allowed);
