@@ -21,16 +21,17 @@ def others(setting: Setting) -> None:
         play(setting, f"other-{Path(program).name}", 200, "5+0.05", f"cmd={program}")
 
 
-def previous(setting: Setting) -> None:
+def previous(setting: Setting, name: str, games: int, clock: str) -> None:
     if setting.previous:
-        play(setting, "previous", 400, "2+0.02", f"cmd={setting.previous}")
+        play(setting, name, games, clock, f"cmd={setting.previous}")
 
 
 COMPARISONS: dict[str, Comparison] = {
     "stockfish": lambda s: play(s, "stockfish", 300, "5+0.05", "cmd=stockfish"),
     "stockfish-slow": lambda s: play(s, "stockfish-slow", 100, "20+0.2", "cmd=stockfish"),
     "others": others,
-    "previous": previous,
+    "previous": lambda s: previous(s, "previous", 800, "4+0.04"),
+    "previous-slow": lambda s: previous(s, "previous-slow", 100, "20+0.2"),
     "threads": lambda s: play(s, "threads", 200, "2+0.02", "option.Threads=1", threads=2),
     "classical": lambda s: play(s, "classical", 200, "1+0.01", "option.Evaluator=classical"),
 }
