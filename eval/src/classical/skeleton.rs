@@ -18,6 +18,7 @@ struct Skeleton {
     us: Color,
     ours: Bitboard,
     theirs: Bitboard,
+    passed: Bitboard,
     king: Square,
     enemy_king: Square,
 }
@@ -29,6 +30,7 @@ impl Skeleton {
             us,
             ours: position.pieces(us, Role::Pawn),
             theirs: position.pieces(!us, Role::Pawn),
+            passed: position.passed_pawns(us),
             king: position.king(us),
             enemy_king: position.king(!us),
         }
@@ -137,8 +139,7 @@ impl Skeleton {
 
     #[inline(always)]
     fn passed_pawns(&self, sink: &mut impl Sink) -> Bitboard {
-        let guarded = ahead(!self.us, self.theirs).beside();
-        let passed = self.unopposed() & !guarded & !structure::doubled(self.us, self.ours);
+        let passed = self.passed & !structure::doubled(self.us, self.ours);
         for pawn in passed {
             let (advance, stop) = (self.advance(pawn), pawn.forward(self.us));
             sink.add_once(PASSED.at(advance));
