@@ -82,6 +82,15 @@ pub(crate) fn positions(start: Position, moves: &[Move]) -> impl Iterator<Item =
     steps(start, moves).map(|(at, mv)| at.play(mv))
 }
 
+pub(crate) fn contains(positions: &[Position], position: &Position) -> bool {
+    positions.iter().any(|it| it.key() == position.key())
+}
+
+/// Whether `moves` lead through one of the positions of a `solution`.
+pub(crate) fn joins(game: &Game, moves: &[Move], solution: &[Position]) -> bool {
+    positions(*game.position(), moves).any(|at| contains(solution, &at))
+}
+
 /// Whether two moves differ at most in the piece that they promote to.
 pub(crate) fn same_squares(a: Move, b: Move) -> bool {
     (a.from(), a.landing_square()) == (b.from(), b.landing_square())

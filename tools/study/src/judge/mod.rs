@@ -11,7 +11,7 @@ mod proofs;
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use trebuchet_movegen::{Game, Move};
+use trebuchet_movegen::{Game, Move, Position};
 use trebuchet_search::solver::{GROWTH, LEAST_CLAIM_NODES, MOVE_SHARE, is_middlegame};
 use trebuchet_search::{Algorithm, Limits, Line, Request, Score};
 
@@ -94,6 +94,25 @@ impl<'s, 'a> Judge<'s, 'a> {
         _ = self.session.searcher.prepare_for(self.options.algorithm);
         let nodes = self.options.limits.nodes.unwrap_or(u64::MAX);
         self.session.searcher.clear_for(nodes.max(LEAST_CLAIM_NODES));
+    }
+
+    /// Puts a `question` to a fresh judge, who takes `positions` to be worth `score` to their mover.
+    pub fn assuming<T>(
+        &mut self,
+        positions: &[Position],
+        score: Score,
+        question: impl FnOnce(&mut Judge<'_, '_>) -> T,
+    ) -> T {
+        self.start_afresh();
+        let mut judge = Judge::new(self.session, &self.options);
+        judge.options.algorithm = Algorithm::AlphaBeta;
+        positions.iter().for_each(|at| judge.session.searcher.fix_score(at, score));
+        // The tables would look beyond those positions.
+        let limit = std::mem::take(&mut judge.session.searcher.tablebases_mut().probe_limit);
+        let answer = question(&mut judge);
+        judge.session.searcher.tablebases_mut().probe_limit = limit;
+        self.start_afresh();
+        answer
     }
 
     /// Whether some move reaches `aim`, if there is any move. A "no" may come from a first search

@@ -2,14 +2,14 @@
 
 use trebuchet_movegen::{Color, Game, Move, Position, Role};
 use trebuchet_search::solver::*;
-use trebuchet_search::{Algorithm, Line, Score};
+use trebuchet_search::{Line, Score};
 
 use super::{Choice, Judge};
 use crate::draw::DrawReason;
 use crate::knowledge::Knowledge;
 use crate::score::{ResultClass, final_score, seen_from};
 use crate::session::Interrupted;
-use crate::variation::{after, positions};
+use crate::variation::{after, contains, joins, positions};
 
 /// From the view of the side that begins it.
 pub(super) struct Playout {
@@ -91,24 +91,15 @@ impl Judge<'_, '_> {
         if later.position().halfmove_clock() == 0 && solution == [*game.position()] {
             return Ok(false);
         }
-        self.start_afresh();
-        let mut judge = Judge::new(self.session, &self.options);
-        judge.options.algorithm = Algorithm::AlphaBeta;
         let just_short =
             Score::from_centipawns(2 * if aim == ResultClass::Win { DRAWISH } else { -DRAWISH });
-        solution.iter().for_each(|at| judge.session.searcher.fix_score(at, just_short));
-        // The tables would look beyond those positions.
-        let limit = std::mem::take(&mut judge.session.searcher.tablebases_mut().probe_limit);
-        let playout = judge.best(&Choice::any(later.clone()), GROWTH).and_then(|reply| {
+        let playout = self.assuming(solution, just_short, |judge| {
+            let reply = judge.best(&Choice::any(later.clone()), GROWTH)?;
             reply.map(|reply| judge.play_out(&later, &reply, MOVE_SHARE, solution)).transpose()
-        });
-        judge.session.searcher.tablebases_mut().probe_limit = limit;
-        self.start_afresh();
-        let joins = |from: &Game, moves: &[Move]| {
-            positions(*from.position(), moves).any(|at| contains(solution, &at))
-        };
-        Ok(playout?.is_some_and(|it| {
-            joins(&later, &it.moves) || -it.result < aim && joins(game, &line.moves)
+        })?;
+        Ok(playout.is_some_and(|it| {
+            joins(&later, &it.moves, solution)
+                || -it.result < aim && joins(game, &line.moves, solution)
         }))
     }
 
@@ -126,10 +117,6 @@ impl Judge<'_, '_> {
             && !matches!(end, Some(DrawReason::Stalemate | DrawReason::PerpetualCheck))
             && !line.iter().any(holds)
     }
-}
-
-fn contains(positions: &[Position], position: &Position) -> bool {
-    positions.iter().any(|it| it.key() == position.key())
 }
 
 /// Whether most pawns stand behind other pawns, with few pieces beside them.
