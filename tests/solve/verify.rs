@@ -136,6 +136,17 @@ fn the_tables_keep_minor_duals_minor_and_blame_a_wrong_diagram_on_its_key() {
 }
 
 #[test]
+#[ignore = "needs TREBUCHET_DATA"]
+fn a_defence_that_transposes_into_the_main_line_refutes_nothing() {
+    // After 1...Kg7 2.Rb7+ Kh6 3.Rb6+ no search of this size sees the main line's 5.Ka2.
+    let studies = std::fs::read_to_string(data("pgn/studies.pgn")).unwrap();
+    let study = studies.split("[Event ").find(|it| it.starts_with("\"Kozlowski, 1931 (iii)"));
+    let file = file_with(".pgn", format!("[Event {}", study.unwrap()));
+    let study = report("verify", file.name(), "--nodes 1000000");
+    assert_eq!(study["status"], "sound", "{study}");
+}
+
+#[test]
 fn a_question_mark_does_not_end_the_main_line() {
     let study = verify("8/2P5/8/8/3r4/8/2K5/k7 w", "1. c8=Q? Rc4+ 2. Qxc4 1-0");
     assert_eq!(moves(&study, "refuted"), ["c7c8q"], "{study}");

@@ -147,7 +147,14 @@ impl Verification {
         let task = Task::new(judge, given, root.record.result, stipulation);
         let aim =
             if task.stipulation == Stipulation::Win { ResultClass::Win } else { ResultClass::Draw };
-        let mut verifier = Verifier { judge, given, tree: &mut tree, solver: task.solver, aim };
+        let mut verifier = Verifier {
+            judge,
+            given,
+            tree: &mut tree,
+            solver: task.solver,
+            aim,
+            holding: Vec::new(),
+        };
         // After an interruption the report has what was found so far.
         _ = match task.mate {
             Some(moves) => verifier.verify_mate(moves),

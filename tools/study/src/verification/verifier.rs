@@ -1,10 +1,12 @@
 //! Putting a composer's solution to the judge. The main line comes first and alone, so its findings
 //! do not depend on the side lines.
 
+use std::cmp::min_by_key;
 use std::iter::successors;
 
-use trebuchet_movegen::{Color, Move};
-use trebuchet_search::solver::{MAIN_LINE_SHARE, SIDE_LINE_SHARE};
+use trebuchet_movegen::{Color, Move, Position};
+use trebuchet_search::Score;
+use trebuchet_search::solver::{LOPSIDED, MAIN_LINE_SHARE, SIDE_LINE_SHARE};
 
 use crate::duals::add_duals;
 use crate::export::begins_added_line;
@@ -14,7 +16,7 @@ use crate::knowledge::Knowledge;
 use crate::score::{ResultClass, final_score, seen_from};
 use crate::session::Interrupted;
 use crate::tree::{NodeId, ROOT, Tree};
-use crate::variation::after;
+use crate::variation::{after, joins};
 
 pub(super) struct Verifier<'j, 's, 'a> {
     pub judge: &'j mut Judge<'s, 'a>,
@@ -24,6 +26,8 @@ pub(super) struct Verifier<'j, 's, 'a> {
     pub tree: &'j mut Tree,
     pub solver: Color,
     pub aim: ResultClass,
+    /// The solver's turns from which the main line has been found to reach the aim.
+    pub holding: Vec<Position>,
 }
 
 impl Verifier<'_, '_, '_> {
@@ -41,6 +45,12 @@ impl Verifier<'_, '_, '_> {
         lines.splice(..0, openings.map(|&it| (self.solution_from(it), false, true)));
         while let Some((line, is_main, may_hold)) = lines.pop() {
             let fails = self.check(&line, is_main, may_hold)?;
+            if is_main {
+                let turns = line.iter().zip(&fails).rev();
+                let holding = turns
+                    .take_while(|&(&it, fails)| !fails && !self.tree[it].has(Finding::Doubtful));
+                self.holding = holding.map(|(&it, _)| *self.tree.before(it)).collect();
+            }
             for (index, (&node, fails)) in line.iter().zip(fails).enumerate().rev() {
                 let next = line.get(index + 1).map(|&next| self.given[next].parent);
                 let others = self.given[node].children.iter().filter(|&&it| Some(it) != next);
@@ -132,10 +142,8 @@ impl Verifier<'_, '_, '_> {
         // No answer comes in time for a defence that ends the game.
         let answered = answered.filter(|&mv| after(&game, mv).outcome().is_none());
         let aim = if self.aim == ResultClass::Win { ResultClass::Draw } else { ResultClass::Win };
-        let defence = self.judge.ask(&Choice::without(game, answered.as_slice()), aim, share)?;
-        let Some(defence) = defence.filter(|it| it.reaches(aim) != Some(false)) else {
-            return Ok(false);
-        };
+        let defences = Choice::without(game, answered.as_slice());
+        let Some(defence) = self.objection(&defences, aim, share)? else { return Ok(false) };
         let refutes = defence.reaches(aim) == Some(true);
         self.tree[node].score = Some(seen_from(defence.line.score, 1));
         // Which move is to blame is not known yet.
@@ -145,6 +153,28 @@ impl Verifier<'_, '_, '_> {
             self.tree.learn(first, Knowledge::of_game(&self.tree.game_at(first)));
         }
         Ok(refutes)
+    }
+
+    /// The best of the `defences`, if it may reach the defender's `aim`. One that transposes into the
+    /// main line is judged again, since a search knows less of that line than its check has shown.
+    fn objection(
+        &mut self,
+        defences: &Choice,
+        aim: ResultClass,
+        share: u32,
+    ) -> Result<Option<Judgement>, Interrupted> {
+        let may_reach = |it: &Judgement| it.reaches(aim) != Some(false);
+        let Some(first) = self.judge.ask(defences, aim, share)?.filter(may_reach) else {
+            return Ok(None);
+        };
+        if first.known.is_proved() || !joins(&defences.game, &first.line.moves, &self.holding) {
+            return Ok(Some(first));
+        }
+        let worth = Score::from_centipawns(if self.aim == ResultClass::Win { LOPSIDED } else { 0 });
+        // A playout would search those positions, and so replace their scores.
+        let line = self.judge.assuming(&self.holding, worth, |judge| judge.best(defences, 1))?;
+        let second = line.map(Judgement::of).filter(may_reach);
+        Ok(second.map(|second| min_by_key(second, first, Judgement::result)))
     }
 
     /// The solution's own defence refutes the move before it, since neither its `answer` nor the best
